@@ -1,0 +1,49 @@
+# Settings shared by our own targets. None of them reaches a consumer, except through sametick_exact_floats.
+
+set(SAMETICK_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  find_program(SAMETICK_CCACHE ccache)
+  if(SAMETICK_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_C_COMPILER_LAUNCHER ${SAMETICK_CCACHE})
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMETICK_CCACHE})
+  endif()
+endif()
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(SAMETICK_SANITIZE)
+  add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${SAMETICK_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SAMETICK_SANITIZE})
+endif()
+
+# Our language level and warnings. OPTIMIZE lowers the release level of code that is never hot, to build sooner.
+function(sametick_target target)
+  cmake_parse_arguments(ARG "" "OPTIMIZE" "" ${ARGN})
+  target_compile_features(${target} PRIVATE cxx_std_20 c_std_99)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /Zc:preprocessor)
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+    $<$<BOOL:${SAMETICK_WERROR}>:-Werror>)
+  if(DEFINED ARG_OPTIMIZE)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${ARG_OPTIMIZE}>)
+  endif()
+endfunction()
+
+# Users' systems compile in their own files, where a fused multiply-add would change results between CPUs.
+function(sametick_exact_floats target)
+  target_compile_options(${target} PUBLIC
+    $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>)
+endfunction()

@@ -1,0 +1,377 @@
+/* sametick's C API: record any engine from its own loop, or let the harness drive it.
+ *
+ * - No exception leaves these functions, and none may leave a hook.
+ * - A struct that begins with struct_size may grow. Zero it, then set struct_size to its sizeof.
+ * - Strings are UTF-8. Every pointer is read during the call only, unless a comment says otherwise.
+ * - Each run, recorder, schema and state is used by one thread at a time.
+ * - A call that fails returns a negative sametick_status or NULL, and sametick_last_error says why.
+ *   In a driven run it also fails the run, so hooks need not check. */
+#ifndef SAMETICK_SAMETICK_H
+#define SAMETICK_SAMETICK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(SAMETICK_BUILDING_LIBRARY)
+#define SAMETICK_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define SAMETICK_API __attribute__((visibility("default")))
+#else
+#define SAMETICK_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum sametick_status {
+  SAMETICK_OK = 0,
+  SAMETICK_MISUSE = -1,
+  SAMETICK_IO_ERROR = -2,
+  SAMETICK_OUT_OF_MEMORY = -3
+} sametick_status;
+
+/* The message of this thread's last failed call. */
+SAMETICK_API const char* sametick_last_error(void);
+SAMETICK_API const char* sametick_version(void);
+
+/* ---- Schema: what the state consists of. It is fixed once state has first been shown. ---- */
+
+typedef struct sametick_schema sametick_schema;
+typedef int32_t sametick_component; /* Handles count from 0 in the order of declaration. */
+typedef int32_t sametick_field;
+typedef int32_t sametick_input;
+
+typedef enum sametick_type {
+  SAMETICK_BOOL = 1, /* one byte */
+  SAMETICK_I8,
+  SAMETICK_U8,
+  SAMETICK_I16,
+  SAMETICK_U16,
+  SAMETICK_I32,
+  SAMETICK_U32,
+  SAMETICK_I64,
+  SAMETICK_U64,
+  SAMETICK_F32,
+  SAMETICK_F64,
+  SAMETICK_ID,   /* a 64-bit reference to an entity */
+  SAMETICK_TEXT, /* a string; its items are bytes */
+  SAMETICK_BYTES /* a blob; likewise */
+} sametick_type;
+
+enum {
+  SAMETICK_LOCAL = 1,       /* component or field: may differ between machines, so is left out */
+  SAMETICK_GLOBAL = 2,      /* component: belongs to no entity; it has one row, with id 0 */
+  SAMETICK_LIST = 4,        /* component: its variable fields are one list, and are named Path[3].x */
+  SAMETICK_BOOKKEEPING = 8, /* component: the engine's own records, reported after the game's */
+  SAMETICK_GENERATIONS = 16 /* component of a dense schema: its one U32 field is the upper half of ids */
+};
+
+/* The count of a field whose length varies. TEXT and BYTES always do. */
+#define SAMETICK_VARIABLE 0
+
+/* Declaring the same thing again returns the same handle. A component without fields is a tag. */
+SAMETICK_API sametick_component sametick_declare_component(sametick_schema* schema, const char* name,
+                                                           uint32_t flags);
+SAMETICK_API sametick_field sametick_declare_field(sametick_schema* schema, sametick_component component,
+                                                   const char* name, sametick_type type, uint32_t count,
+                                                   uint32_t flags);
+/* Promises that ids are slot numbers below 2^32, packed near 0. State is then hashed in pages of
+ * SAMETICK_PAGE_ROWS slots, and only changed pages need hashing again. */
+SAMETICK_API sametick_status sametick_declare_dense_ids(sametick_schema* schema);
+#define SAMETICK_PAGE_ROWS 256
+
+/* An input is a BOOL, I64, F64 or BYTES that each player has on each tick: zero or empty unless given.
+ * Random and mispredicted input is drawn from min to max. */
+SAMETICK_API sametick_input sametick_declare_input(sametick_schema* schema, const char* name,
+                                                   sametick_type type, double min, double max);
+SAMETICK_API sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players); /* or 1 */
+
+/* ---- State: shown whole each time, in any order. What is not shown does not exist. ----
+ * Show each component either field by field or as one table. Both give the same digest. */
+
+typedef struct sametick_state sametick_state;
+
+/* An entity that has one field of a component must be given all but the local ones.
+ * put_int takes any integer, BOOL or ID field that the value fits. */
+SAMETICK_API sametick_status sametick_put_int(sametick_state* state, sametick_field field, uint64_t id,
+                                              int64_t value);
+SAMETICK_API sametick_status sametick_put_uint(sametick_state* state, sametick_field field, uint64_t id,
+                                               uint64_t value);
+SAMETICK_API sametick_status sametick_put_f32(sametick_state* state, sametick_field field, uint64_t id,
+                                              float value);
+SAMETICK_API sametick_status sametick_put_f64(sametick_state* state, sametick_field field, uint64_t id,
+                                              double value);
+/* An array, string or blob: count items of the field's type, side by side. */
+SAMETICK_API sametick_status sametick_put_items(sametick_state* state, sametick_field field, uint64_t id,
+                                                const void* items, size_t count);
+/* Needed only for a tag, and for a component that is present but disabled. */
+SAMETICK_API sametick_status sametick_put_component(sametick_state* state, sametick_component component,
+                                                    uint64_t id, int enabled);
+
+typedef struct sametick_span {
+  const void* items;
+  size_t count;
+} sametick_span;
+
+/* Row r of a field lies at data + r * stride. For a variable field a sametick_span lies there, and item k
+ * at its items + item_offset + k * item_stride; an item_stride of 0 means side by side. */
+typedef struct sametick_column {
+  const void* data;
+  size_t stride;
+  size_t item_offset;
+  size_t item_stride;
+} sametick_column;
+
+/* Masks hold row r in bit r % 64 of word r / 64. Rows that are not present are never read. */
+typedef struct sametick_table {
+  size_t struct_size;
+  sametick_component component;
+  size_t rows;
+  const sametick_column* columns; /* one for each declared field; those of local fields are not read */
+  size_t column_count;
+  const uint64_t* ids;     /* NULL: row r has id r */
+  size_t id_stride;        /* in bytes; 0 means side by side */
+  const uint64_t* present; /* NULL: every row */
+  const uint64_t* enabled; /* NULL: every present row */
+  /* Change stamps, a bit for each SAMETICK_PAGE_ROWS rows: set if anything in them (values, ids, presence)
+   * changed since this component was last shown. NULL: anything may have. */
+  const uint64_t* changed_pages;
+} sametick_table;
+
+SAMETICK_API sametick_status sametick_put_table(sametick_state* state, const sametick_table* table);
+
+/* ---- The flight recorder: ships inside a game, and is called from the game's loop. ---- */
+
+typedef struct sametick_recorder sametick_recorder;
+
+typedef enum sametick_detail { SAMETICK_RECORD_STATE = 0, SAMETICK_RECORD_DIGESTS = 1 } sametick_detail;
+
+typedef struct sametick_recorder_options {
+  size_t struct_size;
+  const char* simulation;  /* the name under which `replay` will look for it */
+  const char* path;        /* write the whole trace here; or NULL, and */
+  size_t ring_bytes;       /* keep the last ticks in at most this much memory, for sametick_recorder_dump */
+  uint64_t seed;           /* for `replay` */
+  uint32_t tick_rate;      /* 0 means 60 */
+  sametick_detail detail;  /* inputs and digests are always kept */
+  uint32_t rollback_ticks; /* how many ticks may be unconfirmed; 0: each is confirmed as it ends */
+  const char* build;       /* the game's version, shown when two dumps differ; or NULL */
+} sametick_recorder_options;
+
+SAMETICK_API sametick_recorder* sametick_recorder_open(const sametick_recorder_options* options);
+SAMETICK_API sametick_schema* sametick_recorder_schema(sametick_recorder* recorder);
+/* A parameter of the match, as it would be written after --set NAME=. Before the first tick. */
+SAMETICK_API sametick_status sametick_recorder_param(sametick_recorder* recorder, const char* name,
+                                                     const char* value);
+/* Tick 0 is the state after set-up, and tick n the state after step n, with that step's inputs.
+ * Beginning an unconfirmed tick again replaces it, and drops the ticks after it. */
+SAMETICK_API sametick_state* sametick_recorder_begin(sametick_recorder* recorder, uint64_t tick);
+SAMETICK_API sametick_status sametick_recorder_input_int(sametick_recorder* recorder, sametick_input input,
+                                                         uint32_t player, int64_t value);
+SAMETICK_API sametick_status sametick_recorder_input_float(sametick_recorder* recorder, sametick_input input,
+                                                           uint32_t player, double value);
+SAMETICK_API sametick_status sametick_recorder_input_bytes(sametick_recorder* recorder, sametick_input input,
+                                                           uint32_t player, const void* data, size_t size);
+/* Whether the open tick begins a segment of the ring. A dump replays from the first save that it holds. */
+SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder);
+/* The engine's own save of the open tick, as its load hook takes it. */
+SAMETICK_API sametick_status sametick_recorder_save(sametick_recorder* recorder, const void* data,
+                                                    size_t size);
+/* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full. */
+SAMETICK_API sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest);
+/* Ticks up to this one will not be rolled back. Only confirmed ticks are written, and so compared. */
+SAMETICK_API sametick_status sametick_recorder_confirm(sametick_recorder* recorder, uint64_t tick);
+SAMETICK_API sametick_status sametick_recorder_dump(sametick_recorder* recorder, const char* path);
+/* Completes the trace and frees the recorder, whatever it returns. */
+SAMETICK_API sametick_status sametick_recorder_close(sametick_recorder* recorder);
+
+/* ---- Driven runs: register hooks, call sametick_main, and every command works on your engine. ---- */
+
+typedef struct sametick_run sametick_run;
+typedef int32_t sametick_phase;
+
+/* Time is counted in units that milliseconds and all the usual rates divide. */
+#define SAMETICK_TIME_PER_SECOND 705600000
+
+typedef enum sametick_edit_kind {
+  SAMETICK_SPAWN = 1,
+  SAMETICK_SET, /* adds a component that the entity lacks */
+  SAMETICK_DESTROY,
+  SAMETICK_ENABLE,
+  SAMETICK_DISABLE,
+  SAMETICK_PAUSE,
+  SAMETICK_RESUME
+} sametick_edit_kind;
+
+typedef struct sametick_value {
+  sametick_field field;
+  const void* items; /* of the field's type, side by side */
+  size_t count;
+} sametick_value;
+
+/* One line of a scenario's script. A field that it gives no value keeps its own, or its default. */
+typedef struct sametick_edit {
+  size_t struct_size;
+  sametick_edit_kind kind;
+  uint64_t id; /* 0 for global components; a SPAWN's hook sets it. Holds the generation, if there are any. */
+  const sametick_component* components;
+  size_t component_count;
+  const sametick_value* values;
+  size_t value_count;
+} sametick_edit;
+
+/* A check whose hook is NULL is skipped. `self` is what setup returned. */
+typedef struct sametick_simulation {
+  size_t struct_size;
+  const char* name;
+  const char* summary; /* one line for `list`; or NULL */
+  void* context;       /* passed to setup */
+  const char* build;   /* SAMETICK_BUILD, so that reports can say how two builds differ; or NULL */
+
+  /* Declares the schema, parameters and phases, and makes tick 0. May be called again after teardown. */
+  void* (*setup)(sametick_run* run, void* context);
+  /* One fixed step. Not used if there is a frame hook. */
+  void (*tick)(sametick_run* run, void* self);
+  /* Shows all the state, and changes none. Also called between phases. */
+  void (*show)(sametick_state* state, void* self);
+
+  void (*teardown)(void* self);
+  /* The engine's own loop: runs the steps that are due, each between sametick_tick_begin and _end. */
+  void (*frame)(sametick_run* run, void* self, int64_t elapsed);
+  /* Does what drawing a frame for this player would do. */
+  void (*present)(sametick_run* run, void* self, uint32_t player);
+  void (*edit)(sametick_run* run, void* self, sametick_edit* edit);
+  /* Passes the state to sametick_write_save. Called between frames, as load is. */
+  void (*save)(sametick_run* run, void* self);
+  void (*load)(sametick_run* run, void* self, const void* data, size_t size);
+  void (*set_workers)(sametick_run* run, void* self, uint32_t workers);
+  /* Lists every phase once. From now on, the phases of each group run in the order of this list. */
+  void (*reorder)(sametick_run* run, void* self, const sametick_phase* order, size_t count);
+} sametick_simulation;
+
+SAMETICK_API sametick_status sametick_register(const sametick_simulation* simulation);
+/* The whole command line. Returns the exit code. It runs this program again for each run. */
+SAMETICK_API int sametick_main(int argc, char** argv);
+
+/* Ends the run with this error once the hook returns. */
+SAMETICK_API void sametick_fail(sametick_run* run, const char* message);
+
+/* In setup. Asking for a parameter declares it, with its default. Text lasts as long as the run. */
+SAMETICK_API sametick_schema* sametick_run_schema(sametick_run* run);
+SAMETICK_API int sametick_param_bool(sametick_run* run, const char* name, int fallback);
+SAMETICK_API int64_t sametick_param_int(sametick_run* run, const char* name, int64_t fallback);
+SAMETICK_API double sametick_param_float(sametick_run* run, const char* name, double fallback);
+SAMETICK_API const char* sametick_param_text(sametick_run* run, const char* name, const char* fallback);
+/* Says that a check has nothing to vary in this simulation, although its hook is there. */
+SAMETICK_API void sametick_skip_check(sametick_run* run, const char* check, const char* reason);
+
+/* In any hook. */
+SAMETICK_API uint64_t sametick_seed(const sametick_run* run);
+SAMETICK_API int64_t sametick_step(const sametick_run* run); /* the scenario's fixed step, in time units */
+SAMETICK_API int64_t sametick_input_int(sametick_run* run, sametick_input input, uint32_t player);
+SAMETICK_API double sametick_input_float(sametick_run* run, sametick_input input, uint32_t player);
+SAMETICK_API sametick_span sametick_input_bytes(sametick_run* run, sametick_input input, uint32_t player);
+
+/* In frame. Begin runs the script and latches the inputs. When it returns 0, leave out the step and _end,
+ * and return: the run is over, or is about to be loaded. */
+SAMETICK_API int sametick_tick_begin(sametick_run* run);
+SAMETICK_API void sametick_tick_end(sametick_run* run);
+
+/* In save; may be called many times. */
+SAMETICK_API void sametick_write_save(sametick_run* run, const void* data, size_t size);
+
+/* Before running `count` jobs. If it returns 1, run them one after another on this thread, in the order
+ * that it wrote: a race then shows every time. If it returns 0, or `count` is 0, run them as usual. */
+SAMETICK_API int sametick_job_order(sametick_run* run, uint32_t* order, uint32_t count);
+
+/* ---- Phases: named parts of a tick or frame (systems), so that a divergence is blamed on one. ---- */
+
+enum {
+  SAMETICK_PHASE_GROUP = 1,        /* holds other phases, and is itself never begun */
+  SAMETICK_PHASE_PER_FRAME = 2,    /* runs outside the fixed step */
+  SAMETICK_PHASE_PRESENTATION = 4, /* runs in the present hook */
+  SAMETICK_PHASE_PLAYBACK = 8      /* only applies what other phases queued, so those are blamed first */
+};
+
+/* Declare phases in the order in which they run, each after its group. Lists are names joined by commas. */
+typedef struct sametick_phase_info {
+  size_t struct_size;
+  const char* name;
+  const char* reads;  /* components, or anything else that phases share; NULL: everything */
+  const char* writes; /* likewise */
+  const char* after;  /* phases of the same group that must run earlier; or NULL */
+  const char* group;  /* or NULL */
+  uint32_t flags;
+  const char* rate; /* for `schedule`: how often a group runs, in words; or NULL */
+  uint32_t batch;   /* for `schedule`: phases of a group with one number above 0 run side by side */
+} sametick_phase_info;
+
+SAMETICK_API sametick_phase sametick_declare_phase(sametick_run* run, const sametick_phase_info* info);
+
+/* An engine with a lint of its own reports each finding in setup. An error fails the `schedule` check, and
+ * nothing is run. Call it with a NULL message to say only that the lint ran. Otherwise the harness looks
+ * for unordered phases that conflict, if there is a reorder hook. */
+SAMETICK_API void sametick_report_lint(sametick_run* run, int is_error, const char* message, const char* fix);
+
+/* Whether phases are being watched, which can change between ticks. If so, run them one at a time, on the
+ * hook's thread. If not, the four calls below do nothing, and may be left out. */
+SAMETICK_API int sametick_watching_phases(const sametick_run* run);
+SAMETICK_API void sametick_phase_begin(sametick_run* run, sametick_phase phase);
+/* Output of the open phase that is not state yet, such as queued commands. No padding or addresses. */
+SAMETICK_API void sametick_phase_queued(sametick_run* run, const void* data, size_t size);
+/* The open phase drew this many random numbers from the stream. */
+SAMETICK_API void sametick_phase_drew(sametick_run* run, const char* stream, uint64_t draws);
+SAMETICK_API void sametick_phase_end(sametick_run* run);
+
+/* ---- The compiler, standard library, architecture and floating-point flags of the including file. ---- */
+
+#define SAMETICK_BUILD                                                                        \
+  "compiler=" SAMETICK_COMPILER_ ";library=" SAMETICK_LIBRARY_ ";architecture=" SAMETICK_CPU_ \
+  ";floats=" SAMETICK_FMA_ SAMETICK_FAST_MATH_ ";optimised=" SAMETICK_OPTIMISED_
+
+#define SAMETICK_QUOTE_(x) #x
+#define SAMETICK_TEXT_(x) SAMETICK_QUOTE_(x)
+#if defined(__clang__)
+#define SAMETICK_COMPILER_ "Clang " SAMETICK_TEXT_(__clang_major__) "." SAMETICK_TEXT_(__clang_minor__)
+#elif defined(__GNUC__)
+#define SAMETICK_COMPILER_ "GCC " SAMETICK_TEXT_(__GNUC__) "." SAMETICK_TEXT_(__GNUC_MINOR__)
+#elif defined(_MSC_VER)
+#define SAMETICK_COMPILER_ "MSVC " SAMETICK_TEXT_(_MSC_VER)
+#else
+#define SAMETICK_COMPILER_ "unknown"
+#endif
+#if defined(_LIBCPP_VERSION)
+#define SAMETICK_LIBRARY_ "libc++ " SAMETICK_TEXT_(_LIBCPP_VERSION)
+#elif defined(__GLIBCXX__)
+#define SAMETICK_LIBRARY_ "libstdc++ " SAMETICK_TEXT_(_GLIBCXX_RELEASE)
+#else
+#define SAMETICK_LIBRARY_ "unknown"
+#endif
+#if defined(__x86_64__) || defined(_M_X64)
+#define SAMETICK_CPU_ "x86-64"
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define SAMETICK_CPU_ "AArch64"
+#else
+#define SAMETICK_CPU_ "unknown"
+#endif
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define SAMETICK_FMA_ "FMA available"
+#else
+#define SAMETICK_FMA_ "no FMA"
+#endif
+#if defined(__FAST_MATH__)
+#define SAMETICK_FAST_MATH_ ", fast-math"
+#else
+#define SAMETICK_FAST_MATH_ ""
+#endif
+#if defined(__OPTIMIZE__)
+#define SAMETICK_OPTIMISED_ "yes"
+#else
+#define SAMETICK_OPTIMISED_ "no"
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+#endif

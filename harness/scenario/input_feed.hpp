@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "scenario/scenario.hpp"
+
+namespace sametick::harness {
+
+// Turns a resolved scenario's input spans into the inputs of each tick. Quick when ticks ascend.
+class InputFeed {
+ public:
+  InputFeed(const Scenario& scenario, const Schema& schema);
+  ~InputFeed();
+  // Ordered by input, then player. Valid until the next call.
+  const std::vector<InputValue>& at(Tick tick);
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Seeded values within the declared ranges, for every input and player, that depend only on the arguments.
+[[nodiscard]] std::vector<InputValue> random_inputs(const Schema& schema, std::uint64_t seed, Tick tick);
+
+// The inverse of a feed: joins each tick's inputs, given in ascending order of ticks, into spans.
+class InputSpans {
+ public:
+  explicit InputSpans(const Schema& schema) : inputs_(schema.inputs) {}
+  void add(Tick tick, const std::vector<InputValue>& inputs);
+  [[nodiscard]] std::vector<InputSpan> take() { return std::move(spans_); }
+
+ private:
+  std::vector<Input> inputs_;
+  std::vector<InputSpan> spans_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> latest_;
+};
+
+}  // namespace sametick::harness

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scenario/scenario.hpp"
+
+namespace sametick::harness {
+
+// As a person would type it after --set NAME=: strings are not quoted.
+[[nodiscard]] std::string literal_text(const Literal& value);
+// The parameter's value in the type of its default, if it can be read as that.
+[[nodiscard]] std::optional<Literal> param_as(const ParamValue& given, const Literal& fallback);
+// The little-endian item of a resolved value; all the bytes of text and blobs. Not for labels.
+[[nodiscard]] std::string literal_bytes(const Literal& value, Type type);
+// The resolved form of an item, as item_bits gives it.
+[[nodiscard]] Literal literal_of(Type type, std::uint64_t bits);
+
+}  // namespace sametick::harness

@@ -1,0 +1,32 @@
+// Errors are InputErrors that give the file, the line and the nearest valid name.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenario/scenario.hpp"
+
+namespace sametick::harness {
+
+// Checks all that can be checked without the simulation. `checks` are the names that [skip] may use.
+[[nodiscard]] Scenario load_scenario(const std::string& path, const std::vector<std::string>& checks);
+[[nodiscard]] Scenario parse_scenario(std::string_view bytes, const std::string& path,
+                                      const std::vector<std::string>& checks);
+
+// Checks the scenario against what its simulation declares, and gives every value its one form, so that equal
+// meanings compare equal. Resolving twice changes nothing.
+void resolve_scenario(Scenario& scenario, const Schema& schema, const std::vector<Param>& params);
+
+// Readable TOML that loads and resolves to the same scenario.
+[[nodiscard]] std::string format_scenario(const Scenario& scenario, const Schema& schema);
+
+// How two resolved scenarios differ, in words: "the seed was 7, and is 8".
+struct ScenarioChanges {
+  std::vector<std::string> setup;   // simulation, seed, tick rate and parameters
+  std::vector<std::string> script;  // edits
+  std::optional<Tick> script_tick;  // the first at which the edits differ
+};
+[[nodiscard]] ScenarioChanges scenario_changes(const Scenario& before, const Scenario& after);
+
+}  // namespace sametick::harness

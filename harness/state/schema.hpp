@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sametick::harness {
+
+using Tick = std::uint64_t;
+
+// The values of sametick_type.
+enum class Type : std::uint8_t {
+  kBool = 1,
+  kI8,
+  kU8,
+  kI16,
+  kU16,
+  kI32,
+  kU32,
+  kI64,
+  kU64,
+  kF32,
+  kF64,
+  kId,
+  kText,
+  kBytes
+};
+
+[[nodiscard]] std::size_t item_bytes(Type type);
+[[nodiscard]] const char* type_name(Type type);
+
+struct Field {
+  std::string name;
+  Type type = Type::kI64;
+  std::uint32_t count = 1;  // 0: variable
+  bool local = false;
+  bool operator==(const Field&) const = default;
+};
+
+struct Component {
+  std::string name;
+  std::vector<Field> fields;
+  bool local = false;
+  bool global = false;
+  bool list = false;
+  bool bookkeeping = false;
+  bool generations = false;
+  bool operator==(const Component&) const = default;
+  [[nodiscard]] std::optional<std::uint32_t> find_field(std::string_view field) const;
+};
+
+struct Input {
+  std::string name;
+  Type type = Type::kI64;  // kBool, kI64, kF64 or kBytes
+  double min = 0;
+  double max = 0;
+  bool operator==(const Input&) const = default;
+};
+
+struct Schema {
+  std::vector<Component> components;
+  std::vector<Input> inputs;
+  std::uint32_t players = 1;
+  bool dense_ids = false;
+  bool operator==(const Schema&) const = default;
+  [[nodiscard]] std::optional<std::uint32_t> find_component(std::string_view component) const;
+  [[nodiscard]] std::optional<std::uint32_t> find_input(std::string_view input) const;
+};
+
+// What the digest leaves out: "Camera", "Sprite.tint".
+[[nodiscard]] std::vector<std::string> local_names(const Schema& schema);
+// Whether equal rows of the two have equal digests.
+[[nodiscard]] bool same_layout(const Component& a, const Component& b);
+// How the synced part changed, in words: "Cargo.age was added". Empty exactly when digests are comparable.
+[[nodiscard]] std::vector<std::string> schema_changes(const Schema& before, const Schema& after);
+// `schema` with all that is not synced in `other` marked local. Indices stay as they are.
+[[nodiscard]] Schema restricted_to(const Schema& schema, const Schema& other);
+
+}  // namespace sametick::harness

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "state/schema.hpp"
+
+namespace sametick::harness {
+
+struct FieldPlace {
+  std::uint32_t component = 0;
+  std::uint32_t field = 0;
+};
+
+// What stands behind sametick_schema: checks declarations, and gives out handles. Throws Misuse.
+class SchemaBuilder {
+ public:
+  std::int32_t declare_component(std::string_view name, std::uint32_t flags);
+  std::int32_t declare_field(std::int32_t component, std::string_view name, int type, std::uint32_t count,
+                             std::uint32_t flags);
+  std::int32_t declare_input(std::string_view name, int type, double min, double max);
+  void declare_players(std::uint32_t players);
+  void declare_dense_ids();
+  // From now on, only what has been declared can be declared again.
+  void freeze() { frozen_ = true; }
+
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  // Indexed by field handle.
+  [[nodiscard]] const std::vector<FieldPlace>& fields() const { return fields_; }
+
+ private:
+  Schema schema_;
+  std::vector<FieldPlace> fields_;
+  bool frozen_ = false;
+};
+
+}  // namespace sametick::harness

@@ -1,0 +1,52 @@
+// The framing of a trace: magic bytes, then records whose length and body are each checksummed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "trace/trace.hpp"
+
+namespace sametick::harness {
+
+enum class RecordKind : std::uint8_t {
+  kHeader = 1,
+  kChunk = 2,
+  kIndex = 3,
+  kFooter = 4,
+  // Only between a parent and its child, never in a file.
+  kRequest = 16,
+  kTraceBytes = 17,
+  kHeartbeat = 18,
+  kReply = 19,
+  kDeath = 20,
+};
+
+struct Record {
+  RecordKind kind = RecordKind::kHeader;
+  std::string body;
+};
+
+constexpr std::size_t kRecordFrameBytesMax = 32;
+
+void write_record(ByteSink& sink, RecordKind kind, std::string_view body);
+// Frames a record in `into`, which has room for the body and kRecordFrameBytesMax. Safe in a signal handler.
+std::size_t frame_record(char* into, RecordKind kind, std::string_view body);
+
+class RecordReader {
+ public:
+  explicit RecordReader(ByteSource& source, std::uint64_t offset = 0) : source_(source), offset_(offset) {}
+  // None at the end of the bytes. ending() is then complete only if they ended between records.
+  std::optional<Record> next();
+  [[nodiscard]] const Ending& ending() const { return ending_; }
+  [[nodiscard]] std::uint64_t offset() const { return offset_; }
+
+ private:
+  ByteSource& source_;
+  std::uint64_t offset_;
+  Ending ending_;
+};
+
+}  // namespace sametick::harness

@@ -8,6 +8,8 @@ function(sametick_test name)
   add_executable(test-${name} ${sources})
   sametick_target(test-${name} OPTIMIZE 0)
   target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  file(RELATIVE_PATH bin ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin)
+  target_compile_definitions(test-${name} PRIVATE SAMETICK_BIN_DIR="${bin}")
   target_link_libraries(test-${name} PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -1,0 +1,66 @@
+// A check is a list of trials that must all give the baseline's trace.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "result/result.hpp"
+#include "trace/plan.pb.h"
+
+namespace sametick::harness {
+
+struct Description;
+
+struct Trial {
+  std::string varied;  // In words: "the wall clock ran 1000 times as fast".
+  pb::Variation variation;
+  std::optional<Checkpoint> start;
+  std::vector<std::string> command;  // Another build; or empty.
+};
+
+struct TrialRun {
+  std::optional<Tick> diverged;  // The first tick that differs from the baseline's.
+  std::string crash;             // Why it did not finish.
+  pb::Reply reply;
+  [[nodiscard]] bool agrees() const { return !diverged && crash.empty(); }
+};
+
+// What a check may ask about one scenario. The baseline has run, and is stable.
+class Lab {
+ public:
+  virtual ~Lab() = default;
+  [[nodiscard]] virtual const Scenario& scenario() const = 0;
+  [[nodiscard]] virtual const Description& description() const = 0;
+  // The variation to start each trial from.
+  [[nodiscard]] virtual const pb::Variation& baseline() const = 0;
+  [[nodiscard]] virtual const pb::Reply& baseline_reply() const = 0;
+  [[nodiscard]] virtual std::uint32_t runs_wanted() const = 0;
+  [[nodiscard]] virtual const std::vector<std::vector<std::string>>& other_builds() const = 0;
+  // Runs until it first differs from the baseline.
+  virtual TrialRun run(const Trial& trial, bool name_callers = false) = 0;
+  // The baseline's saves at these ticks.
+  virtual std::vector<Checkpoint> checkpoints(const std::vector<Tick>& ticks) = 0;
+};
+
+struct Trials {
+  std::vector<Trial> list;  // Empty: the check is skipped.
+  std::string summary;      // What the list covers; or why it is empty.
+};
+
+struct Check {
+  const char* name = nullptr;
+  const char* why = nullptr;   // Why that kind of thing happens.
+  const char* help = nullptr;  // How it is usually fixed.
+  Trials (*plan)(Lab& lab) = nullptr;
+  // Optional. Why a trial that agreed proves nothing, or nothing if it does. If none proves anything, the
+  // check is skipped.
+  std::string (*had_no_effect)(const Trial& trial, const pb::Reply& reply) = nullptr;
+  // Optional. Narrows the trial that failed to a smallest one that still does, which is then located, and
+  // says what it learnt: the finding's cause, callers or systems, or better help.
+  void (*narrow)(Lab& lab, Trial& failed, Finding& finding) = nullptr;
+  bool portable_only = false;
+  bool counts_every_run = false;  // Goes on after a failed trial.
+};
+
+}  // namespace sametick::harness

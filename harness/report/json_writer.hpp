@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.hpp"
+
+namespace sametick::harness {
+
+// Streams one JSON document, and ends the line when the outermost value closes. Any bytes make a valid
+// string.
+class JsonWriter {
+ public:
+  explicit JsonWriter(ByteSink& out) : out_(out) {}
+  JsonWriter& key(std::string_view name);
+  JsonWriter& text(std::string_view value);
+  JsonWriter& number(std::uint64_t value);
+  JsonWriter& real(double value);
+  JsonWriter& boolean(bool value);
+  JsonWriter& begin_object();
+  JsonWriter& end_object();
+  JsonWriter& begin_array();
+  JsonWriter& end_array();
+
+ private:
+  ByteSink& out_;
+};
+
+}  // namespace sametick::harness

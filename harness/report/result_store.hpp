@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "result/result.hpp"
+
+namespace sametick::harness {
+
+// Holds any number of results in bounded memory, by keeping them in a scratch file.
+class ResultStore final : public ScenarioResults {
+ public:
+  ResultStore();
+  ~ResultStore() override;
+  void add(const ScenarioResult& result);
+  void for_each(const std::function<void(const ScenarioResult&)>& visit) const override;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Joins the JSON results of a sweep's shards into `store`, by name and then seed, as one run gives them.
+// A shard that is missing, repeated, or from another build or selection is among the result's errors.
+[[nodiscard]] SuiteResult merge_shards(const std::vector<std::string>& paths, ResultStore& store);
+
+}  // namespace sametick::harness

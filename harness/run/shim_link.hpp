@@ -1,0 +1,33 @@
+// The child's side of the shim. Without a shim every function here does nothing, and the report says why.
+#pragma once
+
+#include <string>
+
+#include "trace/surroundings.pb.h"
+
+namespace sametick::harness::shim {
+
+// The first thing that a pinned child does, before it reads its request or starts a thread: executes this
+// program again with the shim preloaded and `layout` in force. Returns in that new process, or where it
+// cannot.
+void load(char** argv, unsigned layout);
+
+// Tests each knob, and sets them for this run.
+void configure(const pb::Surroundings& surroundings, bool name_callers);
+
+// The shim acts on this thread, and on the threads that it starts, from enter to leave. The child enters as
+// it calls a hook or returns into one, and leaves as a hook returns or calls back. They do not nest.
+void enter();
+void leave();
+
+// Around the hooks that show or save state, which run more often when more detail is recorded: they see the
+// same surroundings, but what they do must not move the simulation's heap, clock or entropy.
+void enter_aside();
+void leave_aside();
+
+// Before each frame, once set-up is done: what other code leaves behind between frames.
+void begin_frame();
+
+void report(pb::ShimReport& out);
+
+}  // namespace sametick::harness::shim

@@ -7,7 +7,7 @@
 
 namespace sametick::harness {
 
-// Turns a resolved scenario's input spans into the inputs of each tick. Quick when ticks ascend.
+// Turns a resolved scenario's input spans into the inputs of each tick. Ticks may come in any order.
 class InputFeed {
  public:
   InputFeed(const Scenario& scenario, const Schema& schema);

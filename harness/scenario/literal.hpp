@@ -15,5 +15,13 @@ namespace sametick::harness {
 [[nodiscard]] std::string literal_bytes(const Literal& value, Type type);
 // The resolved form of an item, as item_bits gives it.
 [[nodiscard]] Literal literal_of(Type type, std::uint64_t bits);
+// The inverse of literal_of.
+[[nodiscard]] std::uint64_t literal_bits(const Literal& value, Type type);
+// The resolved form of a number or truth value as typed, if the type can hold it.
+[[nodiscard]] std::optional<Literal> number_as(const Literal& value, Type type);
+// Bit for bit, which == is not: NaN is itself, and -0.0 is not 0.0.
+[[nodiscard]] bool same_literal(const Literal& a, const Literal& b);
+// A resolved value as a scenario file has it: readable, and exact.
+[[nodiscard]] std::string literal_toml(const Literal& value, Type type);
 
 }  // namespace sametick::harness

@@ -21,6 +21,10 @@ struct Line {
   bool operator==(const Line& /*other*/) const { return true; }
 };
 
+// Until it is resolved, this field holds the length of a component that was written as an array of tables.
+constexpr std::string_view kListLength = "[]";
+
+// Bytes are hexadecimal here, and in an InputSpan, until resolving them sets their line to 0.
 struct FieldValue {
   std::string field;
   std::vector<Literal> items;  // One string for text or bytes.
@@ -62,6 +66,14 @@ struct InputSpan {
   Line line;
   bool operator==(const InputSpan&) const = default;
 };
+
+// The player of random input that names none, until it is resolved.
+constexpr std::uint32_t kEveryPlayer = UINT32_MAX;
+
+// Bound::item for the length of a field; with no field, for "the entity has this component, enabled".
+constexpr std::uint32_t kWholeField = UINT32_MAX;
+// Bound::item until it is resolved: the field is then as typed, such as "v[2].min".
+constexpr std::uint32_t kItemAsTyped = UINT32_MAX - 1;
 
 // A range for one item of one field, or for a count. Equality is min == max.
 struct Bound {

@@ -30,6 +30,11 @@ enum class Type : std::uint8_t {
 
 [[nodiscard]] std::size_t item_bytes(Type type);
 [[nodiscard]] const char* type_name(Type type);
+[[nodiscard]] constexpr bool is_float(Type type) { return type == Type::kF32 || type == Type::kF64; }
+[[nodiscard]] constexpr bool is_string(Type type) { return type == Type::kText || type == Type::kBytes; }
+[[nodiscard]] constexpr bool is_signed(Type type) {
+  return type == Type::kI8 || type == Type::kI16 || type == Type::kI32 || type == Type::kI64;
+}
 
 struct Field {
   std::string name;
@@ -68,6 +73,11 @@ struct Schema {
   [[nodiscard]] std::optional<std::uint32_t> find_component(std::string_view component) const;
   [[nodiscard]] std::optional<std::uint32_t> find_input(std::string_view input) const;
 };
+
+// "Position.x"; or "hp", in the nameless component of a log.
+[[nodiscard]] std::string field_path(const Component& component, const Field& field);
+// "f32", "f32[3]", "f32[]", "text".
+[[nodiscard]] std::string field_type_name(const Field& field);
 
 // What the digest leaves out: "Camera", "Sprite.tint".
 [[nodiscard]] std::vector<std::string> local_names(const Schema& schema);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,16 +24,23 @@ class SchemaBuilder {
   std::int32_t declare_input(std::string_view name, int type, double min, double max);
   void declare_players(std::uint32_t players);
   void declare_dense_ids();
-  // From now on, only what has been declared can be declared again.
-  void freeze() { frozen_ = true; }
+  // From now on, only what has been declared can be declared again. Each call throws the first error given to
+  // remember_error, so calling it again reports a declaration that came too late.
+  void freeze();
+  // For the C API, which cannot throw.
+  void remember_error(const std::string& message);
 
   [[nodiscard]] const Schema& schema() const { return schema_; }
   // Indexed by field handle.
   [[nodiscard]] const std::vector<FieldPlace>& fields() const { return fields_; }
 
  private:
+  void admit(std::string_view name, const char* thing) const;
+
   Schema schema_;
   std::vector<FieldPlace> fields_;
+  std::vector<std::vector<std::int32_t>> handles_;  // Of each component's fields.
+  std::optional<std::string> error_;
   bool frozen_ = false;
 };
 

@@ -34,6 +34,12 @@ void for_each_row(const Schema& schema, const Snapshot& state, std::uint32_t com
 [[nodiscard]] std::optional<Row> find_row(const Schema& schema, const Snapshot& state,
                                           std::uint32_t component, std::uint64_t id);
 
+// "17", or "17v2" for slot 17 in its generation 2.
+[[nodiscard]] std::string entity_text(const Schema& schema, std::uint64_t id);
+// "entity 3 Position.x". Pages that `state` shares with `known_clean` are passed over.
+[[nodiscard]] std::optional<std::string> find_nan(const Schema& schema, const Snapshot& state,
+                                                  const Snapshot& known_clean);
+
 // One item, widened: signed integers are sign-extended, and floats keep their bits.
 [[nodiscard]] std::uint64_t item_bits(Type type, std::string_view items, std::size_t index);
 [[nodiscard]] double item_number(Type type, std::uint64_t bits);

@@ -17,7 +17,7 @@ namespace sametick::harness {
 struct ShowOptions {
   bool trust_stamps = false;  // Otherwise everything is hashed again.
   bool keep = false;          // Copy the rows too, for snapshot().
-  bool find_nan = false;
+  bool find_nan = false;      // Costs as much as `keep`.
   // Only these components are looked at, and the others keep their digests. Their stamps are remembered.
   const std::vector<std::uint32_t>* only = nullptr;
 };
@@ -48,8 +48,8 @@ class StateView {
   [[nodiscard]] std::uint64_t digest() const;
   [[nodiscard]] std::uint64_t component_digest(std::uint32_t component) const;  // 0 if it has no rows
   [[nodiscard]] const Snapshot& snapshot() const;                               // After `keep`.
-  [[nodiscard]] const std::optional<std::string>& first_nan()
-      const;  // After `find_nan`: "entity 3 Position.x"
+  // After `find_nan`: "entity 3 Position.x".
+  [[nodiscard]] const std::optional<std::string>& first_nan() const;
 
  private:
   struct Impl;

@@ -123,7 +123,8 @@ typedef struct sametick_column {
   size_t item_stride;
 } sametick_column;
 
-/* Masks hold row r in bit r % 64 of word r / 64. Rows that are not present are never read. */
+/* Masks hold row r in bit r % 64 of word r / 64. Rows that are not present may hold anything,
+ * but all `rows` of them must be readable memory. */
 typedef struct sametick_table {
   size_t struct_size;
   sametick_component component;

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "state/staged_rows.hpp"
+#include "state/table_rows.hpp"
+
+namespace sametick::harness {
+
+// What all the components of a StateView share.
+struct ShowContext {
+  bool trust_stamps = false;
+  bool keep = false;
+  Page spare;
+  Scratch scratch;
+};
+
+// One component of a StateView. Its digest rests on the sum of its pages' digests, so that a changed page
+// costs the same however many others there are.
+class ComponentView {
+ public:
+  // `kept` is where it keeps its pages.
+  ComponentView(const Component& component, bool dense_ids, ShowContext& show, Pages& kept);
+  ComponentView(const ComponentView&) = delete;
+  ComponentView& operator=(const ComponentView&) = delete;
+
+  void begin(bool watched) {
+    watched_ = watched && !component_.local;
+    shown_ = Shown::kNot;
+  }
+  void watch() { watched_ = !component_.local; }
+  void put_table(const sametick_table& table);
+  // Where fields go; null if they are to be dropped.
+  [[nodiscard]] StagedRows* stage() {
+    return shown_ == Shown::kByFields && watched_ ? &staged_ : open_stage();
+  }
+  void end();
+  void forget_stamps() { stamps_hold_ = false; }
+
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+
+ private:
+  enum class Shown : std::uint8_t { kNot, kByFields, kAsTable };
+
+  StagedRows* open_stage();
+  void remember_stamps(const sametick_table& table);
+  [[nodiscard]] bool nothing_stamped() const;
+  void digest_table();
+  void keep_table();
+  void digest_staged();
+
+  const Component& component_;
+  const RowLayout layout_;
+  const std::uint64_t layout_digest_;
+  ShowContext& show_;
+  TableRows table_;
+  StagedRows staged_;
+  bool watched_ = false;
+  Shown shown_ = Shown::kNot;
+
+  // The pages that changed since they were last hashed. Unless stamps hold, any may have.
+  std::vector<std::uint64_t> stamps_;
+  bool stamps_hold_ = false;
+  std::size_t table_rows_ = 0;
+  bool table_was_staged_ = false;
+  std::vector<std::uint64_t> page_digests_;  // Of a table in page order; 0 for a page without rows.
+
+  std::uint64_t sum_ = 0;
+  std::uint64_t digest_ = 0;
+  Pages& kept_;
+  std::uint64_t kept_sum_ = 0;
+};
+
+}  // namespace sametick::harness

@@ -1,0 +1,107 @@
+#include "state/schema_rules.hpp"
+
+#include <fmt/core.h>
+#include <sametick/sametick.h>
+
+#include <set>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "state/page.hpp"
+
+namespace sametick::harness {
+namespace {
+
+template <class Named>
+void check_names(const std::vector<Named>& all, const std::string& things) {
+  std::set<std::string_view> seen;
+  for (const Named& each : all) {
+    check_count(each.name.size(), kNameBytesMax, "bytes in a name");
+    if (!seen.insert(each.name).second) throw Misuse(fmt::format("two {} are named `{}`", things, each.name));
+  }
+}
+
+void check_generations(const Schema& schema) {
+  bool found = false;
+  for (const Component& component : schema.components) {
+    if (!component.generations) continue;
+    const std::vector<Field>& fields = component.fields;
+    if (found || !schema.dense_ids || component.global || fields.size() != 1 ||
+        fields[0].type != Type::kU32 || fields[0].count != 1) {
+      throw Misuse(fmt::format(
+          "`{}` cannot hold generations: that takes dense ids, and one component with one U32 field",
+          component.name));
+    }
+    found = true;
+  }
+}
+
+}  // namespace
+
+Type checked_type(std::int64_t type, const std::string& owner) {
+  if (type < SAMETICK_BOOL || type > SAMETICK_BYTES) {
+    throw Misuse(fmt::format("`{}` has the unknown type {}", owner, type));
+  }
+  return static_cast<Type>(type);
+}
+
+Component flagged_component(std::string name, std::uint32_t flags) {
+  return {.name = std::move(name),
+          .local = (flags & SAMETICK_LOCAL) != 0,
+          .global = (flags & SAMETICK_GLOBAL) != 0,
+          .list = (flags & SAMETICK_LIST) != 0,
+          .bookkeeping = (flags & SAMETICK_BOOKKEEPING) != 0,
+          .generations = (flags & SAMETICK_GENERATIONS) != 0};
+}
+
+std::uint32_t component_flags(const Component& component) {
+  return (component.local ? SAMETICK_LOCAL : 0) | (component.global ? SAMETICK_GLOBAL : 0) |
+         (component.list ? SAMETICK_LIST : 0) | (component.bookkeeping ? SAMETICK_BOOKKEEPING : 0) |
+         (component.generations ? SAMETICK_GENERATIONS : 0);
+}
+
+void check_count(std::size_t count, std::size_t limit, const std::string& things) {
+  if (count > limit) throw Misuse(fmt::format("there are {} {}, and the limit is {}", count, things, limit));
+}
+
+void check_field(const Component& component, const Field& field) {
+  if (is_string(field.type) && field.count != 0) {
+    throw Misuse(fmt::format("`{}` is {}, whose length varies; for exactly {} bytes, use an array of U8",
+                             field_path(component, field), type_name(field.type), field.count));
+  }
+}
+
+void check_input(const Input& input) {
+  if (input.type != Type::kBool && input.type != Type::kI64 && input.type != Type::kF64 &&
+      input.type != Type::kBytes) {
+    throw Misuse(fmt::format("input `{}` is {}, but must be BOOL, I64, F64 or BYTES", input.name,
+                             type_name(input.type)));
+  }
+  if (!(input.min <= input.max)) {
+    throw Misuse(fmt::format("input `{}` has the empty range {} to {}", input.name, input.min, input.max));
+  }
+}
+
+void check_players(std::uint32_t players) {
+  if (players == 0) throw Misuse("there must be at least one player");
+  check_count(players, kPlayersMax, "players");
+}
+
+void check_schema(const Schema& schema) {
+  check_count(schema.components.size(), kComponentsMax, "components");
+  check_count(schema.inputs.size(), kInputsMax, "inputs");
+  check_players(schema.players);
+  check_names(schema.components, "components");
+  check_names(schema.inputs, "inputs");
+  for (const Component& component : schema.components) {
+    check_count(component.fields.size(), kFieldsMax, fmt::format("fields in `{}`", component.name));
+    check_names(component.fields, fmt::format("fields of `{}`", component.name));
+    for (const Field& field : component.fields) check_field(component, field);
+    check_count(RowLayout(component).row_bytes, kRowBytesMax,
+                fmt::format("bytes in a row of `{}`", component.name));
+  }
+  for (const Input& input : schema.inputs) check_input(input);
+  check_generations(schema);
+}
+
+}  // namespace sametick::harness

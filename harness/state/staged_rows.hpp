@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "state/page.hpp"
+#include "state/table_rows.hpp"
+
+namespace sametick::harness {
+
+// Collects a component's rows in any order, and hands them out as pages. Throws Misuse.
+// Engines mostly list the same ids in the same order as last time, which then costs no search and no sort.
+class StagedRows {
+ public:
+  StagedRows(const Component& component, const RowLayout& layout, bool dense_ids)
+      : component_(component),
+        layout_(layout),
+        dense_ids_(dense_ids),
+        marks_a_row_(layout.places.size() + 1) {}
+
+  void clear();
+  // Where the caller writes a fixed field; null if it is local.
+  [[nodiscard]] char* put_fixed(std::uint32_t field, std::uint64_t id) {
+    const std::size_t row = row_for(id);
+    const RowLayout::Place& place = layout_.places[field];
+    if (place.bytes == 0) return nullptr;
+    std::uint8_t& mark = marks_[row * marks_a_row_ + field];
+    if (mark != kMissing) refuse_duplicate(id);
+    mark = kGiven;
+    ++fields_given_;
+    return rows_.data() + row * layout_.row_bytes + place.offset;
+  }
+  void put_variable(std::uint32_t field, std::uint64_t id, std::string_view items);
+  void put_row(std::uint64_t id, bool enabled);
+  void put_table(const TableRows& table);
+
+  // Checks that every row is whole. next_page then gives the pages in ascending order.
+  void finish();
+  [[nodiscard]] bool next_page(Page& page);
+
+ private:
+  enum Mark : std::uint8_t { kMissing, kGiven, kDisabled };
+
+  std::size_t row_for(std::uint64_t id) {
+    if (cursor_ < count_ && ids_[cursor_] == id) return cursor_;
+    return cursor_ = find_or_add(id);
+  }
+  std::size_t find_or_add(std::uint64_t id);
+  std::size_t add_row();
+  [[nodiscard]] std::size_t& index_cell(std::uint64_t id);
+  void update_index();
+  void copy_row(std::size_t row, std::size_t slot, Page& page, char* into) const;
+  [[noreturn]] void refuse_duplicate(std::uint64_t id) const;
+  [[noreturn]] void refuse_partial_row() const;
+
+  const Component& component_;
+  const RowLayout& layout_;
+  bool dense_ids_;
+  std::size_t marks_a_row_;  // One for each field, and one for the row itself.
+
+  std::size_t count_ = 0;
+  std::size_t cursor_ = 0;
+  std::size_t fields_given_ = 0;
+  std::vector<std::uint64_t> ids_;  // Distinct. Those from count_ on are last time's, and so a guess.
+  std::uint64_t id_max_ = 0;        // No less than any of them.
+  std::size_t room_ = 0;            // How many rows the next three hold.
+  std::vector<std::uint8_t> marks_;
+  std::string rows_;
+  std::vector<std::size_t> item_starts_;  // For each row and variable field.
+  std::string items_;
+
+  std::vector<std::size_t> index_;  // Open addressing: a row plus one, or 0.
+  std::size_t indexed_ = 0;         // It covers this many of ids_.
+  std::vector<std::size_t> order_;  // The rows by ascending id; empty once ids_ changes.
+  std::size_t handed_out_ = 0;
+};
+
+}  // namespace sametick::harness

@@ -1,4 +1,4 @@
-// The framing of a trace: magic bytes, then records whose length and body are each checksummed.
+// The framing of a trace after its magic bytes: records whose length and body are each checksummed.
 #pragma once
 
 #include <cstdint>
@@ -27,11 +27,15 @@ enum class RecordKind : std::uint8_t {
 struct Record {
   RecordKind kind = RecordKind::kHeader;
   std::string body;
+  std::uint64_t checksum = 0;
 };
 
+constexpr std::uint32_t kContainerVersion = 1;
+constexpr std::size_t kRecordFrameBytes = 17;
 constexpr std::size_t kRecordFrameBytesMax = 32;
 
-void write_record(ByteSink& sink, RecordKind kind, std::string_view body);
+// Returns the body's checksum.
+std::uint64_t write_record(ByteSink& sink, RecordKind kind, std::string_view body);
 // Frames a record in `into`, which has room for the body and kRecordFrameBytesMax. Safe in a signal handler.
 std::size_t frame_record(char* into, RecordKind kind, std::string_view body);
 
@@ -44,6 +48,8 @@ class RecordReader {
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
  private:
+  bool read_all(char* into, std::size_t size);
+
   ByteSource& source_;
   std::uint64_t offset_;
   Ending ending_;

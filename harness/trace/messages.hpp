@@ -11,6 +11,7 @@ void encode(const Literal& value, pb::Literal& out);
 void encode(const Schema& schema, pb::Schema& out);
 void encode(const Scenario& scenario, pb::Scenario& out);
 void encode(const Checkpoint& checkpoint, pb::Checkpoint& out);
+// Leaves out the scenario's path and lines.
 void encode(const TraceHeader& header, pb::Header& out);
 
 [[nodiscard]] Literal decode(const pb::Literal& message);

@@ -14,6 +14,8 @@ class TraceWriter {
   ~TraceWriter();
   // Ticks are consecutive, from any first one. Any of them may carry state or a checkpoint.
   void add(const TickRecord& record);
+  // Writes the ticks that have been added, without waiting for more.
+  void flush();
   // Without this, the trace reads as truncated.
   void finish();
 

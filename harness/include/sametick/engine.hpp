@@ -1,0 +1,489 @@
+// The C API for C++ engines. An engine is a class: its constructor is set-up, and its members are hooks.
+//
+//   explicit Engine(Run);          void present(Run, std::uint32_t player);
+//   void show(State) const;        void edit(Run, sametick_edit&);
+//   void tick(Run);  or            void save(Writer) const;  and  void load(Reader);
+//   void frame(Run, int64_t);      void set_workers(std::uint32_t);
+//                                  void reorder(std::span<const sametick_phase>);
+//
+// Those on the right are optional. An exception that leaves a hook fails the run with its message.
+// Every class here has get(), which gives the handle for the rest of sametick.h.
+#pragma once
+
+#include <sametick/sametick.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace sametick::engine {
+
+// A field that refers to an entity.
+enum class Id : std::uint64_t {};
+
+namespace detail {
+
+template <class T>
+constexpr sametick_type scalar_type() {
+  if constexpr (std::is_same_v<T, Id>) {
+    return SAMETICK_ID;
+  } else if constexpr (std::is_enum_v<T>) {
+    return scalar_type<std::underlying_type_t<T>>();
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return SAMETICK_BOOL;
+  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    return sizeof(T) == 4 ? SAMETICK_F32 : SAMETICK_F64;
+  } else {
+    static_assert(std::is_integral_v<T> && sizeof(T) <= 8, "a field holds numbers, bools, enums or ids");
+    static_assert(!std::is_same_v<T, char>,
+                  "a plain char is signed on some CPUs only: use int8_t or uint8_t");
+    constexpr sametick_type kSigned[] = {SAMETICK_I8, SAMETICK_I16, SAMETICK_I32, SAMETICK_I64};
+    constexpr sametick_type kUnsigned[] = {SAMETICK_U8, SAMETICK_U16, SAMETICK_U32, SAMETICK_U64};
+    return (std::is_signed_v<T> ? kSigned : kUnsigned)[sizeof(T) == 8 ? 3 : sizeof(T) / 2];
+  }
+}
+
+struct Shape {
+  sametick_type type;
+  std::uint32_t count;
+};
+
+template <class T>
+inline constexpr Shape kShape{scalar_type<T>(), 1};
+template <class T, std::size_t N>
+inline constexpr Shape kShape<T[N]>{scalar_type<T>(), N};
+template <class T, std::size_t N>
+inline constexpr Shape kShape<std::array<T, N>>{scalar_type<T>(), N};
+template <class T>
+inline constexpr Shape kShape<std::span<const T>>{scalar_type<T>(), SAMETICK_VARIABLE};
+template <>
+inline constexpr Shape kShape<std::span<const std::byte>>{SAMETICK_BYTES, SAMETICK_VARIABLE};
+template <>
+inline constexpr Shape kShape<std::string_view>{SAMETICK_TEXT, SAMETICK_VARIABLE};
+
+template <class T>
+concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
+
+}  // namespace detail
+
+// T is a number, bool, enum or Id; an array or std::span<const ...> of them; or std::string_view.
+// A span of std::byte is a blob.
+template <class T>
+struct Field {
+  sametick_field handle = -1;
+};
+
+// T is bool, std::int64_t or double.
+template <class T>
+struct Input {
+  static_assert(std::is_same_v<T, bool> || std::is_same_v<T, std::int64_t> || std::is_same_v<T, double>,
+                "an input is a bool, std::int64_t or double");
+  sametick_input handle = -1;
+};
+
+// A member of Row that is a field: {"x", &Row::x}.
+template <class Row>
+class Member {
+ public:
+  template <class T>
+  Member(const char* name, T Row::* member, std::uint32_t flags = 0)
+      : name_(name), shape_(detail::kShape<T>), flags_(flags) {
+    static_assert(detail::kShape<T>.count != SAMETICK_VARIABLE, "show strings and spans through a Field");
+    const Row row{};
+    offset_ = static_cast<std::size_t>(reinterpret_cast<const char*>(&(row.*member)) -
+                                       reinterpret_cast<const char*>(&row));
+  }
+
+ private:
+  friend class Schema;
+  friend class State;
+  [[nodiscard]] const void* in(const Row& row) const { return reinterpret_cast<const char*>(&row) + offset_; }
+
+  const char* name_;
+  detail::Shape shape_;
+  std::uint32_t flags_;
+  std::size_t offset_ = 0;
+  sametick_field field_ = -1;
+};
+
+// A struct of the engine's as a component. Padding, and members that are not listed, are never read.
+template <class Row>
+class Component {
+ public:
+  [[nodiscard]] sametick_component get() const { return handle_; }
+
+ private:
+  friend class Schema;
+  friend class State;
+  sametick_component handle_ = -1;
+  std::vector<Member<Row>> members_;
+};
+
+class Schema {
+ public:
+  explicit Schema(sametick_schema* schema) : schema_(schema) {}
+  [[nodiscard]] sametick_schema* get() const { return schema_; }
+
+  template <class Row>
+  [[nodiscard]] Component<Row> component(const char* name, std::initializer_list<Member<Row>> members,
+                                         std::uint32_t flags = 0) const {
+    Component<Row> declared;
+    declared.handle_ = sametick_declare_component(schema_, name, flags);
+    for (Member<Row> member : members) {
+      member.field_ = declare(declared.handle_, member.name_, member.shape_, member.flags_);
+      declared.members_.push_back(member);
+    }
+    return declared;
+  }
+
+  template <class T>
+  [[nodiscard]] Field<T> field(const char* component, const char* name, std::uint32_t flags = 0) const {
+    return {declare(sametick_declare_component(schema_, component, 0), name, detail::kShape<T>, flags)};
+  }
+
+  // A field that belongs to no entity. It is shown with id 0.
+  template <class T>
+  [[nodiscard]] Field<T> global(const char* component, const char* name, std::uint32_t flags = 0) const {
+    const sametick_component owner = sametick_declare_component(schema_, component, SAMETICK_GLOBAL);
+    return {declare(owner, name, detail::kShape<T>, flags)};
+  }
+
+  // Random and mispredicted input is drawn from min to max.
+  template <class T>
+  [[nodiscard]] Input<T> input(const char* name, double min = 0, double max = 1) const {
+    return {sametick_declare_input(schema_, name, detail::scalar_type<T>(), min, max)};
+  }
+
+  void players(std::uint32_t count) const { sametick_declare_players(schema_, count); }
+
+ private:
+  sametick_field declare(sametick_component component, const char* name, detail::Shape shape,
+                         std::uint32_t flags) const {
+    return sametick_declare_field(schema_, component, name, shape.type, shape.count, flags);
+  }
+
+  sametick_schema* schema_;
+};
+
+// Each put says whether it worked. In a driven run a failure also fails the run, so hooks need not look.
+class State {
+ public:
+  explicit State(sametick_state* state) : state_(state) {}
+  [[nodiscard]] sametick_state* get() const { return state_; }
+
+  template <class T>
+  bool put(Field<T> field, std::uint64_t id, const std::type_identity_t<T>& value) const {
+    if constexpr (detail::kShape<T>.count == SAMETICK_VARIABLE) {
+      return sametick_put_items(state_, field.handle, id, value.data(), value.size()) == SAMETICK_OK;
+    } else {
+      return sametick_put_items(state_, field.handle, id, &value, detail::kShape<T>.count) == SAMETICK_OK;
+    }
+  }
+
+  template <class Row>
+  bool put(const Component<Row>& component, std::uint64_t id, const std::type_identity_t<Row>& row) const {
+    if (component.members_.empty())
+      return sametick_put_component(state_, component.get(), id, 1) == SAMETICK_OK;
+    for (const Member<Row>& member : component.members_) {
+      if (sametick_put_items(state_, member.field_, id, member.in(row), member.shape_.count) != SAMETICK_OK) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // All of a component at once, by columns, which is faster. Without `id`, a row's id is its index.
+  template <class Row>
+  bool put_all(const Component<Row>& component, std::type_identity_t<std::span<const Row>> rows,
+               std::uint64_t std::type_identity_t<Row>::* id = nullptr) const {
+    if (rows.empty()) return true;
+    std::vector<sametick_column> columns;
+    columns.reserve(component.members_.size());
+    for (const Member<Row>& member : component.members_)
+      columns.push_back({member.in(rows[0]), sizeof(Row), 0, 0});
+    sametick_table table{};
+    table.struct_size = sizeof table;
+    table.component = component.get();
+    table.rows = rows.size();
+    table.columns = columns.data();
+    table.column_count = columns.size();
+    table.ids = id != nullptr ? &(rows[0].*id) : nullptr;
+    table.id_stride = sizeof(Row);
+    return sametick_put_table(state_, &table) == SAMETICK_OK;
+  }
+
+ private:
+  sametick_state* state_;
+};
+
+// Saves plain values, and vectors of them, as their bytes.
+class Writer {
+ public:
+  explicit Writer(sametick_run* run) : run_(run) {}
+  [[nodiscard]] sametick_run* get() const { return run_; }
+
+  template <class... Values>
+  void write(const Values&... values) const {
+    (write_one(values), ...);
+  }
+
+ private:
+  template <detail::Plain T>
+  void write_one(const T& value) const {
+    sametick_write_save(run_, &value, sizeof value);
+  }
+  template <detail::Plain T>
+  void write_one(const std::vector<T>& values) const {
+    write_one(std::uint64_t{values.size()});
+    if (!values.empty()) sametick_write_save(run_, values.data(), values.size() * sizeof(T));
+  }
+
+  sametick_run* run_;
+};
+
+// Reads what a Writer wrote, in the same order. Throws if the save is too short.
+class Reader {
+ public:
+  Reader(const void* data, std::size_t size) : rest_(static_cast<const std::byte*>(data), size) {}
+  // What has not been read yet.
+  [[nodiscard]] std::span<const std::byte> get() const { return rest_; }
+
+  template <class... Values>
+  void read(Values&... values) {
+    (read_one(values), ...);
+  }
+
+ private:
+  std::span<const std::byte> take(std::uint64_t count, std::size_t item_size) {
+    if (count > rest_.size() / item_size)
+      throw std::runtime_error("the save is shorter than what load reads");
+    const auto bytes = rest_.first(static_cast<std::size_t>(count) * item_size);
+    rest_ = rest_.subspan(bytes.size());
+    return bytes;
+  }
+  template <detail::Plain T>
+  void read_one(T& value) {
+    std::memcpy(&value, take(1, sizeof value).data(), sizeof value);
+  }
+  template <detail::Plain T>
+  void read_one(std::vector<T>& values) {
+    std::uint64_t count = 0;
+    read_one(count);
+    const auto bytes = take(count, sizeof(T));
+    values.resize(static_cast<std::size_t>(count));
+    if (count > 0) std::memcpy(values.data(), bytes.data(), bytes.size());
+  }
+
+  std::span<const std::byte> rest_;
+};
+
+// What changes while this lives is blamed on the phase.
+class [[nodiscard]] PhaseScope {
+ public:
+  PhaseScope(sametick_run* run, sametick_phase phase) : run_(run) { sametick_phase_begin(run, phase); }
+  PhaseScope(const PhaseScope&) = delete;
+  PhaseScope& operator=(const PhaseScope&) = delete;
+  ~PhaseScope() { sametick_phase_end(run_); }
+
+ private:
+  sametick_run* run_;
+};
+
+class Run {
+ public:
+  explicit Run(sametick_run* run) : run_(run) {}
+  [[nodiscard]] sametick_run* get() const { return run_; }
+
+  // In the constructor. Asking for a parameter declares it, with the type of its default.
+  [[nodiscard]] Schema schema() const { return Schema(sametick_run_schema(run_)); }
+  template <class T>
+  [[nodiscard]] auto param(const char* name, T fallback) const {
+    if constexpr (std::is_same_v<T, bool>) {
+      return sametick_param_bool(run_, name, fallback ? 1 : 0) != 0;
+    } else if constexpr (std::is_integral_v<T>) {
+      return sametick_param_int(run_, name, fallback);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return sametick_param_float(run_, name, fallback);
+    } else {
+      return sametick_param_text(run_, name, fallback);
+    }
+  }
+  // Declare phases in the order in which they run: phase({.name = "Move", .after = "Steer"}).
+  [[nodiscard]] sametick_phase phase(sametick_phase_info info) const {
+    info.struct_size = sizeof info;
+    return sametick_declare_phase(run_, &info);
+  }
+
+  // In any hook.
+  [[nodiscard]] std::uint64_t seed() const { return sametick_seed(run_); }
+  [[nodiscard]] std::int64_t step() const { return sametick_step(run_); }
+  [[nodiscard]] float step_seconds() const {
+    return static_cast<float>(static_cast<double>(step()) / SAMETICK_TIME_PER_SECOND);
+  }
+  template <class T>
+  [[nodiscard]] T input(Input<T> declared, std::uint32_t player = 0) const {
+    if constexpr (std::is_same_v<T, double>) {
+      return sametick_input_float(run_, declared.handle, player);
+    } else {
+      return static_cast<T>(sametick_input_int(run_, declared.handle, player));
+    }
+  }
+  PhaseScope enter(sametick_phase declared) const { return {run_, declared}; }
+
+  // In frame: runs one fixed step. When this returns false the step was left out, and frame must return.
+  template <class Step>
+  [[nodiscard]] bool tick(Step&& fixed_step) const {
+    if (sametick_tick_begin(run_) == 0) return false;
+    fixed_step();
+    sametick_tick_end(run_);
+    return true;
+  }
+
+ private:
+  sametick_run* run_;
+};
+
+// Registers an engine: const Simulation<Pong> kPong("pong", "two paddles and a ball");
+// A hook is found by its name alone, so that a wrong signature is a compile error and not a skipped check.
+template <class Engine>
+class Simulation {
+  static_assert(requires { &Engine::tick; } || requires { &Engine::frame; }, "an engine needs tick or frame");
+  static_assert(requires { &Engine::save; } == requires { &Engine::load; }, "save and load come together");
+
+ public:
+  explicit Simulation(const char* name, const char* summary = nullptr) {
+    sametick_simulation hooks{};
+    hooks.struct_size = sizeof hooks;
+    hooks.name = name;
+    hooks.summary = summary;
+    hooks.build = SAMETICK_BUILD;
+    add_required(hooks);
+    add_optional(hooks);
+    sametick_register(&hooks);
+  }
+
+ private:
+  struct Instance {
+    Run run;
+    Engine engine;
+  };
+
+  template <class Body>
+  static void guard(sametick_run* run, Body body) noexcept {
+    try {
+      body();
+    } catch (const std::exception& error) {
+      sametick_fail(run, error.what());
+    } catch (...) {
+      sametick_fail(run, "a hook threw something that is not a std::exception");
+    }
+  }
+
+  template <class Hook>
+  static void call(void* self, Hook hook) noexcept {
+    auto& instance = *static_cast<Instance*>(self);
+    guard(instance.run.get(), [&] { hook(instance.engine); });
+  }
+
+  static void add_required(sametick_simulation& hooks) {
+    hooks.setup = [](sametick_run* run, void* /*context*/) -> void* {
+      Instance* instance = nullptr;
+      guard(run, [&] { instance = new Instance{Run(run), Engine(Run(run))}; });
+      return instance;
+    };
+    hooks.teardown = [](void* self) { delete static_cast<Instance*>(self); };
+    hooks.show = [](sametick_state* state, void* self) {
+      call(self, [&](const Engine& engine) { engine.show(State(state)); });
+    };
+    if constexpr (requires { &Engine::frame; }) {
+      hooks.frame = [](sametick_run* run, void* self, std::int64_t elapsed) {
+        call(self, [&](Engine& engine) { engine.frame(Run(run), elapsed); });
+      };
+    } else {
+      hooks.tick = [](sametick_run* run, void* self) {
+        call(self, [&](Engine& engine) { engine.tick(Run(run)); });
+      };
+    }
+  }
+
+  static void add_optional(sametick_simulation& hooks) {
+    if constexpr (requires { &Engine::present; }) {
+      hooks.present = [](sametick_run* run, void* self, std::uint32_t player) {
+        call(self, [&](Engine& engine) { engine.present(Run(run), player); });
+      };
+    }
+    if constexpr (requires { &Engine::edit; }) {
+      hooks.edit = [](sametick_run* run, void* self, sametick_edit* edit) {
+        call(self, [&](Engine& engine) { engine.edit(Run(run), *edit); });
+      };
+    }
+    if constexpr (requires { &Engine::save; }) {
+      hooks.save = [](sametick_run* run, void* self) {
+        call(self, [&](const Engine& engine) { engine.save(Writer(run)); });
+      };
+      hooks.load = [](sametick_run* /*run*/, void* self, const void* data, std::size_t size) {
+        call(self, [&](Engine& engine) { engine.load(Reader(data, size)); });
+      };
+    }
+    if constexpr (requires { &Engine::set_workers; }) {
+      hooks.set_workers = [](sametick_run* /*run*/, void* self, std::uint32_t workers) {
+        call(self, [&](Engine& engine) { engine.set_workers(workers); });
+      };
+    }
+    if constexpr (requires { &Engine::reorder; }) {
+      hooks.reorder = [](sametick_run* /*run*/, void* self, const sametick_phase* order, std::size_t count) {
+        call(self, [&](Engine& engine) { engine.reorder(std::span(order, count)); });
+      };
+    }
+  }
+};
+
+// The flight recorder. It never throws: a call that fails returns false, and sametick_last_error says why.
+class Recorder {
+ public:
+  explicit Recorder(sametick_recorder_options options) {
+    options.struct_size = sizeof options;
+    recorder_ = sametick_recorder_open(&options);
+  }
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() {
+    if (recorder_ != nullptr) close();
+  }
+  explicit operator bool() const { return recorder_ != nullptr; }
+  [[nodiscard]] sametick_recorder* get() const { return recorder_; }
+
+  [[nodiscard]] Schema schema() const { return Schema(sametick_recorder_schema(recorder_)); }
+  [[nodiscard]] State begin(std::uint64_t tick) { return State(sametick_recorder_begin(recorder_, tick)); }
+  template <class T>
+  bool input(Input<T> declared, std::uint32_t player, std::type_identity_t<T> value) {
+    if constexpr (std::is_same_v<T, double>) {
+      return sametick_recorder_input_float(recorder_, declared.handle, player, value) == SAMETICK_OK;
+    } else {
+      return sametick_recorder_input_int(recorder_, declared.handle, player, value) == SAMETICK_OK;
+    }
+  }
+  bool end(std::uint64_t* digest = nullptr) {
+    return sametick_recorder_end(recorder_, digest) == SAMETICK_OK;
+  }
+  bool confirm(std::uint64_t tick) { return sametick_recorder_confirm(recorder_, tick) == SAMETICK_OK; }
+  bool dump(const char* path) { return sametick_recorder_dump(recorder_, path) == SAMETICK_OK; }
+  // Completes the trace. The destructor does too, but cannot say whether it worked.
+  bool close() {
+    const sametick_status status = sametick_recorder_close(recorder_);
+    recorder_ = nullptr;
+    return status == SAMETICK_OK;
+  }
+
+ private:
+  sametick_recorder* recorder_ = nullptr;
+};
+
+}  // namespace sametick::engine

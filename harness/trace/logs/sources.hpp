@@ -14,6 +14,7 @@ namespace sametick::harness {
 [[nodiscard]] std::vector<std::unique_ptr<TickSource>> open_sources(const std::vector<std::string>& paths);
 
 // Writes each stored state, or only that of `tick`, as JSON Lines that read back bit for bit.
+// Having no such state is an InputError; so is damage, after all that precedes it has been written.
 void export_jsonl(TickSource& source, std::optional<Tick> tick, ByteSink& out);
 
 }  // namespace sametick::harness

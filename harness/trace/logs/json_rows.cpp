@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scenario/number_text.hpp"
+#include "trace/logs/json_line.hpp"
+#include "trace/logs/rows.hpp"
+
+namespace sametick::harness {
+namespace {
+
+std::string unescaped_name(const std::string& key) {
+  return key.starts_with(kNameEscape) ? key.substr(kNameEscape.size()) : key;
+}
+
+class JsonRows final : public RowReader {
+ public:
+  using RowReader::RowReader;
+
+ private:
+  bool parse(std::string_view line, LogRow& row) override {
+    JsonNode root = parse_json_line(line);
+    if (root.kind != JsonNode::kObject) throw BadRow("the line is not a JSON object");
+    keys_.clear();
+    for (const JsonNode& node : root.children) keys_.push_back(node.kind <= JsonNode::kValue ? node.key : "");
+    const auto tick = find_role(keys_, ColumnRole::kTick);
+    if (!tick) throw BadRow("unknown layout: the line has no `tick`");
+    row.tick = read_tick(root.children[*tick].token.text);
+    const auto entity = find_role(keys_, ColumnRole::kEntity);
+    if (!has_form_) choose_form(root, *tick, entity.has_value());
+    if (layout_.is_hash_log) {
+      if (entity) throw BadRow("the line has an entity, but the log began as a hash log");
+      if (const auto hash = find_role(keys_, ColumnRole::kHash)) row.hash = root.children[*hash].token.text;
+      return true;
+    }
+    if (entity && root.children[*entity].kind != JsonNode::kNull)
+      row.entity = read_entity(root.children[*entity].token.text);
+    ++row_number_;
+    for (std::size_t i = 0; i < root.children.size(); ++i) {
+      if (i != tick && i != entity) read_member(root.children[i], row);
+    }
+    return true;
+  }
+
+  void choose_form(const JsonNode& first, std::size_t tick, bool has_entity) {
+    has_form_ = true;
+    if (!layout_.components.empty() || layout_.is_hash_log) return;  // Another reader has been here.
+    const auto hash = has_entity ? std::nullopt : find_role(keys_, ColumnRole::kHash);
+    layout_.is_hash_log = hash.has_value();
+    for (std::size_t i = 0; hash && i < first.children.size(); ++i) {
+      if (i != tick && i != hash) layout_.ignored_columns.push_back(first.children[i].key);
+    }
+  }
+
+  void read_member(JsonNode& node, LogRow& row) {
+    if (node.key == kUnusedKey) {
+      for (const JsonNode& name : node.children) layout_.component(name.token.text);
+    } else if (node.kind == JsonNode::kObject) {
+      const std::uint32_t component = layout_.component(unescaped_name(node.key));
+      const std::size_t part = part_of(component, row);
+      for (JsonNode& child : node.children) {
+        if (child.key != kEnabledKey) {
+          read_field(child, component, unescaped_name(child.key), row);
+        } else if (child.token.text == "true" || child.token.text == "false") {
+          row.parts[part].enabled = child.token.text == "true";
+        } else {
+          throw BadRow(fmt::format("`{}` must be true or false", kEnabledKey));
+        }
+      }
+    } else if (node.kind != JsonNode::kNull) {
+      // Outside any entity, the nameless component would be taken for an entity's.
+      const bool is_global = !row.entity && node.key.find('.') == std::string::npos;
+      const LogLayout::Column column =
+          layout_.columns[layout_.column(is_global ? "global." + node.key : node.key)];
+      part_of(column.component, row);
+      read_field(node, column.component, column.field, row);
+    }
+  }
+
+  static std::size_t part_of(std::uint32_t component, LogRow& row) {
+    for (std::size_t i = row.parts.size(); i-- > 0;) {
+      if (row.parts[i].component == component) return i;
+    }
+    row.parts.push_back({component});
+    return row.parts.size() - 1;
+  }
+
+  void read_field(JsonNode& node, std::uint32_t component, const std::string& field, LogRow& row) {
+    if (node.kind == JsonNode::kObject && node.children.size() == 1 && node.children[0].key == kBytesKey) {
+      auto bytes = bytes_from_hex(node.children[0].token.text);
+      if (!bytes) throw BadRow(fmt::format("`{}` must be pairs of hexadecimal digits", kBytesKey));
+      node = {JsonNode::kValue, "", {std::move(*bytes), true}};
+    }
+    const auto is_value = [](const JsonNode& item) { return item.kind == JsonNode::kValue; };
+    const bool is_array = node.kind == JsonNode::kArray;
+    if (node.kind == JsonNode::kObject ||
+        (is_array && !std::all_of(node.children.begin(), node.children.end(), is_value))) {
+      for (std::size_t i = 0; i < node.children.size(); ++i) {
+        JsonNode& child = node.children[i];
+        read_field(child, component, is_array ? fmt::format("{}[{}]", field, i) : field + '.' + child.key,
+                   row);
+      }
+      return;
+    }
+    const std::uint32_t column = layout_.column(component, field);
+    if (last_rows_.size() <= column) last_rows_.resize(column + 1);
+    if (std::exchange(last_rows_[column], row_number_) == row_number_) {
+      throw BadRow(fmt::format("the line gives `{}` twice", layout_.column_name(column)));
+    }
+    if (node.kind == JsonNode::kNull) return;
+    row.cells.push_back({column, static_cast<std::uint32_t>(row.tokens.size()),
+                         static_cast<std::uint32_t>(is_array ? node.children.size() : 1), is_array});
+    if (!is_array) row.tokens.push_back(std::move(node.token));
+    for (JsonNode& item : node.children) row.tokens.push_back(std::move(item.token));
+  }
+
+  bool has_form_ = false;
+  std::vector<std::string> keys_;  // Of the line's plain values; empty for its arrays and objects.
+  std::uint64_t row_number_ = 0;
+  std::vector<std::uint64_t> last_rows_;  // For each column, the number of the last row that had it.
+};
+
+}  // namespace
+
+std::unique_ptr<RowReader> json_rows(const LogFile& file, LogLayout& layout) {
+  return std::make_unique<JsonRows>(file, layout);
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,301 @@
+// What the runtime knows about a type, worked out at compile time from its description.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "sametick/ecs/buffer.hpp"
+#include "sametick/ecs/entity.hpp"
+
+namespace sametick::detail {
+
+static_assert(std::endian::native == std::endian::little, "sametick supports little-endian CPUs only");
+
+constexpr std::uint64_t mix(std::uint64_t x) {
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
+constexpr std::uint64_t hash_name(std::string_view name) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return mix(hash);
+}
+
+enum class Form : std::uint8_t {
+  Bool,
+  I8,
+  U8,
+  I16,
+  U16,
+  I32,
+  U32,
+  I64,
+  U64,
+  F32,
+  F64,
+  Entity,
+  Array,
+  Struct
+};
+
+struct Shape;
+
+struct Member {
+  const char* name;
+  std::size_t offset;
+  const Shape* shape;
+  bool local = false;
+};
+
+struct Shape {
+  Form form;
+  std::size_t size;
+  std::size_t packed_size = size;  // Without padding.
+  bool dense = true;               // Its bytes in memory are its packed form.
+  bool has_entities = form == Form::Entity;
+  bool has_bools = form == Form::Bool;
+  bool local = false;
+  const char* name = "";
+  const Shape* element = nullptr;  // Of an array.
+  const Member* members = nullptr;
+  std::size_t count = 0;  // Of elements or members.
+};
+
+template <class T>
+struct Tag {};
+
+template <std::size_t N>
+struct Description {
+  const char* name;
+  bool local;
+  std::array<Member, N> members;
+};
+
+template <class... Members>
+constexpr auto description(const char* name, bool local, Members... members) {
+  return Description<sizeof...(Members)>{name, local, {members...}};
+}
+
+template <class T>
+concept Described = requires { sametick_describe(Tag<T>{}); };
+
+template <Described T>
+inline constexpr auto kDescription = [] {
+  auto result = sametick_describe(Tag<T>{});
+  if constexpr (requires { sametick_local_fields(Tag<T>{}); }) {
+    for (const Member& local : sametick_local_fields(Tag<T>{}).members) {
+      for (Member& member : result.members) member.local |= member.offset == local.offset;
+    }
+  }
+  return result;
+}();
+
+template <class T>
+constexpr Shape make_shape();
+
+template <class T>
+inline constexpr Shape kShape = make_shape<T>();
+
+template <class T>
+struct ArrayTraits : std::false_type {};
+template <class T, std::size_t N>
+struct ArrayTraits<T[N]> : std::true_type {
+  using Element = T;
+};
+template <class T, std::size_t N>
+struct ArrayTraits<std::array<T, N>> : ArrayTraits<T[N]> {};
+
+template <class T>
+constexpr Form scalar_form() {
+  static_assert(sizeof(T) <= 8 && !std::is_same_v<T, long double> && !std::is_same_v<T, wchar_t>,
+                "the size of this field's type differs between platforms: use a fixed-width type");
+  if constexpr (std::is_same_v<T, bool>) {
+    return Form::Bool;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? Form::F32 : Form::F64;
+  } else {
+    // Whether a plain char is signed depends on the CPU, and a schema must not.
+    const bool is_signed = std::is_signed_v<T> && !std::is_same_v<T, char>;
+    return static_cast<Form>(static_cast<int>(Form::I8) + 2 * std::countr_zero(sizeof(T)) + !is_signed);
+  }
+}
+
+template <class T>
+constexpr Shape array_shape() {
+  const Shape& element = kShape<typename ArrayTraits<T>::Element>;
+  const std::size_t count = sizeof(T) / element.size;
+  return {.form = Form::Array,
+          .size = sizeof(T),
+          .packed_size = count * element.packed_size,
+          .dense = element.dense,
+          .has_entities = element.has_entities,
+          .has_bools = element.has_bools,
+          .element = &element,
+          .count = count};
+}
+
+template <class T>
+constexpr Shape struct_shape() {
+  static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
+                "a component must be plain data, with a default value");
+  static_assert(alignof(T) <= 64, "a component can be aligned to at most 64 bytes");
+  const auto& described = kDescription<T>;
+  Shape shape{.form = Form::Struct, .size = sizeof(T), .packed_size = 0};
+  shape.local = described.local;
+  shape.name = described.name;
+  shape.members = described.members.data();
+  shape.count = described.members.size();
+  for (const Member& member : described.members) {
+    shape.dense &= member.shape->dense && member.offset == shape.packed_size;
+    shape.packed_size += member.shape->packed_size;
+    shape.has_entities |= member.shape->has_entities;
+    shape.has_bools |= member.shape->has_bools;
+  }
+  shape.dense &= shape.packed_size == sizeof(T);
+  return shape;
+}
+
+template <class T>
+constexpr Shape make_shape() {
+  if constexpr (std::is_enum_v<T>) {
+    return make_shape<std::underlying_type_t<T>>();
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return {scalar_form<T>(), sizeof(T)};
+  } else if constexpr (std::is_same_v<T, Entity>) {
+    return {Form::Entity, sizeof(T)};
+  } else if constexpr (ArrayTraits<T>::value) {
+    return array_shape<T>();
+  } else if constexpr (Described<T>) {
+    return struct_shape<T>();
+  } else {
+    constexpr bool kPointer = std::is_pointer_v<T> || std::is_reference_v<T> || std::is_member_pointer_v<T>;
+    static_assert(
+        !kPointer,
+        "a component cannot hold a pointer, which differs between runs: hold an Entity or an index");
+    static_assert(kPointer,
+                  "a field must be a number, an enum, an Entity, an array, or a struct described by "
+                  "SAMETICK_COMPONENT");
+    return {Form::U8, 1};
+  }
+}
+
+enum class Kind : std::uint8_t { Component, Singleton, Event, Service };
+
+// A type in one of its roles. Its address is its identity; `key` comes from its name, so is the same
+// everywhere.
+struct Type {
+  std::string_view name;
+  std::uint64_t key;
+  Kind kind;
+  bool buffer = false;
+  const Shape* shape = nullptr;  // Of the value, or of a buffer's element.
+  std::size_t stride = 0;        // Bytes in a column's slot; none for a tag.
+  void (*construct)(void*) = nullptr;
+};
+
+constexpr std::uint64_t type_key(std::string_view name, Kind kind) {
+  return mix(hash_name(name) + static_cast<std::uint64_t>(kind));
+}
+
+template <class T>
+struct BufferTraits : std::false_type {
+  using Element = T;
+};
+template <class T>
+struct BufferTraits<Buffer<T>> : std::true_type {
+  using Element = T;
+};
+
+template <class T>
+void construct_default(void* where) {
+  ::new (where) T{};
+}
+
+template <class T, Kind K>
+constexpr Type make_type() {
+  using Element = typename BufferTraits<T>::Element;
+  if constexpr (K == Kind::Service) {
+    return {T::kName, type_key(T::kName, K), K};
+  } else if constexpr (Described<Element>) {
+    static_assert(!BufferTraits<T>::value || !std::is_empty_v<Element>, "a Buffer's element needs a field");
+    const Shape& shape = kShape<Element>;
+    return {.name = shape.name,
+            .key = type_key(shape.name, K),
+            .kind = K,
+            .buffer = BufferTraits<T>::value,
+            .shape = &shape,
+            .stride = std::is_empty_v<T> ? 0 : sizeof(T),
+            .construct = construct_default<Element>};
+  } else {
+    static_assert(
+        Described<Element>,
+        "this type is not described: write SAMETICK_COMPONENT(Type, its, fields) after it, in its namespace");
+    return {"", 0, K};
+  }
+}
+
+template <class T, Kind K>
+inline constexpr Type kType = make_type<T, K>();
+
+template <class T, Kind K = Kind::Component>
+constexpr const Type& type_of() {
+  return kType<std::remove_const_t<T>, K>;
+}
+
+// Names a set of components whatever their order. Local ones must not decide which ids entities get.
+constexpr std::uint64_t set_key_of(const Type& type) { return type.shape->local ? 0 : type.key; }
+
+template <class... Ts>
+inline constexpr std::uint64_t kSetKey = (std::uint64_t{0} + ... + set_key_of(type_of<Ts>()));
+
+}  // namespace sametick::detail
+
+// Applies a macro to each of up to 80 fields, with commas between the results.
+#define SAMETICK_DETAIL_PARENS ()
+#define SAMETICK_DETAIL_SCAN(...) \
+  SAMETICK_DETAIL_SCAN16(SAMETICK_DETAIL_SCAN16(SAMETICK_DETAIL_SCAN16(SAMETICK_DETAIL_SCAN16(__VA_ARGS__))))
+#define SAMETICK_DETAIL_SCAN16(...) \
+  SAMETICK_DETAIL_SCAN4(SAMETICK_DETAIL_SCAN4(SAMETICK_DETAIL_SCAN4(SAMETICK_DETAIL_SCAN4(__VA_ARGS__))))
+#define SAMETICK_DETAIL_SCAN4(...) \
+  SAMETICK_DETAIL_SCAN1(SAMETICK_DETAIL_SCAN1(SAMETICK_DETAIL_SCAN1(SAMETICK_DETAIL_SCAN1(__VA_ARGS__))))
+#define SAMETICK_DETAIL_SCAN1(...) __VA_ARGS__
+#define SAMETICK_DETAIL_EACH(apply, ...) SAMETICK_DETAIL_SCAN(SAMETICK_DETAIL_NEXT(apply, __VA_ARGS__, ))
+#define SAMETICK_DETAIL_NEXT(apply, field, ...) \
+  apply(field) __VA_OPT__(, SAMETICK_DETAIL_AGAIN SAMETICK_DETAIL_PARENS(apply, __VA_ARGS__))
+#define SAMETICK_DETAIL_AGAIN() SAMETICK_DETAIL_NEXT
+
+#define SAMETICK_DETAIL_BINDING(field) listed_##field
+#define SAMETICK_DETAIL_MEMBER(field)                                                 \
+  ::sametick::detail::Member {                                                        \
+    #field, offsetof(Self, field), &::sametick::detail::kShape<decltype(Self::field)> \
+  }
+
+#define SAMETICK_DETAIL_FIELDS(function, Type, local, ...)                                             \
+  [[maybe_unused]] constexpr auto function(::sametick::detail::Tag<Type>) {                            \
+    using Self = Type;                                                                                 \
+    return ::sametick::detail::description(#Type, local,                                               \
+                                           SAMETICK_DETAIL_EACH(SAMETICK_DETAIL_MEMBER, __VA_ARGS__)); \
+  }                                                                                                    \
+  static_assert(true)
+
+// A structured binding compiles only with one name for each field, and its error quotes the line that it is
+// on.
+#define SAMETICK_DETAIL_DESCRIBE(Type, local, ...)                                                           \
+  [[maybe_unused]] inline void sametick_every_field_must_be_listed(const Type& every_field_must_be_listed) { \
+    [[maybe_unused]] const auto& [SAMETICK_DETAIL_EACH(SAMETICK_DETAIL_BINDING, __VA_ARGS__)] =              \
+        every_field_must_be_listed;                                                                          \
+  }                                                                                                          \
+  SAMETICK_DETAIL_FIELDS(sametick_describe, Type, local, __VA_ARGS__)
+
+#define SAMETICK_DETAIL_TAG(Type, local)                                             \
+  [[maybe_unused]] constexpr auto sametick_describe(::sametick::detail::Tag<Type>) { \
+    return ::sametick::detail::description(#Type, local);                            \
+  }                                                                                  \
+  static_assert(::std::is_empty_v<Type>, "a tag has no fields: describe this type with SAMETICK_COMPONENT")

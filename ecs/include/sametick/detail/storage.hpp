@@ -1,0 +1,176 @@
+// All of a world's data, as tables of columns. Singletons, the allocator and the scheduler's own state are
+// tables too, so that saving, restoring and showing state deal with one kind of thing.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sametick/detail/column.hpp"
+
+namespace sametick::detail {
+
+// Entities made by presentation code live on a side of their own, with its own indices and columns.
+inline constexpr std::size_t kSides = 2;
+inline constexpr std::uint32_t kPresentationBit = 1U << 31;
+inline constexpr std::uint32_t kPlaceholderBit = 1U << 30;
+
+constexpr std::size_t side_of(Entity entity) { return entity.index >> 31; }
+constexpr std::size_t slot_of(Entity entity) { return entity.index & ~kPresentationBit; }
+
+enum class Use : std::uint8_t { Filter, Read, Write, Toggle, Send };
+
+struct Table {
+  Table(const Type& of, std::string table_name, std::uint32_t table_id, bool is_own);
+
+  [[nodiscard]] const Type& type() const { return *columns[0].type; }
+  [[nodiscard]] bool holds_data() const {
+    return type().kind == Kind::Component || type().kind == Kind::Singleton;
+  }
+  // A local singleton belongs to this machine, and a rollback leaves it alone.
+  [[nodiscard]] bool saved() const { return holds_data() && !(local && type().kind == Kind::Singleton); }
+
+  // A system's change filter on this table. `pending` holds a bit for each page written since the system ran.
+  struct Watcher {
+    Table* pending;
+    bool per_frame;
+  };
+
+  Column columns[kSides];
+  std::string name;
+  std::uint32_t id;
+  bool own;  // The runtime's, as opposed to one of the user's types.
+  bool local;
+  std::vector<Watcher> watchers;
+};
+
+class Allocator;
+class Scheduler;
+
+class Storage {
+ public:
+  explicit Storage(std::size_t entities_max);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  // The table of a type, which is registered on first use.
+  Table& table(const Type& type) {
+    const Entry& entry = by_key_[type.key & key_mask_];
+    return entry.type == &type ? *entry.table : find_or_register(type);
+  }
+  [[nodiscard]] Table* find_table(std::uint64_t key) const;
+  [[nodiscard]] Table* find_table(std::string_view name) const;
+  Table& own_table(const Type& type, const std::string& name);
+  [[nodiscard]] const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
+
+  // While a system runs, refuses what it has not declared.
+  Table& checked_table(const Type& type, Use use, Entity entity = {}) {
+    Table& found = table(type);
+    if (guarded) check_declared(found, use, entity);
+    return found;
+  }
+
+  [[nodiscard]] const std::uint32_t* generations(std::size_t side) const {
+    return reinterpret_cast<const std::uint32_t*>(slots->columns[side].data);
+  }
+  [[nodiscard]] bool holds(const Table& in, Entity entity) const {
+    return in.columns[side_of(entity)].has(slot_of(entity)) &&
+           generations(side_of(entity))[slot_of(entity)] == entity.generation;
+  }
+  [[nodiscard]] bool alive(Entity entity) const { return holds(*entities, entity); }
+  void require_alive(Entity entity, const Table* about) const {
+    if (!alive(entity)) fail_stale(entity, about);
+  }
+
+  // T is const for reading. A stale handle is an error for both.
+  template <class T>
+  [[nodiscard]] T* find(const Table& in, Entity entity) const {
+    if (holds(in, entity)) return &value<T>(in, entity);
+    require_alive(entity, &in);
+    return nullptr;
+  }
+  template <class T>
+  [[nodiscard]] T& get(const Table& in, Entity entity) const {
+    if (!holds(in, entity)) fail_absent(entity, in);
+    return value<T>(in, entity);
+  }
+  [[nodiscard]] bool is_enabled(const Table& in, Entity entity) const {
+    require_alive(entity, &in);
+    return in.columns[side_of(entity)].is_enabled(slot_of(entity));
+  }
+  void set_enabled(Table& in, Entity entity, bool enabled) const;
+
+  // Structural changes. Callers check `require_structural` first.
+  void require_structural(const char* what, Entity entity = {}, const Type* type = nullptr) const {
+    if (guarded || iterations != 0) check_structural(what, entity, type);
+  }
+  Entity create(std::uint64_t set_key);
+  void destroy(Entity entity);
+  std::byte* attach(Table& to, Entity entity) {
+    Column& column = to.columns[side_of(entity)];
+    if (!column.occupies(slot_of(entity) / kPageSlots)) list_in_page(to, entity);
+    return column.insert(slot_of(entity));
+  }
+  void detach(Table& from, Entity entity) {
+    if (from.columns[side_of(entity)].erase(slot_of(entity))) unlist_from_page(from, entity);
+  }
+  [[nodiscard]] std::size_t count(std::size_t side) const;
+  [[nodiscard]] std::size_t entities_max() const { return entities_max_; }
+
+  // A singleton's value. It is an error if there is none.
+  [[nodiscard]] std::byte* singleton(const Table& in, bool write) const {
+    const Column& column = in.columns[0];
+    if (!column.has(0)) fail_no_singleton(in);
+    if (write) column.touch(0);
+    return column.data;
+  }
+
+  // Passes a table's freshly written pages on to the digest, to saves, and to the change filters that
+  // `except` and `per_frame_only` leave.
+  static void drain(Table& from, const Table* except = nullptr, bool per_frame_only = false);
+  // Works out again what follows from the columns, after they were overwritten.
+  void rebuild(std::size_t side);
+  void trim();
+
+  Table* entities;  // A tag on each living entity.
+  Table* slots;     // The generation of each slot, living or not.
+  Table* owners;    // For each page that one set of components has claimed, that set.
+  Scheduler* scheduler = nullptr;
+  bool guarded = false;  // A system or a parallel job may be running.
+  int iterations = 0;    // Queries being walked by code that could otherwise make structural changes.
+
+ private:
+  struct Entry {
+    const Type* type = nullptr;
+    Table* table = nullptr;
+  };
+
+  template <class T>
+  static T& value(const Table& in, Entity entity) {
+    const Column& column = in.columns[side_of(entity)];
+    if constexpr (!std::is_const_v<T>) column.touch(slot_of(entity));
+    return reinterpret_cast<T*>(column.data)[std::is_empty_v<T> ? 0 : slot_of(entity)];
+  }
+
+  Table& find_or_register(const Type& type);
+  Table& add_table(const Type& type, std::string name, bool own);
+  void index_tables();
+  void list_in_page(Table& table, Entity entity);
+  void unlist_from_page(Table& table, Entity entity);
+  void check_declared(const Table& table, Use use, Entity entity) const;
+  void check_structural(const char* what, Entity entity, const Type* type) const;
+  [[noreturn]] static void fail_stale(Entity entity, const Table* about);
+  [[noreturn]] void fail_absent(Entity entity, const Table& table) const;
+  [[noreturn]] static void fail_no_singleton(const Table& table);
+
+  std::vector<Entry> by_key_;  // Open addressing.
+  std::size_t key_mask_ = 0;
+  std::vector<std::unique_ptr<Table>> tables_;
+  std::unique_ptr<Allocator> allocators_[kSides];
+  std::vector<std::vector<Table*>> tables_by_page_[kSides];  // So that destroying visits only these.
+  std::size_t entities_max_;
+};
+
+}  // namespace sametick::detail

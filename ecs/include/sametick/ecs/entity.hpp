@@ -1,0 +1,32 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <stdexcept>
+
+#if defined(__FAST_MATH__)
+#error "sametick cannot be deterministic under -ffast-math: remove that flag"
+#endif
+
+namespace sametick {
+
+// Misuse of a world, or bytes that it cannot load. The message names the system, entity and component.
+class WorldError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A handle. Once its entity is destroyed it is stale, and using it is an error. Entity{} is no entity.
+struct Entity {
+  std::uint32_t index = UINT32_MAX;
+  std::uint32_t generation = UINT32_MAX;
+
+  [[nodiscard]] constexpr std::uint64_t id() const { return std::uint64_t{generation} << 32 | index; }
+  [[nodiscard]] static constexpr Entity from_id(std::uint64_t id) {
+    return {static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(id >> 32)};
+  }
+  constexpr explicit operator bool() const { return index != UINT32_MAX; }
+  friend constexpr auto operator<=>(const Entity&, const Entity&) = default;
+};
+
+}  // namespace sametick

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace sametick {
+
+// Simulated time, in whole units that milliseconds and the usual frame rates all divide. `250ms` converts to
+// it.
+using Duration = std::chrono::duration<std::int64_t, std::ratio<1, 705'600'000>>;
+
+// Both round once, to the nearest unit.
+[[nodiscard]] Duration seconds(double count);
+[[nodiscard]] Duration hertz(double rate);
+
+// Time as the running system's group sees it.
+struct Time {
+  float dt = 0;            // `delta` in seconds.
+  float fraction = 0;      // How far the frame is into the next tick, to interpolate with. 0 during a tick.
+  Duration delta{};        // Since the group last ran. 0 while paused.
+  Duration elapsed{};      // Up to the end of this step.
+  std::uint64_t tick = 0;  // The tick being run, from 1; between ticks, the last one.
+};
+
+struct CatchUp {
+  std::uint32_t steps_max = 0;  // In one run of the parent group; 0 is no limit.
+  bool drop_backlog = false;    // Forget the whole steps that the limit leaves undone.
+};
+
+// How often a group runs for each run of its parent. Inside FixedStep the parent's time comes in ticks, so
+// every rate is deterministic there.
+struct Rate {
+  // Is given the time not yet spent, and the steps taken in this run of the parent. Gives the next step's
+  // length.
+  using Custom = std::function<std::optional<Duration>(Duration& backlog, std::uint32_t steps_taken)>;
+  enum class Mode : std::uint8_t { WithParent, Fixed, OneStep, Variable, Every, Custom };
+
+  // As many steps as fit: 0 to N.
+  [[nodiscard]] static Rate fixed(Duration step, CatchUp catch_up = {});
+  // Exactly one step, however much time has passed.
+  [[nodiscard]] static Rate one_step(Duration step);
+  // Once at least `interval` has passed, one step that covers all of it.
+  [[nodiscard]] static Rate variable(Duration interval);
+  // On every n-th run of the parent.
+  [[nodiscard]] static Rate every(std::uint32_t runs);
+  [[nodiscard]] static Rate custom(Custom next_step);
+
+  Mode mode = Mode::WithParent;
+  Duration step{};
+  CatchUp catch_up{};
+  std::uint32_t runs = 1;
+  Custom next_step{};
+};
+
+}  // namespace sametick

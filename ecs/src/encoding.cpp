@@ -1,0 +1,236 @@
+// Snapshots as bytes. All numbers are little-endian.
+//
+//   snapshot  "STWS", u32 version, u64 checksum of the base (0 if whole), tables by ascending name, u64
+//   checksum table     u32 length, name, u64 hash of its layout, u32 count, pages in ascending order page u32
+//   number, 256 bits present, 256 bits enabled, then each present slot's value value     packed fields; for a
+//   buffer, u32 count and then its packed elements
+//
+// A table lists the pages that differ from the base's. A whole snapshot is a delta against nothing.
+#include <algorithm>
+
+#include "fail.hpp"
+#include "image.hpp"
+#include "packing.hpp"
+
+namespace sametick::detail {
+namespace {
+
+constexpr std::uint32_t kSnapshotMagic = 0x53575453;
+constexpr std::uint32_t kSnapshotVersion = 1;
+constexpr std::size_t kMaskBytes = kPageWords * sizeof(std::uint64_t);
+
+template <class T>
+void append_number(Bytes& to, T value) {
+  append_bytes(to, &value, sizeof value);
+}
+
+// Finds damage, and the wrong base. It is never 0. Forgery is for validation to catch.
+std::uint64_t checksum_of(std::span<const std::byte> bytes) {
+  std::uint64_t sum = bytes.size();
+  for (std::size_t at = 0; at < bytes.size(); at += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes.data() + at, std::min<std::size_t>(8, bytes.size() - at));
+    sum = mix(sum + 0x9e3779b97f4a7c15) ^ word;
+  }
+  return std::max<std::uint64_t>(mix(sum), 1);
+}
+
+std::uint64_t identity_of(const Image& image) { return checksum_of(encode_image(image, nullptr)); }
+
+std::uint64_t layout_of(const Type& type) {
+  return mix(layout_hash(*type.shape) + 2 * static_cast<std::uint64_t>(type.kind) + type.buffer);
+}
+
+void encode_page(const Column* column, std::size_t page, Bytes& to) {
+  to.clear();
+  if (column == nullptr || !column->occupies(page)) return to.resize(2 * kMaskBytes);
+  append_bytes(to, column->present + page * kPageWords, kMaskBytes);
+  append_bytes(to, column->enabled + page * kPageWords, kMaskBytes);
+  const Type& type = *column->type;
+  for_each_bit(column->present_in(page), [&](std::size_t slot) {
+    const std::size_t index = page * kPageSlots + slot;
+    if (!type.buffer) return pack(*type.shape, column->at(index), 1, to);
+    const RawBuffer& buffer = column->buffer_at(index);
+    if (buffer.size > UINT32_MAX) fail({"cannot encode a buffer of more than 2^32 - 1 ", type.name});
+    append_number(to, static_cast<std::uint32_t>(buffer.size));
+    pack(*type.shape, buffer.data, buffer.size, to);
+  });
+}
+
+// Either column may be null, which is empty.
+void encode_table(const std::string& name, const Column* now, const Column* base, Bytes& to) {
+  const auto stamp_of = [](const Column* column, std::size_t page) {
+    return column != nullptr && page < column->pages ? column->stamps[page] : 0;
+  };
+  const std::size_t start = to.size();
+  append_number(to, static_cast<std::uint32_t>(name.size()));
+  append_bytes(to, name.data(), name.size());
+  append_number(to, layout_of(*(now != nullptr ? now : base)->type));
+  const std::size_t count_at = to.size();
+  std::uint32_t count = 0;
+  append_number(to, count);
+  Bytes ours;
+  Bytes theirs;
+  const std::size_t pages = std::max(now != nullptr ? now->pages : 0, base != nullptr ? base->pages : 0);
+  for (std::size_t page = 0; page < pages; ++page) {
+    if (stamp_of(now, page) == stamp_of(base, page)) continue;
+    encode_page(now, page, ours);
+    encode_page(base, page, theirs);
+    if (ours == theirs) continue;
+    append_number(to, static_cast<std::uint32_t>(page));
+    append_bytes(to, ours.data(), ours.size());
+    ++count;
+  }
+  std::memcpy(to.data() + count_at, &count, sizeof count);
+  if (count == 0) to.resize(start);
+}
+
+class ByteReader {
+ public:
+  explicit ByteReader(std::span<const std::byte> bytes) : bytes_(bytes) {}
+
+  [[nodiscard]] bool done() const { return at_ == bytes_.size(); }
+  [[noreturn]] void refuse(Words why) const {
+    refuse_snapshot(concat({"at byte ", std::to_string(at_), ", ", concat(why)}));
+  }
+
+  const std::byte* take(std::size_t count, std::size_t item_bytes = 1) {
+    if (item_bytes != 0 && count > (bytes_.size() - at_) / item_bytes) refuse({"it ends too soon"});
+    return bytes_.data() + std::exchange(at_, at_ + count * item_bytes);
+  }
+  template <class T>
+  T number() {
+    T value{};
+    std::memcpy(&value, take(sizeof value), sizeof value);
+    return value;
+  }
+
+ private:
+  std::span<const std::byte> bytes_;
+  std::size_t at_ = 0;
+};
+
+void decode_page(ByteReader& reader, SavedTable& table, std::size_t page) {
+  using Mask = std::array<std::uint64_t, kPageWords>;
+  const auto present = reader.number<Mask>();
+  const auto enabled = reader.number<Mask>();
+  Column& column = table.column;
+  const Type& type = *column.type;
+  const bool single = type.kind == Kind::Singleton;
+  if (single && (page != 0 || (present != Mask{} && present != Mask{1})))
+    reader.refuse({"singleton ", table.name, " has more than one value"});
+  for (std::size_t word = 0; word < kPageWords; ++word) {
+    const bool valid =
+        single || table.own ? enabled[word] == present[word] : (enabled[word] & ~present[word]) == 0;
+    if (!valid) reader.refuse({table.name, " is enabled or disabled where it cannot be"});
+  }
+  column.reserve(page + 1);
+  column.copy_page(nullptr, page);
+  column.unsaved[page / 64] |= bit_of(page);
+  for_each_bit(present, [&](std::size_t slot) {
+    const std::size_t count = type.buffer ? reader.number<std::uint32_t>() : 1;
+    const std::byte* packed = reader.take(count, type.shape->packed_size);
+    if (!valid_packed(*type.shape, packed, count))
+      reader.refuse({table.name, " has a bool that is neither true nor false"});
+    std::byte* value = column.insert(page * kPageSlots + slot);
+    if (type.buffer) value = reinterpret_cast<RawBuffer*>(value)->extend(count, type.shape->size);
+    unpack(*type.shape, packed, count, value);
+  });
+  std::copy(enabled.begin(), enabled.end(), column.enabled + page * kPageWords);
+  column.summarize(page);
+}
+
+std::string printable(std::string_view name) {
+  std::string text(name.substr(0, 80));
+  std::replace_if(text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+  return text;
+}
+
+void decode_table(ByteReader& reader, Image& image, std::size_t pages_max, std::string_view& last_name) {
+  const auto length = reader.number<std::uint32_t>();
+  const std::string_view name(reinterpret_cast<const char*>(reader.take(length)), length);
+  if (name <= std::exchange(last_name, name)) reader.refuse({"its tables are out of order"});
+  const auto found = std::find_if(image.tables.begin(), image.tables.end(),
+                                  [&](const auto& table) { return table->name == name; });
+  if (found == image.tables.end())
+    reader.refuse(
+        {"it has ", printable(name), ", which this world does not know: declare it, or add its system"});
+  SavedTable& table = **found;
+  if (reader.number<std::uint64_t>() != layout_of(*table.column.type))
+    reader.refuse({"its ", name, " has other fields than this world's"});
+  std::size_t next_page = 0;
+  for (auto count = reader.number<std::uint32_t>(); count > 0; --count) {
+    const auto page = reader.number<std::uint32_t>();
+    if (page < next_page || page >= pages_max)
+      reader.refuse({name, " has a page that is out of order or beyond the entities"});
+    decode_page(reader, table, page);
+    next_page = page + 1;
+  }
+  table.column.restamp();
+}
+
+// The world's saved tables, holding what the base holds.
+Image image_from_base(const Image* base, const Storage& storage) {
+  Image image;
+  for (const auto& table : storage.tables()) {
+    if (!table->saved()) continue;
+    const SavedTable* saved = base != nullptr ? base->find(table->name) : nullptr;
+    if (saved != nullptr && saved->column.type != &table->type())
+      refuse_snapshot("its base has another type named " + table->name);
+    const Column empty(table->type(), false);
+    image.update(image.tables.size(), table->name, table->own, saved != nullptr ? saved->column : empty);
+  }
+  for (std::size_t i = 0; base != nullptr && i < base->tables.size(); ++i) {
+    if (image.find(base->tables[i]->name) == nullptr)
+      refuse_snapshot("this world does not know its base's " + base->tables[i]->name);
+  }
+  return image;
+}
+
+}  // namespace
+
+void refuse_snapshot(const std::string& why) { fail({"cannot decode the snapshot: ", why}); }
+
+Bytes encode_image(const Image& image, const Image* base) {
+  std::map<std::string, std::pair<const Column*, const Column*>> columns;
+  for (const auto& table : image.tables) columns[table->name].first = &table->column;
+  for (std::size_t i = 0; base != nullptr && i < base->tables.size(); ++i)
+    columns[base->tables[i]->name].second = &base->tables[i]->column;
+  Bytes bytes;
+  append_number(bytes, kSnapshotMagic);
+  append_number(bytes, kSnapshotVersion);
+  append_number(bytes, base != nullptr ? identity_of(*base) : std::uint64_t{0});
+  for (const auto& [name, pair] : columns) encode_table(name, pair.first, pair.second, bytes);
+  append_number(bytes, checksum_of(bytes));
+  return bytes;
+}
+
+Image decode_image(std::span<const std::byte> bytes, const Image* base, const Storage& storage) {
+  constexpr std::size_t kChecksumBytes = sizeof(std::uint64_t);
+  ByteReader reader(bytes.first(bytes.size() - std::min(bytes.size(), kChecksumBytes)));
+  if (reader.number<std::uint32_t>() != kSnapshotMagic) refuse_snapshot("these bytes are not a snapshot");
+  if (reader.number<std::uint32_t>() != kSnapshotVersion)
+    refuse_snapshot("it is from another version of sametick");
+  if (ByteReader(bytes.last(kChecksumBytes)).number<std::uint64_t>() !=
+      checksum_of(bytes.first(bytes.size() - kChecksumBytes))) {
+    refuse_snapshot("it is damaged or cut short, as its checksum is wrong");
+  }
+  const auto base_identity = reader.number<std::uint64_t>();
+  if (base_identity == 0) {
+    base = nullptr;
+  } else if (base == nullptr || identity_of(*base) != base_identity) {
+    refuse_snapshot("it is a delta, and this is not the base that it was made against");
+  }
+  Image image = image_from_base(base, storage);
+  // Each page of entities costs its sender a generation for every slot, so a few bytes cannot claim much
+  // memory.
+  const std::size_t pages_max =
+      image.find(storage.slots->name)->column.pages + bytes.size() / (kPageSlots * sizeof(Slot)) + 1;
+  for (std::string_view last_name; !reader.done();) decode_table(reader, image, pages_max, last_name);
+  validate_image(image, storage);
+  image.tick =
+      reinterpret_cast<const Clock*>(image.find(storage.scheduler->clock_table().name)->column.data)->tick;
+  return image;
+}
+
+}  // namespace sametick::detail

@@ -1,0 +1,109 @@
+#include "image.hpp"
+
+#include "fail.hpp"
+
+namespace sametick::detail {
+namespace {
+
+// Pairs each saved table of the world with its copy in the image, or with null. Usually they are in the same
+// order.
+template <class F>
+void for_each_saved(const Image& image, const Storage& storage, F&& visit) {
+  std::size_t position = 0;
+  for (const auto& table : storage.tables()) {
+    if (!table->saved()) continue;
+    const bool in_place = position < image.tables.size() && image.tables[position]->name == table->name;
+    visit(*table, in_place ? image.tables[position].get() : image.find(table->name));
+    ++position;
+  }
+}
+
+// Runs before anything is overwritten, so that a refusal leaves the world as it was.
+void require_same_tables(const Image& image, Storage& storage) {
+  for (const auto& saved : image.tables) {
+    if (!saved->own) storage.table(*saved->column.type);
+  }
+  const char* advice = ", so it is from a world that was set up differently";
+  std::size_t paired = 0;
+  for_each_saved(image, storage, [&](const Table& table, const SavedTable* saved) {
+    if (saved == nullptr && table.own) fail({"cannot restore: the snapshot lacks ", table.name, advice});
+    if (saved != nullptr && saved->column.type != &table.type())
+      fail({"cannot restore: the snapshot's ", table.name, " is another type", advice});
+    paired += saved != nullptr;
+  });
+  for (std::size_t i = 0; paired != image.tables.size() && i < image.tables.size(); ++i) {
+    const Table* table = storage.find_table(image.tables[i]->name);
+    if (table == nullptr || !table->saved())
+      fail({"cannot restore: only the snapshot has ", image.tables[i]->name, advice});
+  }
+}
+
+}  // namespace
+
+const SavedTable* Image::find(std::string_view name) const {
+  for (const auto& table : tables) {
+    if (table->name == name) return table.get();
+  }
+  return nullptr;
+}
+
+void Image::update(std::size_t position, const std::string& name, bool own, const Column& from) {
+  if (position >= tables.size() || tables[position]->column.type != from.type ||
+      tables[position]->name != name) {
+    tables.resize(position);
+    tables.push_back(std::make_unique<SavedTable>(*from.type, name, own));
+  }
+  copy_changed_pages(tables[position]->column, &from, [](std::size_t, bool) {});
+}
+
+void save_image(Storage& storage, Image& into) {
+  storage.scheduler->settle();
+  std::size_t position = 0;
+  for (const auto& table : storage.tables()) {
+    if (!table->saved()) continue;
+    table->columns[0].restamp();
+    into.update(position++, table->name, table->own, table->columns[0]);
+  }
+  into.tables.resize(position);
+  into.tick = storage.scheduler->clock().tick;
+}
+
+void restore_image(const Image& image, Storage& storage) {
+  require_same_tables(image, storage);
+  storage.scheduler->settle();
+  bool restructured = false;
+  for_each_saved(image, storage, [&](Table& table, const SavedTable* saved) {
+    Column& column = table.columns[0];
+    const bool allocator = &table == storage.entities || &table == storage.slots || &table == storage.owners;
+    column.restamp();
+    copy_changed_pages(column, saved != nullptr ? &saved->column : nullptr,
+                       [&](std::size_t page, bool was_occupied) {
+                         restructured |= allocator || was_occupied != column.occupies(page);
+                         column.fresh[page / 64] |= bit_of(page);
+                       });
+    // To a tick's filters, which have been rewound too, these pages have not changed. Their stamps stand as
+    // well.
+    Storage::drain(table, nullptr, true);
+    std::fill_n(column.unsaved, column.summary_words(), 0);
+  });
+  if (restructured) storage.rebuild(0);
+  storage.scheduler->adopt();
+}
+
+void copy_columns(Storage& from, Storage& to) {
+  from.scheduler->settle();
+  to.scheduler->settle();
+  for (std::size_t side = 0; side < kSides; ++side) {
+    for (const auto& table : from.tables()) {
+      Column& source = table->columns[side];
+      Column& copy = to.tables()[table->id]->columns[side];
+      source.restamp();
+      copy.restamp();
+      copy_changed_pages(copy, &source,
+                         [&](std::size_t page, bool) { copy.unshown[page / 64] |= bit_of(page); });
+    }
+    to.rebuild(side);
+  }
+}
+
+}  // namespace sametick::detail

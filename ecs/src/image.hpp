@@ -1,0 +1,49 @@
+// A snapshot's content: a copy of each saved column, with its pages' stamps.
+#pragma once
+
+#include "scheduler.hpp"
+
+namespace sametick::detail {
+
+struct SavedTable {
+  SavedTable(const Type& type, std::string table_name, bool is_own)
+      : name(std::move(table_name)), own(is_own), column(type, type.kind == Kind::Singleton) {}
+
+  std::string name;
+  bool own;
+  Column column;
+};
+
+struct Image {
+  [[nodiscard]] const SavedTable* find(std::string_view name) const;
+  // Makes the table at a position equal to `from`, reusing what is there if that is the same table.
+  void update(std::size_t position, const std::string& name, bool own, const Column& from);
+
+  std::vector<std::unique_ptr<SavedTable>> tables;
+  std::uint64_t tick = 0;
+};
+
+// Copies the pages whose stamps differ, and tells `copied` of each. A null `from` is empty.
+template <class F>
+void copy_changed_pages(Column& to, const Column* from, F&& copied) {
+  const std::size_t source_pages = from != nullptr ? from->pages : 0;
+  for (std::size_t page = 0, end = std::max(to.pages, source_pages); page < end; ++page) {
+    if ((page < to.pages ? to.stamps[page] : 0) == (page < source_pages ? from->stamps[page] : 0)) continue;
+    const bool was_occupied = to.occupies(page);
+    to.copy_page(from, page);
+    copied(page, was_occupied);
+  }
+}
+
+void save_image(Storage& storage, Image& into);
+void restore_image(const Image& image, Storage& storage);
+void copy_columns(Storage& from, Storage& to);
+
+// `base` is null for a whole snapshot.
+Bytes encode_image(const Image& image, const Image* base);
+Image decode_image(std::span<const std::byte> bytes, const Image* base, const Storage& storage);
+// Throws unless a world could be in this state. The image has the storage's saved tables.
+void validate_image(const Image& image, const Storage& storage);
+[[noreturn]] void refuse_snapshot(const std::string& why);
+
+}  // namespace sametick::detail

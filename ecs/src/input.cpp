@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "access.hpp"
+#include "fail.hpp"
+#include "scheduler.hpp"
+
+namespace sametick {
+namespace detail {
+namespace {
+
+constexpr std::uint32_t kPlayersMax = 4096;
+
+}  // namespace
+
+void Scheduler::declare_input(std::string_view name) {
+  require_exclusive(storage_, "declare an input");
+  if (std::any_of(inputs_.begin(), inputs_.end(),
+                  [&](const InputChannel& known) { return known.name == name; }))
+    return;
+  inputs_.push_back({std::string(name), &storage_.own_table(type_of<Buffer<InputValue>, Kind::Singleton>(),
+                                                            concat({"Input/", name}))});
+}
+
+std::size_t Scheduler::channel_index(std::string_view name, std::uint32_t player) const {
+  if (player >= kPlayersMax)
+    fail({"input ", name, " is for player ", std::to_string(player), ", but players end at ",
+          std::to_string(kPlayersMax - 1)});
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    if (inputs_[i].name == name) return i;
+  }
+  fail({"there is no input named ", name, ": declare it in set-up"});
+}
+
+double Scheduler::input(std::string_view name, std::uint32_t player) const {
+  const auto& values = read_own<Buffer<InputValue>>(*inputs_[channel_index(name, player)].latched);
+  return player < values.size() ? values[player].value : 0;
+}
+
+void Scheduler::give_input(std::string_view name, double value, std::uint32_t player, bool held) {
+  const Scope* scope = Scope::current(storage_);
+  if (scope != nullptr &&
+      (scope->job || !(scope->node->exclusive() || scope->node->spec.declaration.latches))) {
+    fail({"gives input ", name,
+          scope->job ? " from a parallel job" : " without declaring it: add .uses<InputLatch>()"});
+  }
+  InputChannel& channel = inputs_[channel_index(name, player)];
+  if (!held) return channel.presses.push_back({player, value});
+  if (channel.held.size() <= player) channel.held.resize(player + 1);
+  channel.held[player].value = value;
+}
+
+void Scheduler::latch_inputs() {
+  for (InputChannel& channel : inputs_) {
+    auto& values = write_own<Buffer<InputValue>>(*channel.latched);
+    values.clear();
+    for (const InputValue& held : channel.held) values.push_back(held);
+
+    // One press for each player. The others wait for later ticks.
+    latched_players_.clear();
+    std::size_t kept = 0;
+    for (const auto& press : channel.presses) {
+      if (std::find(latched_players_.begin(), latched_players_.end(), press.first) !=
+          latched_players_.end()) {
+        channel.presses[kept++] = press;
+        continue;
+      }
+      latched_players_.push_back(press.first);
+      if (values.size() <= press.first) values.resize(press.first + 1);
+      values[press.first].value = press.second;
+    }
+    channel.presses.resize(kept);
+
+    // A player who was never given a value must look like one who was given zero.
+    while (!values.empty() && std::bit_cast<std::uint64_t>(values[values.size() - 1].value) == 0)
+      values.resize(values.size() - 1);
+  }
+}
+
+}  // namespace detail
+
+double Input::value(std::string_view name, std::uint32_t player) const {
+  return scheduler_->input(name, player);
+}
+
+void InputLatch::hold(std::string_view name, double value, std::uint32_t player) const {
+  scheduler_->give_input(name, value, player, true);
+}
+
+void InputLatch::press(std::string_view name, double value, std::uint32_t player) const {
+  scheduler_->give_input(name, value, player, false);
+}
+
+}  // namespace sametick

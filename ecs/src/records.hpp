@@ -1,0 +1,55 @@
+// Commands and events are queued as records: a header, then packed values. Nothing in them is an address or
+// depends on the order of registering types, so a queue can be digested and saved as it stands.
+#pragma once
+
+#include <cstring>
+
+#include "node.hpp"
+
+namespace sametick::detail {
+
+struct Record {
+  std::uint64_t sort_key;
+  std::uint64_t type;  // A type's key; for a spawn, that of its set of components.
+  Entity entity;
+  Op op;
+  std::uint32_t size;
+};
+
+inline Record record_at(const std::byte* at) {
+  Record record{};
+  std::memcpy(&record, at, sizeof record);
+  return record;
+}
+
+// Calls visit(record, values) in the order of recording.
+template <class F>
+void for_each_record(std::span<const std::byte> queue, F&& visit) {
+  for (const std::byte* at = queue.data(); at != queue.data() + queue.size();) {
+    const Record record = record_at(at);
+    visit(record, at + sizeof record);
+    at += sizeof record + record.size;
+  }
+}
+
+// Keeps its memory between uses.
+class RecordPlayer {
+ public:
+  void play_commands(Storage& storage, std::span<const std::byte> queue);
+  void append_sorted(std::span<const std::byte> queue, Bytes& to);
+
+ private:
+  void sort(std::span<const std::byte> queue);
+  void apply(Storage& storage, const Record& record, const std::byte* packed) const;
+  void store_values(const Shape& shape, const std::byte* packed, std::size_t count, std::byte* to) const;
+  void resolve_fields(const Shape& shape, std::byte* value) const;
+  [[nodiscard]] Entity resolve(Entity entity) const;
+
+  std::vector<std::pair<std::uint64_t, const std::byte*>> sorted_;
+  std::vector<std::pair<Entity, Entity>> placeholders_;
+};
+
+// For a queue that came from outside the process.
+bool valid_commands(const Storage& storage, std::span<const std::byte> queue);
+
+}  // namespace sametick::detail

@@ -1,0 +1,89 @@
+// What the rest of the runtime takes for granted about its state, checked for a snapshot that came from
+// outside.
+#include <algorithm>
+
+#include "allocator.hpp"
+#include "image.hpp"
+
+namespace sametick::detail {
+namespace {
+
+const Column& saved_column(const Image& image, const Table& table) { return image.find(table.name)->column; }
+
+template <class T>
+const T& saved_value(const Image& image, const Table& table) {
+  return *reinterpret_cast<const T*>(saved_column(image, table).data);
+}
+
+bool within(const Column& inner, const Column& outer) {
+  for (std::size_t word = 0; word < inner.pages * kPageWords; ++word) {
+    if ((inner.present[word] & ~(word < outer.pages * kPageWords ? outer.present[word] : 0)) != 0)
+      return false;
+  }
+  return true;
+}
+
+void validate_allocator(const Image& image, const Storage& storage) {
+  const Column& alive = saved_column(image, *storage.entities);
+  const Column& slots = saved_column(image, *storage.slots);
+  const Column& owners = saved_column(image, *storage.owners);
+  std::size_t opened = 0;
+  while (opened < slots.pages && test_bit(slots.full, opened)) ++opened;
+  for (std::size_t page = opened; page < slots.pages; ++page) {
+    if (slots.occupies(page)) refuse_snapshot("its slots have a gap");
+  }
+  if (opened > kPagesMax || !within(alive, slots)) refuse_snapshot("it has an entity without a slot");
+  for (std::size_t page = 0; page < std::max(opened, owners.slots); ++page) {
+    if (owners.has(page) != (page >= kSharedPages && alive.occupies(page)))
+      refuse_snapshot("its pages' owners do not fit its entities");
+  }
+  std::size_t count = 0;
+  for (const std::uint64_t word : std::span(alive.present, alive.pages * kPageWords))
+    count += static_cast<std::size_t>(std::popcount(word));
+  if (count > storage.entities_max())
+    refuse_snapshot("it has more entities than WorldOptions::entities_max allows");
+}
+
+bool valid_time(std::int64_t time) { return time >= 0 && time <= kTimeMax; }
+
+void validate_node(const Image& image, const Storage& storage, const Node& node) {
+  if (node.pace != nullptr) {
+    const auto& pace = saved_value<Pace>(image, *node.pace);
+    const Rate& rate = node.spec.rate;
+    // Such a group would catch up on a forged backlog all at once, for hours.
+    const bool unlimited = rate.mode == Rate::Mode::Fixed && rate.catch_up.steps_max == 0;
+    const bool behind =
+        unlimited && pace.backlog >= std::max(rate.step.count(), read_own<Pace>(*node.pace).backlog + 1);
+    if (!valid_time(pace.backlog) || !valid_time(pace.elapsed) || behind)
+      refuse_snapshot("group " + node.name() + " has an impossible time");
+  }
+  if (node.queue != nullptr) {
+    const auto& queue = saved_value<RawBuffer>(image, *node.queue);
+    if (!valid_commands(storage, {static_cast<const std::byte*>(queue.data), queue.size})) {
+      refuse_snapshot("the commands of " + node.name() +
+                      " are malformed, or use a component that this world has not declared");
+    }
+  }
+}
+
+}  // namespace
+
+void validate_image(const Image& image, const Storage& storage) {
+  validate_allocator(image, storage);
+  const Column& alive = saved_column(image, *storage.entities);
+  for (const auto& table : image.tables) {
+    const bool single = table->column.type->kind == Kind::Singleton;
+    if (single && table->own && !table->column.has(0))
+      refuse_snapshot("it lacks " + table->name + ", so it is from a world that was set up differently");
+    if (!single && !table->own && !within(table->column, alive))
+      refuse_snapshot("it has " + table->name + " on an entity that is not alive");
+  }
+  const auto& clock = saved_value<Clock>(image, storage.scheduler->clock_table());
+  if (clock.step == 0 || !valid_time(clock.step) || !valid_time(clock.elapsed))
+    refuse_snapshot("its clock has an impossible time");
+  for (const Node* node : storage.scheduler->declared_order()) {
+    if (!node->per_frame()) validate_node(image, storage, *node);
+  }
+}
+
+}  // namespace sametick::detail

@@ -1,7 +1,7 @@
 // The child's side of the shim. Without a shim every function here does nothing, and the report says why.
 #pragma once
 
-#include <string>
+#include <cstdint>
 
 #include "trace/surroundings.pb.h"
 
@@ -27,6 +27,10 @@ void leave_aside();
 
 // Before each frame, once set-up is done: what other code leaves behind between frames.
 void begin_frame();
+
+// Before each tick, and with 0 before each set-up. Pinned entropy is a function of the tick, so that a run
+// that was restored or rolled back draws what the baseline drew.
+void begin_tick(std::uint64_t tick);
 
 void report(pb::ShimReport& out);
 

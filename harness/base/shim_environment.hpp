@@ -1,0 +1,28 @@
+// What a child adds to its environment to load the shim, and how that is undone. Linux only.
+#pragma once
+
+#include <sys/personality.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace sametick::harness::shim {
+
+// The first holds the layout's digit. The others only take up room.
+constexpr const char* kVariables[] = {"SAMETICK_SHIM", "SAMETICK_SHIM_ROOM", "SAMETICK_SHIM_EVEN"};
+constexpr unsigned long kQueryPersonality = 0xFFFFFFFF;
+
+// So that processes that the simulation starts are ordinary ones. The shim is first in LD_PRELOAD.
+inline void forget_preload() {
+  for (const char* name : kVariables) unsetenv(name);
+  const char* preloads = std::getenv("LD_PRELOAD");
+  const char* others = preloads != nullptr ? std::strchr(preloads, ':') : nullptr;
+  if (others != nullptr) {
+    setenv("LD_PRELOAD", others + 1, 1);
+  } else {
+    unsetenv("LD_PRELOAD");
+  }
+  personality(personality(kQueryPersonality) & ~ADDR_NO_RANDOMIZE);
+}
+
+}  // namespace sametick::harness::shim

@@ -1,0 +1,88 @@
+#include "checks/surroundings.hpp"
+#include "scenario/scenario.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Trial placement_trial(const Lab& lab, shim::Order order, std::uint64_t seed, shim::Layout layout) {
+  pb::Surroundings surroundings = pinned_surroundings(lab, layout);
+  surroundings.set_heap_order(static_cast<std::uint32_t>(order));
+  surroundings.set_heap_seed(seed);
+  std::string heap;
+  if (order == shim::Order::kDescending) heap = "heap blocks lay in the opposite order";
+  if (order == shim::Order::kScrambled) heap = "heap blocks lay in a scrambled order";
+  std::string rest;
+  if (layout == shim::Layout::kMoved) rest = "the stack, and blocks allocated before main, lay elsewhere";
+  if (layout == shim::Layout::kRandom) rest = "the system chose where stack, statics and code lay";
+  return trial_in(lab, surroundings, heap + (heap.empty() || rest.empty() ? "" : ", and ") + rest);
+}
+
+// Reusing blocks at once shows a stale pointer that is mistaken for a new object's. But it also shows a read
+// of freed memory, and that is for `memory` to report.
+void try_reusing_blocks(Lab& lab, Trials& trials) {
+  pb::Surroundings reused = pinned_surroundings(lab);
+  reused.set_reuse_at_once(true);
+  const Trial trial = trial_in(lab, reused, "the address of a freed block was given out again at once");
+  if (lab.run(trial).agrees()) {
+    trials.summary += "; freed addresses reused at once";
+    return;
+  }
+  for (const std::uint8_t byte : {0x00, 0x3F}) {
+    pb::Surroundings overwritten = pinned_surroundings(lab);
+    overwritten.set_freed_fill(shim::fill_of(byte));
+    if (!lab.run(trial_in(lab, overwritten, "")).agrees()) return;
+  }
+  trials.list.push_back(trial);
+}
+
+Trials plan_address(Lab& lab) {
+  using shim::Layout;
+  using shim::Order;
+  if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  const std::uint64_t seed = lab.scenario().seed * 3;
+  Trials trials{{placement_trial(lab, Order::kDescending, 0, Layout::kMoved),
+                 placement_trial(lab, Order::kScrambled, seed + 1, Layout::kPlain),
+                 placement_trial(lab, Order::kScrambled, seed + 2, Layout::kPlain),
+                 placement_trial(lab, Order::kScrambled, seed + 3, Layout::kRandom)},
+                "heap reversed and scrambled 3 ways; stack and statics moved"};
+  if (baseline_calls(lab, pb::ShimReport::FREE) > 0) try_reusing_blocks(lab, trials);
+  return trials;
+}
+
+void narrow_address(Lab& lab, Trial& failed, Finding& finding) {
+  const pb::Surroundings all = failed.variation.surroundings();
+  if (all.reuse_at_once()) {
+    finding.cause = "the simulation depends on whether a new object gets the address of a freed one";
+    finding.help =
+        "remove a pointer from every map, set and cache when its object is freed, or key them by id";
+    return;
+  }
+  const auto layout = static_cast<shim::Layout>(all.layout());
+  const auto order = static_cast<shim::Order>(all.heap_order());
+  int part = 0;
+  if (layout != shim::Layout::kPlain) {
+    part = narrow_to_first_failure(lab, failed,
+                                   {placement_trial(lab, order, all.heap_seed(), shim::Layout::kPlain),
+                                    placement_trial(lab, shim::Order::kAscending, 0, layout)});
+  }
+  finding.cause = part == 0
+                      ? "the simulation depends on the addresses of its heap objects"
+                      : "the simulation depends on where its objects, variables or functions lie in memory";
+}
+
+}  // namespace
+
+extern const Check kAddressCheck;
+const Check kAddressCheck{
+    .name = "address",
+    .why =
+        "addresses differ between machines and runs, and so does the order of anything that is sorted or "
+        "hashed by pointer",
+    .help =
+        "key maps and sets by id instead of by pointer, break ties by id, and let no address reach the state "
+        "or a seed",
+    .plan = plan_address,
+    .had_no_effect = why_knob_was_dead,
+    .narrow = narrow_address};
+
+}  // namespace sametick::harness

@@ -1,0 +1,61 @@
+#include "base/text.hpp"
+#include "checks/surroundings.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// From the pinned noon of a Wednesday in June, these change every part of a date, down to the nanosecond.
+constexpr std::uint64_t kToChristmasNightNs = 111584851ULL * shim::kNsPerSecond + 618'033'989;
+constexpr std::uint64_t kToAprilMorningNs = 214589294ULL * shim::kNsPerSecond + 271'827'182;
+
+Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, std::uint64_t tick_ns,
+                  const char* varied) {
+  pb::Surroundings surroundings = pinned_surroundings(lab);
+  surroundings.set_clock_offset_ns(offset_ns);
+  surroundings.set_clock_rate(rate);
+  surroundings.set_tick_ns(tick_ns);
+  return trial_in(lab, surroundings, varied);
+}
+
+Trials plan_clock(Lab& lab) {
+  if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  const std::uint64_t readings = baseline_calls(lab, pb::ShimReport::CLOCK);
+  const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::CLOCK);
+  Trials trials{{clock_trial(lab, kToChristmasNightNs, 0, 0, "the clock showed another date and time")},
+                "the simulation never read the clock"};
+  if (readings > 0) {
+    trials.list.push_back(clock_trial(lab, 0, 1000, 0, "the clock ran 1000 times as fast, with stalls"));
+    trials.list.push_back(clock_trial(lab, kToAprilMorningNs, 0, 1'370'137'013,
+                                      "the clock showed another date, and 1.37 s passed between ticks"));
+    trials.summary =
+        counted(readings, "reading") + ", on 2 other dates, 1000 times as fast, and with slow ticks";
+  }
+  if (early > 0) {
+    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyClock),
+                                   "the clock showed an earlier time as the program started"));
+    trials.summary = (readings > 0 ? trials.summary + "; " : "") + counted(early, "reading") + " at start-up";
+  }
+  return trials;
+}
+
+void narrow_clock(Lab& lab, Trial& failed, Finding& finding) {
+  finding.cause = failed.variation.surroundings().clock_rate() > 1
+                      ? "the simulation depends on how much real time passes"
+                      : "a reading of the clock reaches the simulation's state";
+  name_guilty_callers(lab, failed, pb::ShimReport::CLOCK, finding);
+}
+
+}  // namespace
+
+extern const Check kClockCheck;
+const Check kClockCheck{
+    .name = "clock",
+    .why = "no two machines read the same time, or get the same work done in a millisecond",
+    .help =
+        "count ticks instead of time, bound work by a number of items instead of a time budget, and seed "
+        "generators from the match's seed",
+    .plan = plan_clock,
+    .had_no_effect = why_knob_was_dead,
+    .narrow = narrow_clock};
+
+}  // namespace sametick::harness

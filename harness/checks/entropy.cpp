@@ -1,0 +1,47 @@
+#include "base/text.hpp"
+#include "checks/surroundings.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Trials plan_entropy(Lab& lab) {
+  if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  const std::uint64_t draws = baseline_calls(lab, pb::ShimReport::ENTROPY);
+  const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::ENTROPY);
+  // Stream 1 has every bit of the baseline's inverted, so even one coin toss comes out differently. A few
+  // draws can still give the same choice by chance, so they get more streams than many do.
+  const std::uint64_t streams = draws == 0 ? 1 : draws < 16 ? 4 : 2;
+  Trials trials{{}, "the simulation never asked for entropy"};
+  for (std::uint64_t stream = 1; stream <= streams; ++stream) {
+    pb::Surroundings surroundings = pinned_surroundings(lab);
+    surroundings.set_entropy_seed(stream);
+    trials.list.push_back(trial_in(lab, surroundings, "the system's random source gave other numbers"));
+  }
+  if (draws > 0) trials.summary = counted(draws, "draw") + ", from " + counted(streams, "other stream");
+  if (early > 0) {
+    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyEntropy),
+                                   "the system's random source gave other numbers as the program started"));
+    trials.summary = (draws > 0 ? trials.summary + "; " : "") + counted(early, "draw") + " at start-up";
+  }
+  return trials;
+}
+
+void narrow_entropy(Lab& lab, Trial& failed, Finding& finding) {
+  finding.cause = "a random number from the system reaches the simulation's state";
+  name_guilty_callers(lab, failed, pb::ShimReport::ENTROPY, finding);
+}
+
+}  // namespace
+
+extern const Check kEntropyCheck;
+const Check kEntropyCheck{
+    .name = "entropy",
+    .why = "random_device, getrandom, /dev/urandom and the process id give every machine different numbers",
+    .help =
+        "draw from a generator that is seeded from the match's seed and saved with the state; or draw on one "
+        "machine, and send the result as input",
+    .plan = plan_entropy,
+    .had_no_effect = why_knob_was_dead,
+    .narrow = narrow_entropy};
+
+}  // namespace sametick::harness

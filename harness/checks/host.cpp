@@ -1,0 +1,114 @@
+#include <optional>
+
+#include "base/text.hpp"
+#include "checks/surroundings.hpp"
+
+namespace sametick::harness {
+namespace {
+
+struct HostTrait {
+  std::optional<pb::ShimReport::Source> source;  // How to tell that the simulation asks about it, if one can.
+  const char* cause;
+  const char* help;
+};
+
+constexpr HostTrait kLocaleTrait{
+    pb::ShimReport::LOCALE, "the simulation depends on the user's locale",
+    "read and write numbers with std::from_chars and std::to_chars, or with a stream imbued with "
+    "std::locale::classic(); strtod, atof, scanf and printf follow setlocale"};
+constexpr HostTrait kZoneTrait{std::nullopt, "the simulation depends on the time zone",
+                               "work in UTC, with gmtime and timegm instead of localtime and mktime"};
+constexpr HostTrait kListingTrait{
+    pb::ShimReport::LISTING, "the simulation depends on the order of a directory listing",
+    "sort the names, byte by byte, before loading: each file system lists them in an order of its own"};
+constexpr HostTrait kCoresTrait{
+    pb::ShimReport::CORES, "the simulation depends on the number of cores",
+    "split work into pieces of a fixed size and merge them in order, so that the core count decides only who "
+    "runs them"};
+
+struct HostChange {
+  const HostTrait* trait;
+  const char* varied;
+  shim::Layout layout;
+  void (*apply)(pb::Surroundings& surroundings);
+  bool is_second = false;  // Another value of the trait before it.
+};
+
+constexpr HostChange kHostChanges[] = {
+    {&kLocaleTrait, "the user's locale had a decimal comma", shim::Layout::kEarlyLocale,
+     [](pb::Surroundings& to) { to.set_decimal_comma(true); }},
+    {&kZoneTrait, "the time zone was UTC+13:45 instead of UTC", shim::Layout::kPlain,
+     [](pb::Surroundings& to) { to.set_far_time_zone(true); }},
+    {&kListingTrait, "directory listings came in reverse order", shim::Layout::kEarlyListing,
+     [](pb::Surroundings& to) {
+       to.set_listing_order(static_cast<std::uint32_t>(shim::Order::kDescending));
+     }},
+    {&kListingTrait, "directory listings came in a scrambled order", shim::Layout::kPlain,
+     [](pb::Surroundings& to) { to.set_listing_order(static_cast<std::uint32_t>(shim::Order::kScrambled)); },
+     true},
+    {&kCoresTrait, "the core count was 24 instead of 4", shim::Layout::kEarlyCores,
+     [](pb::Surroundings& to) { to.set_cores(shim::kManyCores); }},
+    {&kCoresTrait, "the core count was 1 instead of 4", shim::Layout::kPlain,
+     [](pb::Surroundings& to) { to.set_cores(1); }, true},
+};
+
+bool is_asked_about(const Lab& lab, const HostTrait& trait) {
+  return trait.source && baseline_calls(lab, *trait.source) + baseline_early_calls(lab, *trait.source) > 0;
+}
+
+Trial host_trial(const Lab& lab, const HostChange& change) {
+  pb::Surroundings surroundings = pinned_surroundings(lab, change.layout);
+  change.apply(surroundings);
+  return trial_in(lab, surroundings, change.varied);
+}
+
+// What the simulation was not seen to ask about shares one trial.
+Trials plan_host(Lab& lab) {
+  if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  Trials trials;
+  pb::Surroundings others = pinned_surroundings(lab);
+  std::vector<std::string> others_varied;
+  for (const HostChange& change : kHostChanges) {
+    if (is_asked_about(lab, *change.trait)) {
+      trials.list.push_back(host_trial(lab, change));
+    } else if (!change.is_second) {
+      change.apply(others);
+      others_varied.emplace_back(change.varied);
+    }
+  }
+  trials.summary = trials.list.empty()
+                       ? "time zone; the simulation never asked for the locale, a listing or the core count"
+                       : "locale, time zone, directory order and core count";
+  trials.list.push_back(trial_in(lab, others, in_words(others_varied)));
+  return trials;
+}
+
+void narrow_host(Lab& lab, Trial& failed, Finding& finding) {
+  const auto is_failed = [&failed](const HostChange& change) { return failed.varied == change.varied; };
+  std::vector<Trial> parts;
+  for (const HostChange& change : kHostChanges) {
+    const bool was_shared = !is_failed(change) && failed.varied.find(change.varied) != std::string::npos;
+    if (was_shared) parts.push_back(host_trial(lab, change));
+  }
+  narrow_to_first_failure(lab, failed, parts);
+  for (const HostChange& change : kHostChanges) {
+    if (!is_failed(change)) continue;
+    finding.cause = change.trait->cause;
+    finding.help = change.trait->help;
+  }
+}
+
+}  // namespace
+
+extern const Check kHostCheck;
+const Check kHostCheck{
+    .name = "host",
+    .why = "players' machines differ in locale, time zone, file system and core count",
+    .help =
+        "parse numbers without the locale, work in UTC, sort directory listings, and split work without "
+        "regard to the core count",
+    .plan = plan_host,
+    .had_no_effect = why_knob_was_dead,
+    .narrow = narrow_host};
+
+}  // namespace sametick::harness

@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "checks/surroundings.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// Real libraries differ by a few ULP, but `v += 0.001f * sin(x)` can absorb that for a whole test.
+constexpr int kStrongUlps = 256;
+
+Trial libm_trial(const Lab& lab, int ulps) {
+  pb::Surroundings surroundings = pinned_surroundings(lab);
+  surroundings.set_libm_ulps(ulps);
+  return trial_in(lab, surroundings,
+                  fmt::format("the maths library's inexact results were off by {} ULP", std::abs(ulps)));
+}
+
+Trials plan_libm(Lab& lab) {
+  if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  const std::uint64_t calls = baseline_calls(lab, pb::ShimReport::LIBM);
+  const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::LIBM);
+  Trials trials{{libm_trial(lab, kStrongUlps)}, "the simulation never called the maths library"};
+  if (calls > 0) {
+    trials.list.push_back(libm_trial(lab, -kStrongUlps));
+    trials.summary = fmt::format("{}, off by {} ULP each way", counted(calls, "call"), kStrongUlps);
+  }
+  if (early > 0) {
+    trials.list.push_back(
+        trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyLibm),
+                 fmt::format("the maths library's inexact results were off by {} ULP as the program started",
+                             kStrongUlps)));
+    trials.summary = (calls > 0 ? trials.summary + "; " : "") + counted(early, "call") + " at start-up";
+  }
+  return trials;
+}
+
+void narrow_libm(Lab& lab, Trial& failed, Finding& finding) {
+  finding.cause = "the last bits of a result from the platform's maths library reach the simulation's state";
+  name_guilty_callers(lab, failed, pb::ShimReport::LIBM, finding);
+  const int ulps = failed.variation.surroundings().libm_ulps();
+  if (ulps != 0) narrow_to_first_failure(lab, failed, {libm_trial(lab, ulps > 0 ? 1 : -1)});
+}
+
+}  // namespace
+
+extern const Check kLibmCheck;
+const Check kLibmCheck{
+    .name = "libm",
+    .why =
+        "no standard fixes the last bits of sin, exp, pow and the like, so they differ between systems, "
+        "library versions and even processors",
+    .help =
+        "compile your own versions into the game, such as those of <sametick/math.hpp>, or use tables; sqrt "
+        "and + - * / are the same everywhere",
+    .plan = plan_libm,
+    .had_no_effect = why_knob_was_dead,
+    .narrow = narrow_libm,
+    .portable_only = true};
+
+}  // namespace sametick::harness

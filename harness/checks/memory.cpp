@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include "checks/surroundings.hpp"
+
+namespace sametick::harness {
+namespace {
+
+using shim::fill_of;
+
+std::string fill_in_words(std::uint32_t fill) {
+  if (fill == shim::kVaryingFill) return "large numbers";
+  return fill == fill_of(0) ? "zeros" : fmt::format("0x{:02X} bytes", fill & 0xFF);
+}
+
+Trial fill_trial(const Lab& lab, std::uint32_t fresh, std::uint32_t freed, std::uint32_t stack) {
+  pb::Surroundings surroundings =
+      pinned_surroundings(lab, fresh == shim::kEarlyFill ? shim::Layout::kEarlyFill : shim::Layout::kPlain);
+  surroundings.set_fresh_fill(fresh);
+  surroundings.set_freed_fill(freed);
+  surroundings.set_stack_fill(stack);
+  std::string varied;
+  if (fresh != 0 && stack != 0) {
+    varied = fmt::format("new heap blocks and the unused stack held {}, and freed blocks {}",
+                         fill_in_words(fresh), fill_in_words(freed));
+  } else if (freed != 0) {
+    varied = "heap blocks were overwritten with " + fill_in_words(freed) + " as they were freed";
+  } else {
+    varied = fmt::format("{} held {} instead of zeros", fresh != 0 ? "new heap blocks" : "the unused stack",
+                         fill_in_words(fresh | stack));
+  }
+  return trial_in(lab, surroundings, varied);
+}
+
+Trials plan_memory(Lab& lab) {
+  if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  // As a float, 0x3F is 0.75 and 0xC2 is -97; between them they set every bit. Only 1 is a proper `true`,
+  // and only 0 turns a freed one false.
+  return {{fill_trial(lab, fill_of(0x3F), fill_of(0x3F), fill_of(0x3F)),
+           fill_trial(lab, fill_of(0x01), fill_of(0x00), fill_of(0x01)),
+           fill_trial(lab, fill_of(0xC2), fill_of(0xC2), fill_of(0xC2)),
+           fill_trial(lab, shim::kVaryingFill, shim::kVaryingFill, shim::kVaryingFill)},
+          "4 fills of new heap, freed heap and stack"};
+}
+
+void narrow_memory(Lab& lab, Trial& failed, Finding& finding) {
+  constexpr const char* kCauses[][2] = {
+      {"the simulation reads heap memory that it never wrote",
+       "give every member an initial value (`bool alert = false;`, `new T{}`, calloc), and clear what "
+       "realloc "
+       "adds; Valgrind or MemorySanitizer can name the line"},
+      {"the simulation reads an object after it was freed",
+       "refer to objects by id instead of by pointer, or free them after their last use, and take no pointer "
+       "into a vector that may grow; AddressSanitizer can name the line"},
+      {"the simulation reads a local variable that it never wrote",
+       "give every local variable an initial value (`Hit hit{};`); -Wmaybe-uninitialized, Valgrind or "
+       "MemorySanitizer can name the line"}};
+  const pb::Surroundings all = failed.variation.surroundings();
+  const int part = narrow_to_first_failure(
+      lab, failed,
+      {fill_trial(lab, all.fresh_fill(), 0, 0), fill_trial(lab, 0, all.freed_fill(), 0),
+       fill_trial(lab, 0, 0, all.stack_fill())});
+  if (part < 0) return;
+  finding.cause = kCauses[part][0];
+  finding.help = kCauses[part][1];
+}
+
+}  // namespace
+
+extern const Check kMemoryCheck;
+const Check kMemoryCheck{
+    .name = "memory",
+    .why =
+        "memory that was never written, or was freed, holds whatever was there before, and that differs "
+        "between machines, builds and runs",
+    .help =
+        "initialise every member and local variable, and use no object after freeing it; Valgrind and the "
+        "sanitizers can name the line",
+    .plan = plan_memory,
+    .had_no_effect = why_knob_was_dead,
+    .narrow = narrow_memory};
+
+}  // namespace sametick::harness

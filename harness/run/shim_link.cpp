@@ -1,0 +1,151 @@
+#include "run/shim_link.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "run/shim_parts.hpp"
+
+namespace sametick::harness::shim {
+namespace {
+
+struct Link {
+  Loaded loaded;
+  Layout layout = Layout::kPlain;
+  pb::Surroundings surroundings;
+  std::vector<std::uint32_t> only_sites;
+  bool name_callers = false;
+  std::string ineffective;
+  std::uint64_t disturbed_frames = 0;
+};
+
+// Never destroyed: the simulation's threads may outlive main.
+Link& the_link() {
+  static Link& link = *new Link;
+  return link;
+}
+
+// What enter and leave need is kept apart, so that they stay cheap.
+const Control* shim_control = nullptr;
+bool disturbs_floats = false;
+
+// Only the simulation's steps run in the disturbed modes: neither the harness nor the hooks that show state.
+struct FloatSwitch {
+  bool is_on = false;
+  bool is_aside = false;
+  FloatModes outside;
+  FloatModes inside;
+};
+thread_local FloatSwitch float_switch;
+
+bool switches_floats() { return disturbs_floats && float_switch.is_on && !float_switch.is_aside; }
+
+Order order_from(std::uint32_t number) {
+  return static_cast<Order>(std::min(number, static_cast<std::uint32_t>(Order::kScrambled)));
+}
+
+// Surroundings also come from traces, so each value is held to what the shim can do.
+Settings settings_from(const pb::Surroundings& from) {
+  constexpr std::uint64_t kCenturyNs = kNsPerSecond * 3600 * 24 * 365 * 100;
+  constexpr std::uint64_t kMinuteNs = kNsPerSecond * 60;
+  return {.fresh_fill = from.fresh_fill(),
+          .freed_fill = from.freed_fill(),
+          .stack_fill = from.stack_fill(),
+          .heap_order = order_from(from.heap_order()),
+          .heap_seed = from.heap_seed(),
+          .reuse_at_once = from.reuse_at_once(),
+          .clock_offset_ns = static_cast<std::int64_t>(std::min(from.clock_offset_ns(), kCenturyNs)),
+          .clock_rate = std::min(from.clock_rate(), 1'000'000U),
+          .tick_ns = static_cast<std::int64_t>(std::min(from.tick_ns(), kMinuteNs)),
+          .entropy_seed = from.entropy_seed(),
+          .decimal_comma = from.decimal_comma(),
+          .far_time_zone = from.far_time_zone(),
+          .listing_order = order_from(from.listing_order()),
+          .cores = std::min(from.cores(), 256U),
+          .libm_ulps = std::clamp(from.libm_ulps(), -65536, 65536)};
+}
+
+}  // namespace
+
+void load(char** argv, unsigned layout) {
+  const auto wanted = static_cast<Layout>(std::min(layout, static_cast<unsigned>(Layout::kEarlyLibm)));
+  Loaded loaded = preload(argv, wanted);
+  shim_control = loaded.control;
+  the_link().loaded = std::move(loaded);
+  the_link().layout = wanted;
+}
+
+void configure(const pb::Surroundings& surroundings, bool name_callers) {
+  Link& link = the_link();
+  link.surroundings = surroundings;
+  link.name_callers = name_callers;
+  disturbs_floats =
+      surroundings.rounding() != pb::Surroundings::UNTOUCHED || surroundings.flip_flush_to_zero();
+  if (disturbs_floats) link.ineffective = test_float_modes(surroundings);
+  if (shim_control == nullptr) return;
+
+  Settings settings = settings_from(surroundings);
+  shim_control->configure(settings);
+  if (link.ineffective.empty()) link.ineffective = test_knobs(*shim_control, settings, link.layout);
+
+  link.only_sites.assign(surroundings.only_sites().begin(), surroundings.only_sites().end());
+  std::sort(link.only_sites.begin(), link.only_sites.end());
+  settings.record_sites = name_callers;
+  settings.only_sites = link.only_sites.data();
+  settings.only_site_count = link.only_sites.size();
+  shim_control->configure(settings);
+  shim_control->start();
+}
+
+void enter() {
+  if (switches_floats()) float_switch.inside.install();
+  if (shim_control != nullptr) shim_control->enter();
+}
+
+void leave() {
+  if (shim_control != nullptr) shim_control->leave();
+  if (switches_floats()) {
+    float_switch.inside = FloatModes::current();
+    float_switch.outside.install();
+  }
+}
+
+void enter_aside() {
+  if (disturbs_floats) float_switch.is_aside = true;
+  if (shim_control != nullptr) shim_control->enter_aside();
+}
+
+void leave_aside() {
+  if (shim_control != nullptr) shim_control->leave_aside();
+  if (disturbs_floats) float_switch.is_aside = false;
+}
+
+void begin_frame() {
+  if (disturbs_floats) {
+    if (!float_switch.is_on) float_switch.outside = FloatModes::current();
+    float_switch.is_on = true;
+    float_switch.inside = float_switch.outside.disturbed(the_link().surroundings);
+    ++the_link().disturbed_frames;
+  }
+  if (shim_control != nullptr) shim_control->begin_frame();
+}
+
+void begin_tick(std::uint64_t tick) {
+  if (shim_control != nullptr) shim_control->begin_tick(tick);
+}
+
+void report(pb::ShimReport& out) {
+  const Link& link = the_link();
+  out.set_unavailable(link.loaded.unavailable);
+  out.set_ineffective(link.ineffective);
+  out.set_statics_wander(link.loaded.statics_wander);
+  out.set_disturbed_frames(link.disturbed_frames);
+  if (shim_control == nullptr) return;
+  const Usage& usage = *shim_control->usage;
+  for (std::size_t source = 0; source < kSourceCount; ++source) {
+    out.add_calls(usage.calls[source]);
+    out.add_early_calls(usage.early_calls[source]);
+  }
+  if (link.name_callers) describe_sites(usage, out);
+}
+
+}  // namespace sametick::harness::shim

@@ -1,0 +1,43 @@
+// The parts behind shim_link.hpp.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/shim_control.hpp"
+#include "trace/surroundings.pb.h"
+
+#if defined(__linux__) && defined(__GLIBC__) && defined(__LP64__)
+#define SAMETICK_HAS_SHIM 1
+#else
+#define SAMETICK_HAS_SHIM 0
+#endif
+
+namespace sametick::harness::shim {
+
+struct Loaded {
+  const Control* control = nullptr;
+  std::string unavailable = "this run is not pinned";
+  bool statics_wander = false;
+};
+
+[[nodiscard]] Loaded preload(char** argv, Layout layout);
+
+// Uses each knob that is turned, as a simulation would. Says why one had no effect, or nothing.
+[[nodiscard]] std::string test_knobs(const Control& control, const Settings& settings, Layout layout);
+
+void describe_sites(const Usage& usage, pb::ShimReport& out);
+
+// The floating-point modes of this thread, which need no shim.
+struct FloatModes {
+  int rounding = 0;
+  bool flushes = false;
+
+  [[nodiscard]] static FloatModes current();
+  [[nodiscard]] FloatModes disturbed(const pb::Surroundings& surroundings) const;
+  void install() const;
+};
+
+[[nodiscard]] std::string test_float_modes(const pb::Surroundings& surroundings);
+
+}  // namespace sametick::harness::shim

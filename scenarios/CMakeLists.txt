@@ -8,6 +8,8 @@ function(sametick_program name)
   set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
 endfunction()
 
+add_subdirectory(recorder)
+
 if(NOT TARGET sametick::harness)
   return()
 endif()

@@ -20,23 +20,19 @@ sametick_component sametick_declare_component(sametick_schema* schema, const cha
 
 sametick_field sametick_declare_field(sametick_schema* schema, sametick_component component, const char* name,
                                       sametick_type type, uint32_t count, uint32_t flags) {
-  const int number = type;
-  return declare_in(schema, [&](auto& to) {
-    return to.declare_field(component, declared_name(name), number, count, flags);
-  });
+  return declare_in(
+      schema, [&](auto& to) { return to.declare_field(component, declared_name(name), type, count, flags); });
 }
 
 sametick_status sametick_declare_dense_ids(sametick_schema* schema) {
-  return static_cast<sametick_status>(declare_in(schema, [](auto& to) { to.declare_dense_ids(); }));
+  return declare_in(schema, [](auto& to) { to.declare_dense_ids(); });
 }
 
 sametick_input sametick_declare_input(sametick_schema* schema, const char* name, sametick_type type,
                                       double min, double max) {
-  const int number = type;
-  return declare_in(schema,
-                    [&](auto& to) { return to.declare_input(declared_name(name), number, min, max); });
+  return declare_in(schema, [&](auto& to) { return to.declare_input(declared_name(name), type, min, max); });
 }
 
 sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players) {
-  return static_cast<sametick_status>(declare_in(schema, [&](auto& to) { to.declare_players(players); }));
+  return declare_in(schema, [&](auto& to) { to.declare_players(players); });
 }

@@ -7,7 +7,7 @@ template <class F>
 sametick_status put_into(sametick_state* state, F put) noexcept {
   using namespace sametick::harness;
   auto* view = reinterpret_cast<StateView*>(state);
-  return static_cast<sametick_status>(guarded_for(view, [&] { put(*required(view, "the state")); }));
+  return guarded_for(view, [&] { put(*required(view, "the state")); });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/growable.hpp"
 #include "state/component_view.hpp"
 #include "state/hash.hpp"
 #include "state/schema_rules.hpp"
@@ -136,11 +137,8 @@ void StateView::begin(const ShowOptions& options) {
 }
 
 void StateView::put_table(const sametick_table& table) {
-  if (table.struct_size != sizeof table) {
-    throw Misuse(fmt::format("a table has the unknown struct_size {}; set it to sizeof(sametick_table), {}",
-                             table.struct_size, sizeof table));
-  }
-  impl_->view(table.component).put_table(table);
+  const sametick_table known = read_growable(&table, "sametick_table");
+  impl_->view(known.component).put_table(known);
 }
 
 void StateView::put_int(std::int32_t field, std::uint64_t id, std::int64_t value) {

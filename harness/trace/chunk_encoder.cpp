@@ -106,7 +106,7 @@ void ChunkEncoder::add_checkpoint(const Checkpoint& checkpoint) {
   }
 }
 
-PackedChunk ChunkEncoder::take() {
+PackedChunk ChunkEncoder::pack() {
   pb::Chunk message;
   message.set_first_tick(first_tick_);
   message.set_keyframe(keyframe_);
@@ -114,8 +114,11 @@ PackedChunk ChunkEncoder::take() {
   message.set_short_digests(short_digests_);
   message.set_details_size(compressor_.compress(details_, *message.mutable_details()));
   message.set_states_size(compressor_.compress(states_, *message.mutable_states()));
-  PackedChunk chunk{first_tick_, ticks(), keyframe_, message.SerializeAsString()};
+  return {first_tick_, ticks(), keyframe_, message.SerializeAsString()};
+}
 
+PackedChunk ChunkEncoder::take() {
+  PackedChunk chunk = pack();
   for (std::string* block : {&digests_, &short_digests_, &details_, &states_}) block->clear();
   inputs_.clear();
   std::fill(component_digests_.begin(), component_digests_.end(), 0);

@@ -31,6 +31,8 @@ class ChunkEncoder {
     return digests_.size() + short_digests_.size() + details_.size() + states_.size();
   }
   [[nodiscard]] bool full() const;
+  // The open chunk as it stands. Taking it also opens the next.
+  [[nodiscard]] PackedChunk pack();
   [[nodiscard]] PackedChunk take();
   // Between chunks: makes the next one a keyframe.
   void restart();

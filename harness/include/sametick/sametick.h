@@ -2,7 +2,8 @@
  *
  * - No exception leaves these functions, and none may leave a hook.
  * - A struct that begins with struct_size may grow. Zero it, then set struct_size to its sizeof.
- * - Strings are UTF-8. Every pointer is read during the call only, unless a comment says otherwise.
+ *   Other structs never change. Lists of constants may grow. Names that end in _ are private.
+ * - Strings and paths are UTF-8. A pointer is read during the call only, unless a comment says otherwise.
  * - Each run, recorder, schema and state is used by one thread at a time.
  * - A call that fails returns a negative sametick_status or NULL, and sametick_last_error says why.
  *   In a driven run it also fails the run, so hooks need not check. */
@@ -24,14 +25,10 @@
 extern "C" {
 #endif
 
-typedef enum sametick_status {
-  SAMETICK_OK = 0,
-  SAMETICK_MISUSE = -1,
-  SAMETICK_IO_ERROR = -2,
-  SAMETICK_OUT_OF_MEMORY = -3
-} sametick_status;
+typedef int32_t sametick_status;
+enum { SAMETICK_OK = 0, SAMETICK_MISUSE = -1, SAMETICK_IO_ERROR = -2, SAMETICK_OUT_OF_MEMORY = -3 };
 
-/* The message of this thread's last failed call. */
+/* The message of this thread's last failed call, until its next one. Its wording may change. */
 SAMETICK_API const char* sametick_last_error(void);
 SAMETICK_API const char* sametick_version(void);
 
@@ -42,8 +39,9 @@ typedef int32_t sametick_component; /* Handles count from 0 in the order of decl
 typedef int32_t sametick_field;
 typedef int32_t sametick_input;
 
-typedef enum sametick_type {
-  SAMETICK_BOOL = 1, /* one byte */
+typedef int32_t sametick_type;
+enum {
+  SAMETICK_BOOL = 1, /* one byte, 0 or 1 */
   SAMETICK_I8,
   SAMETICK_U8,
   SAMETICK_I16,
@@ -57,7 +55,7 @@ typedef enum sametick_type {
   SAMETICK_ID,   /* a 64-bit reference to an entity */
   SAMETICK_TEXT, /* a string; its items are bytes */
   SAMETICK_BYTES /* a blob; likewise */
-} sametick_type;
+};
 
 enum {
   SAMETICK_LOCAL = 1,       /* component or field: may differ between machines, so is left out */
@@ -70,7 +68,8 @@ enum {
 /* The count of a field whose length varies. TEXT and BYTES always do. */
 #define SAMETICK_VARIABLE 0
 
-/* Declaring the same thing again returns the same handle. A component without fields is a tag. */
+/* Declaring the same thing again returns the same handle. A component without fields is a tag.
+ * A name has 1 to 1,024 bytes, and no comma. After a declaration has failed, no state is accepted. */
 SAMETICK_API sametick_component sametick_declare_component(sametick_schema* schema, const char* name,
                                                            uint32_t flags);
 SAMETICK_API sametick_field sametick_declare_field(sametick_schema* schema, sametick_component component,
@@ -90,7 +89,7 @@ SAMETICK_API sametick_status sametick_declare_players(sametick_schema* schema, u
 /* ---- State: shown whole each time, in any order. What is not shown does not exist. ----
  * Show each component either field by field or as one table. Both give the same digest. */
 
-typedef struct sametick_state sametick_state;
+typedef struct sametick_state sametick_state; /* Valid until the show hook returns, or the tick ends. */
 
 /* An entity that has one field of a component must be given all but the local ones.
  * put_int takes any integer, BOOL or ID field that the value fits. */
@@ -146,13 +145,14 @@ SAMETICK_API sametick_status sametick_put_table(sametick_state* state, const sam
 
 typedef struct sametick_recorder sametick_recorder;
 
-typedef enum sametick_detail { SAMETICK_RECORD_STATE = 0, SAMETICK_RECORD_DIGESTS = 1 } sametick_detail;
+typedef int32_t sametick_detail;
+enum { SAMETICK_RECORD_STATE = 0, SAMETICK_RECORD_DIGESTS = 1 };
 
 typedef struct sametick_recorder_options {
   size_t struct_size;
   const char* simulation;  /* the name under which `replay` will look for it */
   const char* path;        /* write the whole trace here; or NULL, and */
-  size_t ring_bytes;       /* keep the last ticks in at most this much memory, for sametick_recorder_dump */
+  size_t ring_bytes;       /* keep as many of the last ticks as fit in this, for sametick_recorder_dump */
   uint64_t seed;           /* for `replay` */
   uint32_t tick_rate;      /* 0 means 60 */
   sametick_detail detail;  /* inputs and digests are always kept */
@@ -161,13 +161,16 @@ typedef struct sametick_recorder_options {
 } sametick_recorder_options;
 
 SAMETICK_API sametick_recorder* sametick_recorder_open(const sametick_recorder_options* options);
+/* The schema lasts as long as the recorder. */
 SAMETICK_API sametick_schema* sametick_recorder_schema(sametick_recorder* recorder);
 /* A parameter of the match, as it would be written after --set NAME=. Before the first tick. */
 SAMETICK_API sametick_status sametick_recorder_param(sametick_recorder* recorder, const char* name,
                                                      const char* value);
 /* Tick 0 is the state after set-up, and tick n the state after step n, with that step's inputs.
- * Beginning an unconfirmed tick again replaces it, and drops the ticks after it. */
+ * The first tick may be any, and no later one may be left out. Beginning an unconfirmed tick again replaces
+ * it, and drops the ticks after it. */
 SAMETICK_API sametick_state* sametick_recorder_begin(sametick_recorder* recorder, uint64_t tick);
+/* Inputs of the open tick. input_int also takes a BOOL. */
 SAMETICK_API sametick_status sametick_recorder_input_int(sametick_recorder* recorder, sametick_input input,
                                                          uint32_t player, int64_t value);
 SAMETICK_API sametick_status sametick_recorder_input_float(sametick_recorder* recorder, sametick_input input,
@@ -179,12 +182,14 @@ SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder)
 /* The engine's own save of the open tick, as its load hook takes it. */
 SAMETICK_API sametick_status sametick_recorder_save(sametick_recorder* recorder, const void* data,
                                                     size_t size);
-/* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full. */
+/* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full.
+ * A tick that was shown wrongly is not recorded, and its digest is 0. */
 SAMETICK_API sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest);
 /* Ticks up to this one will not be rolled back. Only confirmed ticks are written, and so compared. */
 SAMETICK_API sametick_status sametick_recorder_confirm(sametick_recorder* recorder, uint64_t tick);
+/* Replaces the file with the ring's ticks, whole or not at all. Recording can go on. */
 SAMETICK_API sametick_status sametick_recorder_dump(sametick_recorder* recorder, const char* path);
-/* Completes the trace and frees the recorder, whatever it returns. */
+/* Completes the trace and frees the recorder, whatever it returns. Unconfirmed ticks are left out. */
 SAMETICK_API sametick_status sametick_recorder_close(sametick_recorder* recorder);
 
 /* ---- Driven runs: register hooks, call sametick_main, and every command works on your engine. ---- */
@@ -195,7 +200,8 @@ typedef int32_t sametick_phase;
 /* Time is counted in units that milliseconds and all the usual rates divide. */
 #define SAMETICK_TIME_PER_SECOND 705600000
 
-typedef enum sametick_edit_kind {
+typedef int32_t sametick_edit_kind;
+enum {
   SAMETICK_SPAWN = 1,
   SAMETICK_SET, /* adds a component that the entity lacks */
   SAMETICK_DESTROY,
@@ -203,7 +209,7 @@ typedef enum sametick_edit_kind {
   SAMETICK_DISABLE,
   SAMETICK_PAUSE,
   SAMETICK_RESUME
-} sametick_edit_kind;
+};
 
 typedef struct sametick_value {
   sametick_field field;
@@ -211,7 +217,8 @@ typedef struct sametick_value {
   size_t count;
 } sametick_value;
 
-/* One line of a scenario's script. A field that it gives no value keeps its own, or its default. */
+/* One line of a scenario's script. A field that it gives no value keeps its own, or its default.
+ * A hook that is given a kind that it does not know calls sametick_fail. */
 typedef struct sametick_edit {
   size_t struct_size;
   sametick_edit_kind kind;
@@ -332,20 +339,20 @@ SAMETICK_API void sametick_phase_end(sametick_run* run);
   ";floats=" SAMETICK_FMA_ SAMETICK_FAST_MATH_ ";optimised=" SAMETICK_OPTIMISED_
 
 #define SAMETICK_QUOTE_(x) #x
-#define SAMETICK_TEXT_(x) SAMETICK_QUOTE_(x)
+#define SAMETICK_SPELL_(x) SAMETICK_QUOTE_(x)
 #if defined(__clang__)
-#define SAMETICK_COMPILER_ "Clang " SAMETICK_TEXT_(__clang_major__) "." SAMETICK_TEXT_(__clang_minor__)
+#define SAMETICK_COMPILER_ "Clang " SAMETICK_SPELL_(__clang_major__) "." SAMETICK_SPELL_(__clang_minor__)
 #elif defined(__GNUC__)
-#define SAMETICK_COMPILER_ "GCC " SAMETICK_TEXT_(__GNUC__) "." SAMETICK_TEXT_(__GNUC_MINOR__)
+#define SAMETICK_COMPILER_ "GCC " SAMETICK_SPELL_(__GNUC__) "." SAMETICK_SPELL_(__GNUC_MINOR__)
 #elif defined(_MSC_VER)
-#define SAMETICK_COMPILER_ "MSVC " SAMETICK_TEXT_(_MSC_VER)
+#define SAMETICK_COMPILER_ "MSVC " SAMETICK_SPELL_(_MSC_VER)
 #else
 #define SAMETICK_COMPILER_ "unknown"
 #endif
 #if defined(_LIBCPP_VERSION)
-#define SAMETICK_LIBRARY_ "libc++ " SAMETICK_TEXT_(_LIBCPP_VERSION)
+#define SAMETICK_LIBRARY_ "libc++ " SAMETICK_SPELL_(_LIBCPP_VERSION)
 #elif defined(__GLIBCXX__)
-#define SAMETICK_LIBRARY_ "libstdc++ " SAMETICK_TEXT_(_GLIBCXX_RELEASE)
+#define SAMETICK_LIBRARY_ "libstdc++ " SAMETICK_SPELL_(_GLIBCXX_RELEASE)
 #else
 #define SAMETICK_LIBRARY_ "unknown"
 #endif

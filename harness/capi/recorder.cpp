@@ -1,0 +1,105 @@
+#include "trace/recorder.hpp"
+
+#include <memory>
+
+#include "base/growable.hpp"
+#include "capi/guard.hpp"
+
+namespace {
+
+using sametick::harness::guarded;
+using sametick::harness::guarded_for;
+using sametick::harness::Recorder;
+using sametick::harness::required;
+
+Recorder* recorder_behind(sametick_recorder* handle) { return reinterpret_cast<Recorder*>(handle); }
+
+template <class F>
+sametick_status with_recorder(sametick_recorder* handle, F call) noexcept {
+  return guarded([&] { call(*required(recorder_behind(handle), "the recorder")); });
+}
+
+// For a call whose failure leaves the tick incomplete.
+template <class F>
+sametick_status within_tick(sametick_recorder* handle, F call) noexcept {
+  Recorder* recorder = recorder_behind(handle);
+  return guarded_for(recorder, [&] { call(*required(recorder, "the recorder")); });
+}
+
+std::string_view given_bytes(const void* data, size_t size) {
+  return {static_cast<const char*>(size == 0 ? data : required(data, "the data")), size};
+}
+
+}  // namespace
+
+sametick_recorder* sametick_recorder_open(const sametick_recorder_options* options) {
+  Recorder* recorder = nullptr;
+  guarded([&] {
+    recorder = new Recorder(sametick::harness::read_growable(options, "sametick_recorder_options"));
+  });
+  return reinterpret_cast<sametick_recorder*>(recorder);
+}
+
+sametick_schema* sametick_recorder_schema(sametick_recorder* recorder) {
+  sametick_schema* schema = nullptr;
+  with_recorder(recorder,
+                [&](Recorder& self) { schema = reinterpret_cast<sametick_schema*>(&self.schema()); });
+  return schema;
+}
+
+sametick_status sametick_recorder_param(sametick_recorder* recorder, const char* name, const char* value) {
+  return with_recorder(recorder, [&](Recorder& self) {
+    self.param(required(name, "the name"), required(value, "the value"));
+  });
+}
+
+sametick_state* sametick_recorder_begin(sametick_recorder* recorder, uint64_t tick) {
+  sametick_state* state = nullptr;
+  within_tick(recorder,
+              [&](Recorder& self) { state = reinterpret_cast<sametick_state*>(&self.begin(tick)); });
+  return state;
+}
+
+sametick_status sametick_recorder_input_int(sametick_recorder* recorder, sametick_input input,
+                                            uint32_t player, int64_t value) {
+  return within_tick(recorder, [&](Recorder& self) { self.input(input, player, value); });
+}
+
+sametick_status sametick_recorder_input_float(sametick_recorder* recorder, sametick_input input,
+                                              uint32_t player, double value) {
+  return within_tick(recorder, [&](Recorder& self) { self.input(input, player, value); });
+}
+
+sametick_status sametick_recorder_input_bytes(sametick_recorder* recorder, sametick_input input,
+                                              uint32_t player, const void* data, size_t size) {
+  return within_tick(
+      recorder, [&](Recorder& self) { self.input(input, player, std::string(given_bytes(data, size))); });
+}
+
+int sametick_recorder_wants_save(const sametick_recorder* recorder) {
+  return recorder != nullptr && reinterpret_cast<const Recorder*>(recorder)->wants_save() ? 1 : 0;
+}
+
+sametick_status sametick_recorder_save(sametick_recorder* recorder, const void* data, size_t size) {
+  return with_recorder(recorder, [&](Recorder& self) { self.save(given_bytes(data, size)); });
+}
+
+sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest) {
+  uint64_t result = 0;
+  const sametick_status status = with_recorder(recorder, [&](Recorder& self) { self.end(result); });
+  if (digest != nullptr) *digest = result;
+  return status;
+}
+
+sametick_status sametick_recorder_confirm(sametick_recorder* recorder, uint64_t tick) {
+  return with_recorder(recorder, [&](Recorder& self) { self.confirm(tick); });
+}
+
+sametick_status sametick_recorder_dump(sametick_recorder* recorder, const char* path) {
+  return with_recorder(recorder, [&](Recorder& self) { self.dump(required(path, "the path")); });
+}
+
+sametick_status sametick_recorder_close(sametick_recorder* recorder) {
+  const std::unique_ptr<Recorder> owner(recorder_behind(recorder));
+  return with_recorder(recorder, [](Recorder& self) { self.close(); });
+}

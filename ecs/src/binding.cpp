@@ -95,8 +95,10 @@ void Scheduler::bind_tables() {
     const Declaration& declared = node->spec.declaration;
     if (node->spec.rate.mode != Rate::Mode::WithParent && node != fixed_step_)
       node->pace = &bind(*node, type_of<Pace, Kind::Singleton>(), "pace");
-    for (const Type* state : declared.states)
+    for (const Type* state : declared.states) {
       node->states.push_back(&bind(*node, *state, "state/" + std::string(state->name)));
+      node->states.back()->bookkeeping = false;
+    }
     for (const Type* buffer : declared.inboxes) bind_inbox(*node, *buffer);
     for (const std::uint32_t table : declared.watched) bind_watch(*node, *storage_.tables()[table]);
     if (node->queues_commands()) bind_playback(*node);

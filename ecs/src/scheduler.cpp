@@ -143,6 +143,10 @@ void Scheduler::resolve() {
   declared_order_.clear();
   declared_order_ = resolve_tree(nodes_, dropped_edges_);
   bind_tables();
+  // An imposed order outlasts the removal of a system, but has no place for a new one.
+  if (imposed_ranks_.size() == nodes_.size()) {
+    for (Node* node : declared_order_) reorder_members(*node, imposed_ranks_);
+  }
   for (const auto& node : nodes_) {
     if (!node->removed) continue;
     node->spec.body = {};
@@ -214,6 +218,7 @@ void Scheduler::impose_order(std::span<const std::uint32_t> order) {
   std::vector<std::size_t> ranks(nodes_.size());
   for (std::size_t rank = 0; rank < order.size(); ++rank) ranks.at(order[rank]) = rank;
   for (Node* node : declared_order_) reorder_members(*node, ranks);
+  imposed_ranks_ = std::move(ranks);
 }
 
 void Scheduler::add_service(const Table& table, Box object, const Type* state, void* (*state_of)(void*)) {
@@ -223,6 +228,7 @@ void Scheduler::add_service(const Table& table, Box object, const Type* state, v
     fail({"service ", table.name, " is provided twice"});
   Table* kept =
       state != nullptr ? &storage_.own_table(*state, concat({table.name, "/", state->name})) : nullptr;
+  if (kept != nullptr) kept->bookkeeping = false;
   services_.push_back({table.id, std::move(object), kept, state_of});
 }
 

@@ -140,6 +140,7 @@ class Scheduler {
   Node* paused_group_;
   Node* presentation_;
   std::vector<Node*> declared_order_;  // The whole tree, each group before its members.
+  std::vector<std::size_t> imposed_ranks_;
   std::vector<Node*> creation_order_;
   std::vector<Node*> readers_;
   std::vector<Node*> senders_;  // Those with something in their outbox.

@@ -74,8 +74,10 @@ World World::clone() {
 World::World(World& original) : World(WorldOptions{.entities_max = original.storage_.entities_max()}) {
   // In the same order, as systems refer to tables by number.
   for (const auto& table : std::span(original.storage_.tables()).subspan(storage_.tables().size())) {
-    (table->own ? storage_.own_table(table->type(), table->name) : storage_.table(table->type())).local =
-        table->local;
+    detail::Table& copy =
+        table->own ? storage_.own_table(table->type(), table->name) : storage_.table(table->type());
+    copy.local = table->local;
+    copy.bookkeeping = table->bookkeeping;
   }
   scheduler_->copy_from(*original.scheduler_);
   detail::copy_columns(original.storage_, storage_);

@@ -25,6 +25,7 @@ Table::Table(const Type& of, std::string table_name, std::uint32_t table_id, boo
       name(std::move(table_name)),
       id(table_id),
       own(is_own),
+      bookkeeping(is_own),
       local(of.shape != nullptr && of.shape->local) {}
 
 Storage::Storage(std::size_t entities_max) : entities_max_(entities_max) {

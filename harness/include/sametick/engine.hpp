@@ -71,6 +71,17 @@ inline constexpr Shape kShape<std::string_view>{SAMETICK_TEXT, SAMETICK_VARIABLE
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
 
+template <class Body>
+void guard(sametick_run* run, Body body) noexcept {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    sametick_fail(run, error.what());
+  } catch (...) {
+    sametick_fail(run, "a hook threw something that is not a std::exception");
+  }
+}
+
 }  // namespace detail
 
 // T is a number, bool, enum or Id; an array or std::span<const ...> of them; or std::string_view.
@@ -375,27 +386,16 @@ class Simulation {
     Engine engine;
   };
 
-  template <class Body>
-  static void guard(sametick_run* run, Body body) noexcept {
-    try {
-      body();
-    } catch (const std::exception& error) {
-      sametick_fail(run, error.what());
-    } catch (...) {
-      sametick_fail(run, "a hook threw something that is not a std::exception");
-    }
-  }
-
   template <class Hook>
   static void call(void* self, Hook hook) noexcept {
     auto& instance = *static_cast<Instance*>(self);
-    guard(instance.run.get(), [&] { hook(instance.engine); });
+    detail::guard(instance.run.get(), [&] { hook(instance.engine); });
   }
 
   static void add_required(sametick_simulation& hooks) {
     hooks.setup = [](sametick_run* run, void* /*context*/) -> void* {
       Instance* instance = nullptr;
-      guard(run, [&] { instance = new Instance{Run(run), Engine(Run(run))}; });
+      detail::guard(run, [&] { instance = new Instance{Run(run), Engine(Run(run))}; });
       return instance;
     };
     hooks.teardown = [](void* self) { delete static_cast<Instance*>(self); };

@@ -40,7 +40,8 @@ struct Table {
   Column columns[kSides];
   std::string name;
   std::uint32_t id;
-  bool own;  // The runtime's, as opposed to one of the user's types.
+  bool own;          // The runtime's, as opposed to one of the user's types.
+  bool bookkeeping;  // The same, less the state of systems and services.
   bool local;
   std::vector<Watcher> watchers;
 };

@@ -1,0 +1,77 @@
+// Puts a World under the harness:
+//
+//   void set_up(sametick::World& world, sametick::Setup& setup) { ... }
+//   const sametick::Registration kPong("pong", "two paddles and a ball", set_up);
+//
+// The function adds the systems and makes tick 0. It is called once for each run, on a new World that has the
+// scenario's seed and tick rate. The world must know every type by the time it returns: see World::declare.
+#pragma once
+
+#include <sametick/sametick.h>
+
+#include <cstdint>
+#include <memory>
+#include <sametick/ecs.hpp>
+#include <sametick/engine.hpp>
+
+namespace sametick {
+namespace detail {
+class Adapter;
+class WorldSchema;
+}  // namespace detail
+
+// Declares what a scenario can give to the simulation.
+class Setup {
+ public:
+  // The scenario's value, or else the default: a bool, a whole number, a real number or text.
+  template <class T>
+  [[nodiscard]] auto param(const char* name, T fallback) const {
+    return run_.param(name, fallback);
+  }
+  // A value outside the range fails the run.
+  [[nodiscard]] int param(const char* name, int fallback, int min, int max) const;
+
+  // Systems read these through Input. Random and mispredicted input is drawn from min to max.
+  void button(const char* name) const;
+  void axis(const char* name, double min = -1, double max = 1) const;
+  void choice(const char* name, int min, int max) const;
+  void players(std::uint32_t count) const;
+
+ private:
+  friend class detail::Adapter;
+  Setup(sametick_run* run, detail::Adapter& adapter) : run_(run), adapter_(&adapter) {}
+
+  engine::Run run_;
+  detail::Adapter* adapter_;
+};
+
+class Registration {
+ public:
+  using Function = void (*)(World& world, Setup& setup);
+
+  Registration(const char* name, const char* summary, Function set_up) {
+    add(name, summary, SAMETICK_BUILD, set_up);
+  }
+
+ private:
+  static void add(const char* name, const char* summary, const char* build, Function set_up);
+};
+
+// Shows a world that runs in the game's own loop to the flight recorder, with the digests that the harness
+// would get. It uses up the world's write stamps, so a world has one view, which shows it to one recorder.
+class WorldView {
+ public:
+  // Starts the world, and declares its types.
+  WorldView(World& world, sametick_schema* schema);
+  WorldView(const WorldView&) = delete;
+  WorldView& operator=(const WorldView&) = delete;
+  ~WorldView();
+
+  // Between ticks. Throws WorldError if the world now holds a type that it did not know at first.
+  void show(sametick_state* state);
+
+ private:
+  std::unique_ptr<detail::WorldSchema> schema_;
+};
+
+}  // namespace sametick

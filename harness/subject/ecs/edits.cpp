@@ -1,0 +1,126 @@
+#include "edits.hpp"
+
+#include <cstring>
+
+namespace sametick::detail {
+namespace {
+
+class Editor {
+ public:
+  Editor(sametick_edit& edit, World& world, const WorldSchema& schema)
+      : edit_(edit),
+        world_(world),
+        storage_(Inspector::storage(world)),
+        schema_(schema),
+        components_(edit.components, edit.component_count) {}
+
+  void apply() {
+    for (const sametick_component component : components_) {
+      const Table& table = schema_.table(component);
+      if (table.bookkeeping)
+        throw WorldError("a script cannot change " + table.name + ", which is the runtime's own record");
+    }
+    switch (edit_.kind) {
+      case SAMETICK_SPAWN:
+        return spawn();
+      case SAMETICK_SET:
+        return set();
+      case SAMETICK_DESTROY:
+        return destroy();
+      case SAMETICK_ENABLE:
+      case SAMETICK_DISABLE:
+        return toggle();
+      case SAMETICK_PAUSE:
+      case SAMETICK_RESUME:
+        return world_.set_paused(edit_.kind == SAMETICK_PAUSE);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool target_was_destroyed() const {
+    const Entity entity = Entity::from_id(edit_.id);
+    return storage_.slots->columns[0].has(entity.index) &&
+           entity.generation < storage_.generations(0)[entity.index];
+  }
+
+  [[nodiscard]] Entity target() const {
+    const Entity entity = Entity::from_id(edit_.id);
+    if (side_of(entity) == 0 && storage_.alive(entity)) return entity;
+    throw WorldError("the script changes entity " + std::to_string(entity.index) + ", which " +
+                     (target_was_destroyed() ? "has been destroyed" : "does not exist"));
+  }
+
+  void spawn() {
+    std::uint64_t set_key = 0;
+    for (const sametick_component component : components_)
+      set_key += set_key_of(schema_.table(component).type());
+    edit_.id = storage_.create(set_key).id();
+    set();
+  }
+
+  // The game may have got there first, as it may with a queued command.
+  void destroy() {
+    if (!target_was_destroyed()) storage_.destroy(target());
+  }
+
+  void toggle() {
+    for (const sametick_component component : components_)
+      storage_.set_enabled(schema_.table(component), target(), edit_.kind == SAMETICK_ENABLE);
+  }
+
+  void set() {
+    for (const sametick_component component : components_) {
+      Table& table = schema_.table(component);
+      // A service keeps its own copy of its state.
+      if (table.own) Inspector::settle(world_);
+      std::byte* value = writable(table);
+      for (const sametick_value& given : std::span(edit_.values, edit_.value_count)) {
+        if (schema_.field(given.field).component == component) write(table.type(), given, value);
+      }
+      if (table.own) Inspector::adopt(world_);
+    }
+  }
+
+  // Adds the default value if there is none. A disabled component stays disabled.
+  std::byte* writable(Table& table) {
+    const bool single = table.type().kind == Kind::Singleton;
+    const std::size_t slot = single ? 0 : slot_of(target());
+    Column& column = table.columns[0];
+    if (!column.has(slot)) {
+      std::byte* added = single ? column.insert(0) : storage_.attach(table, target());
+      if (!table.type().buffer && table.type().stride != 0) table.type().construct(added);
+    }
+    column.touch(slot);
+    return column.at(slot);
+  }
+
+  void write(const Type& type, const sametick_value& given, std::byte* value) const {
+    const WorldSchema::Field& field = schema_.field(given.field);
+    if (!type.buffer) {
+      std::memcpy(value + field.offset, given.items, given.count * field.item_bytes);
+      return;
+    }
+    auto& buffer = *reinterpret_cast<RawBuffer*>(value);
+    const std::size_t element_bytes = type.shape->size;
+    while (buffer.size < given.count) type.construct(buffer.extend(1, element_bytes));
+    buffer.size = given.count;
+    for (std::size_t i = 0; i < given.count; ++i) {
+      std::memcpy(static_cast<std::byte*>(buffer.data) + i * element_bytes + field.offset,
+                  static_cast<const std::byte*>(given.items) + i * field.item_bytes, field.item_bytes);
+    }
+  }
+
+  sametick_edit& edit_;
+  World& world_;
+  Storage& storage_;
+  const WorldSchema& schema_;
+  std::span<const sametick_component> components_;
+};
+
+}  // namespace
+
+void apply_edit(sametick_edit& edit, World& world, const WorldSchema& schema) {
+  Editor(edit, world, schema).apply();
+}
+
+}  // namespace sametick::detail

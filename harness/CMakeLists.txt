@@ -44,7 +44,7 @@ sametick_room(scenario OPTIMIZE 1 USES sametick_state tomlplusplus::tomlplusplus
 sametick_room(trace OPTIMIZE 2 FOLDERS trace/logs
   USES sametick_scenario sametick_proto sametick_zstd nlohmann_json::nlohmann_json)
 sametick_room(result OPTIMIZE 1 USES sametick_trace)
-sametick_room(subject OPTIMIZE 1 USES sametick_trace)
+sametick_room(subject OPTIMIZE 1 USES sametick_result)
 sametick_room(run OPTIMIZE 1 USES sametick_subject sametick_result)
 sametick_room(locate OPTIMIZE 1 USES sametick_run)
 sametick_room(checks OPTIMIZE 1 USES sametick_locate)

@@ -37,6 +37,12 @@ class Interrupted : public std::runtime_error {
   Interrupted() : runtime_error("interrupted") {}
 };
 
+// Whatever read our output has had enough, as `head` does. That is nothing to complain of.
+class OutputClosed : public std::runtime_error {
+ public:
+  OutputClosed() : runtime_error("the output was closed") {}
+};
+
 [[noreturn]] void assertion_failed(const char* condition, const char* file, int line);
 
 }  // namespace sametick::harness

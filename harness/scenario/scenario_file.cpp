@@ -22,17 +22,6 @@ constexpr EditKind kEditOrder[] = {EditKind::kSpawn,   EditKind::kSet,     EditK
                                    EditKind::kDisable, EditKind::kDestroy, EditKind::kPause,
                                    EditKind::kResume};
 
-std::string scenario_name(const std::string& path) {
-  constexpr std::string_view kFolder = "/scenarios/";
-  std::string name = path.empty() ? path : absolute_path(path);
-  const std::size_t folder = name.rfind(kFolder);
-  name.erase(0, folder == std::string::npos ? name.rfind('/') + 1 : folder + kFolder.size());
-  const std::size_t dot = name.rfind('.');
-  const std::size_t stem = name.rfind('/') + 1;
-  if (dot != std::string::npos && dot > stem) name.resize(dot);
-  return name;
-}
-
 class ScenarioParser {
  public:
   ScenarioParser(const std::string& path, const std::vector<std::string>& checks)
@@ -345,6 +334,17 @@ class ScenarioParser {
 };
 
 }  // namespace
+
+std::string scenario_name(const std::string& path) {
+  constexpr std::string_view kFolder = "/scenarios/";
+  std::string name = path.empty() ? path : absolute_path(path);
+  const std::size_t folder = name.rfind(kFolder);
+  name.erase(0, folder == std::string::npos ? name.rfind('/') + 1 : folder + kFolder.size());
+  const std::size_t dot = name.rfind('.');
+  const std::size_t stem = name.rfind('/') + 1;
+  if (dot != std::string::npos && dot > stem) name.resize(dot);
+  return name;
+}
 
 Scenario parse_scenario(std::string_view bytes, const std::string& path,
                         const std::vector<std::string>& checks) {

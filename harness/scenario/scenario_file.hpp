@@ -9,6 +9,9 @@
 
 namespace sametick::harness {
 
+// Its path below the nearest folder called scenarios, or else its file name; without the extension.
+[[nodiscard]] std::string scenario_name(const std::string& path);
+
 // Checks all that can be checked without the simulation. `checks` are the names that [skip] may use.
 [[nodiscard]] Scenario load_scenario(const std::string& path, const std::vector<std::string>& checks);
 [[nodiscard]] Scenario parse_scenario(std::string_view bytes, const std::string& path,

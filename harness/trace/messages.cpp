@@ -64,25 +64,6 @@ void check_version(const char* what, std::uint32_t found, std::uint32_t known) {
                                found, known, found > known ? "; use a newer sametick" : ""));
 }
 
-// A golden must not change when a comment is added to its scenario, or the file moves.
-void remove_places(pb::Scenario& scenario) {
-  scenario.clear_path();
-  scenario.clear_simulation_line();
-  for (auto& param : *scenario.mutable_params()) param.clear_line();
-  for (auto& span : *scenario.mutable_inputs()) span.clear_line();
-  for (auto& edit : *scenario.mutable_edits()) {
-    edit.clear_line();
-    for (auto& component : *edit.mutable_components()) {
-      component.clear_line();
-      for (auto& field : *component.mutable_fields()) field.clear_line();
-    }
-  }
-  for (auto& expectation : *scenario.mutable_expectations()) {
-    expectation.clear_line();
-    for (auto& bound : *expectation.mutable_bounds()) bound.clear_line();
-  }
-}
-
 Schema decode_schema(const pb::Schema& message) {
   Schema schema{.players = message.players(), .dense_ids = message.dense_ids()};
   check_count(static_cast<std::size_t>(message.components_size()), kComponentsMax, "components");
@@ -102,6 +83,24 @@ Schema decode_schema(const pb::Schema& message) {
 }
 
 }  // namespace
+
+void remove_places(pb::Scenario& scenario) {
+  scenario.clear_path();
+  scenario.clear_simulation_line();
+  for (auto& param : *scenario.mutable_params()) param.clear_line();
+  for (auto& span : *scenario.mutable_inputs()) span.clear_line();
+  for (auto& edit : *scenario.mutable_edits()) {
+    edit.clear_line();
+    for (auto& component : *edit.mutable_components()) {
+      component.clear_line();
+      for (auto& field : *component.mutable_fields()) field.clear_line();
+    }
+  }
+  for (auto& expectation : *scenario.mutable_expectations()) {
+    expectation.clear_line();
+    for (auto& bound : *expectation.mutable_bounds()) bound.clear_line();
+  }
+}
 
 void encode(const Schema& schema, pb::Schema& out) {
   out.Clear();

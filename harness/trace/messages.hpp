@@ -13,6 +13,8 @@ void encode(const Scenario& scenario, pb::Scenario& out);
 void encode(const Checkpoint& checkpoint, pb::Checkpoint& out);
 // Leaves out the scenario's path and lines.
 void encode(const TraceHeader& header, pb::Header& out);
+// A golden must not change when a comment is added to its scenario, or the file moves.
+void remove_places(pb::Scenario& scenario);
 
 [[nodiscard]] Literal decode(const pb::Literal& message);
 [[nodiscard]] Schema decode(const pb::Schema& message);

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checks/check.hpp"
+
+namespace sametick::harness {
+
+// The checks that disturb a run, in the order in which reports list them.
+[[nodiscard]] const std::vector<const Check*>& disturbances();
+// Those, after expect, schedule and golden.
+[[nodiscard]] const std::vector<std::string>& check_names();
+
+// Why a check cannot run, if the simulation lacks one of these hooks; or nothing.
+[[nodiscard]] std::string missing_hook(const Lab& lab, const std::vector<std::string>& hooks);
+// A trial that is the baseline, so far.
+[[nodiscard]] Trial trial_from_baseline(const Lab& lab, std::string varied);
+// About `count` ticks before the last, one drawn from each of as many equal parts, so that they follow no
+// rhythm.
+[[nodiscard]] std::vector<Tick> scattered_ticks(const Scenario& scenario, std::size_t count,
+                                                std::uint64_t stream);
+// The least count from 1 to `most` for which `fails` holds, given that it does for `most` and not for 0.
+[[nodiscard]] std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails);
+
+using TickList = google::protobuf::RepeatedField<std::uint64_t>* (pb::Variation::*)();
+// Cuts a failed trial's list of ticks down to the one that it needs, if one is enough. Returns the last that
+// is left.
+Tick narrow_ticks(Lab& lab, Trial& failed, TickList list);
+
+}  // namespace sametick::harness

@@ -1,0 +1,212 @@
+#include "checks/disturb.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "checks/evidence.hpp"
+#include "result/compare.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// A pinned trial is blamed only if it fails this often again. Otherwise a simulation that is wrong in one run
+// of ten, whatever we pin, would be blamed on whichever checks it happened to hit.
+constexpr int kConfirmations = 3;
+
+struct CheckInProgress {
+  const Check* check = nullptr;
+  Trials trials;
+  std::vector<std::optional<KeptRun>> runs;
+  std::atomic<std::size_t> first_failed = SIZE_MAX;
+  CheckResult result;
+};
+
+bool is_left_to_chance(const Trial& trial) {
+  return !trial.variation.pinned() || trial.variation.workers() > 1 || !trial.command.empty();
+}
+
+void attach(Evidence evidence, Finding& finding) {
+  finding.divergence = std::move(evidence.divergence);
+  finding.traces = {evidence.trace_a, evidence.trace_b};
+  if (!evidence.trial_came_back) {
+    finding.notes.emplace_back(
+        "a second run did not diverge in the same way, so this is what the first one kept");
+  }
+}
+
+// Runs that differ from the rest. That is those that differ from the baseline, unless it is itself the odd
+// one.
+std::uint32_t count_odd_runs(const std::vector<std::optional<KeptRun>>& runs, bool is_baseline_stable) {
+  std::map<std::pair<std::optional<Tick>, std::uint64_t>, std::uint32_t> alike;
+  std::uint32_t failed = 0;
+  std::uint32_t most_alike = 0;
+  for (const std::optional<KeptRun>& run : runs) {
+    if (run->agrees()) continue;
+    ++failed;
+    most_alike = std::max(most_alike, ++alike[{run->diverged, run->digest.value_or(0)}]);
+  }
+  const bool is_baseline_odd =
+      !is_baseline_stable && most_alike * 2 > runs.size() && most_alike < runs.size();
+  return is_baseline_odd ? static_cast<std::uint32_t>(runs.size()) - most_alike : failed;
+}
+
+class Disturber {
+ public:
+  Disturber(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers)
+      : lab_(lab), workers_(workers), checks_(checks.size()) {
+    for (std::size_t index = 0; index < checks.size(); ++index) {
+      checks_[index].check = checks[index];
+      checks_[index].result.name = checks[index]->name;
+    }
+  }
+
+  Disturbed run() {
+    confirm_baseline();
+    workers_.for_each(checks_.size(), [&](std::size_t index) { guarded(checks_[index], &Disturber::plan); });
+    run_trials();
+    const auto has_failed = [](const CheckInProgress& each) { return each.first_failed != SIZE_MAX; };
+    if (!is_unstable_ && std::any_of(checks_.begin(), checks_.end(), has_failed)) confirm_baseline();
+    workers_.for_each(checks_.size(),
+                      [&](std::size_t index) { guarded(checks_[index], &Disturber::conclude); });
+    Disturbed disturbed{.unstable = std::move(unstable_)};
+    for (CheckInProgress& each : checks_) disturbed.results.push_back(std::move(each.result));
+    return disturbed;
+  }
+
+ private:
+  void confirm_baseline() {
+    const KeptRun again = lab_.run_and_keep(lab_.baseline_trial());
+    if (!again.crash.empty()) throw RunFailure(again.crash, again.crash_tick);
+    if (again.diverged) note_instability(lab_.baseline_trial(), again);
+  }
+
+  void note_instability(const Trial& trial, const KeptRun& run) {
+    if (is_unstable_.exchange(true)) return;
+    Finding finding{.name_a = "one run", .name_b = "another"};
+    attach(gather_unstable_evidence(lab_, trial, run), finding);
+    unstable_ = std::move(finding);
+  }
+
+  // A run that fails while a check prepares or narrows its trials fails that check, and no other.
+  void guarded(CheckInProgress& each, void (Disturber::*part)(CheckInProgress&)) {
+    try {
+      (this->*part)(each);
+    } catch (const RunFailure& failure) {
+      each.result.status = Status::kFail;
+      each.result.finding.message = failure.what();
+    }
+  }
+
+  void plan(CheckInProgress& each) {
+    if (is_unstable_ && !each.check->counts_every_run) return;
+    each.trials = each.check->plan(lab_);
+    each.runs.resize(each.trials.list.size());
+  }
+
+  void run_trials() {
+    std::vector<std::pair<CheckInProgress*, std::size_t>> all;
+    for (CheckInProgress& each : checks_) {
+      for (std::size_t trial = 0; trial < each.runs.size(); ++trial) all.emplace_back(&each, trial);
+    }
+    std::mutex mutex;
+    workers_.for_each(all.size(), [&](std::size_t index) {
+      const auto [each, trial] = all[index];
+      if (trial > each->first_failed && !each->check->counts_every_run) return;
+      each->runs[trial] = lab_.run_and_keep(each->trials.list[trial]);
+      const std::scoped_lock lock(mutex);
+      if (!each->runs[trial]->agrees() && trial < each->first_failed) each->first_failed = trial;
+    });
+  }
+
+  static void conclude_agreement(CheckInProgress& each) {
+    std::string reason = each.trials.summary;
+    for (std::size_t trial = 0; trial < each.runs.size(); ++trial) {
+      const auto had_no_effect = each.check->had_no_effect;
+      const std::string why =
+          had_no_effect != nullptr ? had_no_effect(each.trials.list[trial], each.runs[trial]->reply) : "";
+      if (why.empty()) ++each.result.runs;
+      if (!why.empty()) reason = why;
+    }
+    each.result.status = each.result.runs > 0 ? Status::kPass : Status::kSkipped;
+    if (each.result.runs > 0) each.result.covered = each.trials.summary;
+    if (each.result.runs == 0) each.result.reason = reason;
+  }
+
+  bool comes_back(const Trial& trial) {
+    for (int again = 0; again < kConfirmations; ++again) {
+      if (lab_.run_and_keep(trial).agrees()) return false;
+    }
+    return true;
+  }
+
+  void conclude(CheckInProgress& each) {
+    if (each.result.status == Status::kFail) return;
+    if (each.first_failed == SIZE_MAX) return conclude_agreement(each);
+    CheckResult& result = each.result;
+    const bool counts = each.check->counts_every_run;
+    result.status = Status::kFail;
+    result.runs = static_cast<std::uint32_t>(counts ? each.runs.size() : each.first_failed + 1);
+    result.failed_runs = counts ? count_odd_runs(each.runs, !is_unstable_) : 1;
+    Trial trial = each.trials.list[each.first_failed];
+    KeptRun run = *each.runs[each.first_failed];
+    if (is_unstable_) return;
+    if (run.diverged && !is_left_to_chance(trial) && !comes_back(trial)) return note_instability(trial, run);
+    result.finding = {
+        .name_a = "baseline", .name_b = "varied", .why = each.check->why, .help = each.check->help};
+    // Each step of narrowing a hang would cost a timeout.
+    if (each.check->narrow != nullptr && run.crash.find("the run hung") == std::string::npos)
+      narrow(each, trial, run);
+    result.finding.varied = trial.varied;
+    if (run.diverged) return locate(each, trial, run);
+    result.finding.message = run.crash;
+    if (!trial.command.empty() && !run.crash_tick) result.status = Status::kBroken;  // It never started.
+  }
+
+  void narrow(CheckInProgress& each, Trial& trial, KeptRun& run) {
+    Trial narrowed = trial;
+    Finding finding = each.result.finding;
+    each.check->narrow(lab_, narrowed, finding);
+    if (narrowed.variation.SerializeAsString() != trial.variation.SerializeAsString()) {
+      KeptRun again = lab_.run_and_keep(narrowed);
+      if (again.agrees()) return;
+      run = std::move(again);
+    }
+    trial = std::move(narrowed);
+    each.result.finding = std::move(finding);
+  }
+
+  void locate(CheckInProgress& each, const Trial& trial, const KeptRun& run) {
+    Finding& finding = each.result.finding;
+    Evidence evidence = gather_evidence(lab_, trial, run);
+    if (!evidence.baseline_came_back) return note_instability(trial, run);
+    attach(std::move(evidence), finding);
+    if (trial.variation.frame_rate() > 0 || trial.variation.presented_player() > 0) {
+      note_frame_writers(lab_.description(), finding);
+    }
+    if (trial.command.empty()) return;
+    const Description other = describe(lab_.launcher_for(trial), lab_.scenario());
+    finding.name_a = "this build";
+    finding.name_b = "the other";
+    finding.builds = build_differences(lab_.description().build, other.build);
+    for (const std::string& change : schema_changes(lab_.description().schema, other.schema)) {
+      finding.notes.push_back("in the other build, " + change);
+    }
+  }
+
+  ScenarioLab& lab_;
+  Workers& workers_;
+  std::vector<CheckInProgress> checks_;
+  std::atomic<bool> is_unstable_ = false;
+  std::optional<Finding> unstable_;
+};
+
+}  // namespace
+
+Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers) {
+  return Disturber(lab, checks, workers).run();
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,20 @@
+// Runs the checks that disturb a run, and makes sure of what they find.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/workers.hpp"
+#include "checks/scenario_lab.hpp"
+
+namespace sametick::harness {
+
+struct Disturbed {
+  std::vector<CheckResult> results;  // One for each check. Their traces lie in the lab's scratch folder.
+  // Set if runs differ even when pinned. No check can be blamed then.
+  std::optional<Finding> unstable;
+};
+
+[[nodiscard]] Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers);
+
+}  // namespace sametick::harness

@@ -1,0 +1,81 @@
+#include "checks/evidence.hpp"
+
+#include <fmt/core.h>
+
+#include "locate/probe.hpp"
+#include "result/blame.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr int kUnstableTries = 5;
+constexpr Tick kUnstableMarginTicks = 200;
+
+}  // namespace
+
+Evidence gather_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& run) {
+  const Tick tick = *run.diverged;
+  const bool pictures = lab.options().pictures;
+  const std::optional<std::uint64_t> before = tick > 0 ? lab.digests().at(tick - 1) : std::nullopt;
+  const bool follows_load = trial.start && trial.start->tick + 1 == tick;
+  const Rerun a{lab.options().launcher, lab.plan_for(lab.baseline_trial()), before, lab.digests().at(tick),
+                lab.scratch_path()};
+  const Rerun b{lab.launcher_for(trial), lab.plan_for(trial), follows_load ? std::nullopt : before,
+                run.digest, lab.scratch_path()};
+  Evidence evidence{.baseline_came_back = probe(a, tick, pictures),
+                    .trial_came_back = probe(b, tick, pictures)};
+  evidence.trace_a = evidence.baseline_came_back ? a.trace_path : lab.baseline_path();
+  evidence.trace_b = evidence.trial_came_back ? b.trace_path : run.trace_path;
+  evidence.divergence =
+      divergence_between(evidence.trace_a, evidence.trace_b, pictures).value_or(Divergence{.tick = tick});
+  if (follows_load && evidence.divergence.tick < tick) {
+    // The state was wrong as soon as it was loaded, which is as exact as can be.
+    evidence.divergence.exact = true;
+    evidence.divergence.hook = "load";
+  }
+  return evidence;
+}
+
+Evidence gather_unstable_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& run) {
+  const Tick tick = *run.diverged;
+  pb::Plan plan = lab.plan_for(lab.baseline_trial());
+  plan.set_systems(true);
+  plan.set_last_tick(std::min(plan.last_tick(), tick + kUnstableMarginTicks));
+  add_state_range(plan, tick - std::min(tick, kUnstableMarginTicks), plan.last_tick());
+  Evidence evidence{.trace_a = lab.scratch_path(), .trace_b = lab.scratch_path()};
+  try {
+    run_to_file(lab.options().launcher, plan, evidence.trace_a);
+    for (int tries = 0; tries < kUnstableTries; ++tries) {
+      run_to_file(lab.options().launcher, plan, evidence.trace_b);
+      if (auto divergence = divergence_between(evidence.trace_a, evidence.trace_b, lab.options().pictures)) {
+        evidence.divergence = std::move(*divergence);
+        return evidence;
+      }
+    }
+  } catch (const RunFailure&) {  // NOLINT(bugprone-empty-catch): the first runs' evidence is still there.
+  }
+  return gather_evidence(lab, trial, run);
+}
+
+void note_frame_writers(const Description& description, Finding& finding) {
+  if (!finding.divergence) return;
+  for (const Phase& guilty : description.phases) {
+    if (guilty.name != finding.divergence->system || guilty.is_hook) continue;
+    if (guilty.presentation || guilty.per_frame) {
+      finding.cause = fmt::format("{} writes synced state, but runs {}", guilty.name,
+                                  guilty.presentation ? "in presentation" : "once a frame");
+      return;
+    }
+    for (const Phase& other : description.phases) {
+      if (other.is_group || !(other.per_frame || other.presentation) || !other.writes || !guilty.reads)
+        continue;
+      const std::vector<std::string> shared = shared_access(other.writes, guilty.reads);
+      if (shared.empty()) continue;
+      finding.notes.push_back(fmt::format("{} reads {}, which {} writes {}", guilty.name, in_words(shared),
+                                          other.name,
+                                          other.presentation ? "in presentation" : "once a frame"));
+    }
+  }
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,121 @@
+#include "checks/golden.hpp"
+
+#include <fmt/core.h>
+
+#include "result/compare.hpp"
+#include "scenario/scenario_file.hpp"
+#include "trace/messages.hpp"
+#include "trace/trace_reader.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Comparison compare_with_golden(const std::string& golden_path, const std::string& run_path, bool pictures) {
+  const auto golden = open_trace(golden_path);
+  Comparison comparison = compare(*golden, *open_trace(run_path), {.pictures = pictures});
+  if (golden->ending().kind != Ending::kComplete) throw InputError(golden_path, golden->ending().message);
+  return comparison;
+}
+
+// A golden that is too large for all its states has few, and a run is only asked for those that are of use.
+void ask_for_states(const std::string& golden_path, Tick from, bool many, pb::Plan& plan) {
+  const auto golden = open_trace(golden_path);
+  constexpr Tick kPicturedTicksMax = 512;
+  while (const TickRecord* record = golden->next()) {
+    if (record->tick < from || !record->state) continue;
+    if (!plan.state_ranges().empty() && (!many || record->tick > from + kPicturedTicksMax)) break;
+    add_state_range(plan, record->tick, record->tick);
+  }
+}
+
+std::vector<std::string> script_changes(const Scenario& before, const Scenario& after,
+                                        const Comparison& comparison) {
+  const ScenarioChanges changes = scenario_changes(before, after);
+  std::vector<std::string> words = changes.setup;
+  words.insert(words.end(), changes.script.begin(), changes.script.end());
+  if (comparison.inputs_tick)
+    words.push_back(fmt::format("at tick {}, {}", *comparison.inputs_tick, comparison.inputs_text));
+  if (comparison.range_a && comparison.range_a != comparison.range_b) {
+    words.push_back(fmt::format("the golden has ticks {} to {}, and the scenario runs to {}",
+                                comparison.range_a->first, comparison.range_a->second, after.ticks));
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string change_in_words(const Divergence& divergence) {
+  std::string text = fmt::format("first at tick {}", divergence.tick);
+  if (!divergence.system.empty()) text += ", in " + divergence.system;
+  if (divergence.state.first.empty())
+    return divergence.components.empty() ? text : text + ": " + in_words(divergence.components);
+  const FieldDifference& first = divergence.state.first.front();
+  text += fmt::format(": {} {} -> {}", first.name(), first.a.text, first.b.text);
+  if (first.entity) text += " on " + counted(divergence.state.counts.front().entities, "entity", "entities");
+  return divergence.values_tick ? text + fmt::format(" (as of tick {})", *divergence.values_tick) : text;
+}
+
+GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
+  if (!path_exists(path)) {
+    return {Verdict::kMissing,
+            "there is no golden yet",
+            {.message = fmt::format("there is no golden at {}", path)}};
+  }
+  const TraceHeader golden = open_trace(path)->header();
+  const std::vector<std::string> schema = schema_changes(golden.schema, lab.description().schema);
+  pb::Plan plan = lab.plan_for(lab.baseline_trial());
+  plan.set_systems(true);
+  std::string run_path = lab.baseline_path();
+  const auto run_again = [&] {
+    run_path = lab.scratch_path();
+    run_to_file(lab.options().launcher, plan, run_path);
+    return read_digests(run_path).values;
+  };
+  std::vector<std::uint64_t> digests = lab.digests().values;
+  if (!schema.empty()) {
+    encode(golden.schema, *plan.mutable_restrict_to());
+    // If a field is gone, digests no longer compare, and every state that the golden has is needed.
+    if (!schema_changes(golden.schema, restricted_to(lab.description().schema, golden.schema)).empty()) {
+      const auto trace = open_trace(path);
+      while (const TickRecord* record = trace->next()) {
+        if (record->state) add_state_range(plan, record->tick, record->tick);
+      }
+    }
+    digests = run_again();
+  }
+  Comparison comparison = compare_with_golden(path, run_path, false);
+  if (!comparison.range_a) throw InputError(path, "the golden has no tick");
+  if (comparison.divergence && plan.state_ranges().empty()) {
+    ask_for_states(path, comparison.divergence->tick, lab.options().pictures, plan);
+    if (run_again() == digests) comparison = compare_with_golden(path, run_path, lab.options().pictures);
+  }
+
+  GoldenReview review{.finding = {.divergence = comparison.divergence, .name_a = "golden", .name_b = "now"}};
+  const std::vector<std::string> script = script_changes(golden.scenario, lab.scenario(), comparison);
+  if (!script.empty()) {
+    review.verdict = Verdict::kScenario;
+    review.change = join(script, "; ");
+    review.finding.cause = "the scenario has changed since its golden was made: " + review.change;
+  } else if (comparison.divergence) {
+    review.verdict = Verdict::kBehaviour;
+    review.change = change_in_words(*comparison.divergence);
+    review.finding.cause = "the simulation behaves differently than when its golden was made";
+  } else if (!schema.empty()) {
+    review.verdict = Verdict::kSchema;
+    const bool is_proven = comparison.compared_ticks == comparison.common_ticks;
+    review.change = fmt::format("{}; shared fields {}", in_words(schema),
+                                is_proven ? "agree"
+                                          : fmt::format("agree on the {} that could be compared",
+                                                        counted(comparison.compared_ticks, "tick")));
+    review.finding.cause = "the schema has changed: " + review.change;
+  }
+  if (review.verdict != Verdict::kSchema && !schema.empty()) {
+    review.finding.notes.push_back("the schema has changed too: " + in_words(schema));
+  }
+  if (review.verdict != Verdict::kUnchanged && !comparison.divergence)
+    review.finding.message = std::exchange(review.finding.cause, {});
+  if (review.verdict != Verdict::kUnchanged) review.finding.traces = {run_path};
+  return review;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "subject/description.hpp"
+
+namespace sametick::harness {
+
+// The engine's own findings, or else ours. Nothing if there is no schedule to examine.
+[[nodiscard]] std::optional<std::vector<LintFinding>> lint_schedule(const Description& description);
+
+}  // namespace sametick::harness

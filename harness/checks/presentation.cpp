@@ -1,0 +1,33 @@
+#include <fmt/core.h>
+
+#include "checks/catalog.hpp"
+#include "subject/description.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Trials plan_presentation(Lab& lab) {
+  if (std::string reason = missing_hook(lab, {"present"}); !reason.empty()) return {{}, reason};
+  const std::uint32_t players = lab.description().schema.players;
+  Trials trials{.summary = "presenting for " + counted(players, "player")};
+  for (std::uint32_t player = 0; player < players; ++player) {
+    Trial trial = trial_from_baseline(lab, fmt::format("each frame was presented, for player {}", player));
+    trial.variation.set_presented_player(player + 1);
+    trials.list.push_back(std::move(trial));
+  }
+  return trials;
+}
+
+}  // namespace
+
+extern const Check kPresentationCheck = {
+    .name = "presentation",
+    .why =
+        "each machine draws its own view, or none, so whatever drawing writes or takes from a random stream "
+        "differs between them",
+    .help =
+        "let presentation only read the simulation, with state and random streams of its own, and let no "
+        "rule ask who is watching",
+    .plan = plan_presentation};
+
+}  // namespace sametick::harness

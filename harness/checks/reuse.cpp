@@ -1,0 +1,34 @@
+#include <fmt/core.h>
+
+#include "checks/catalog.hpp"
+#include "subject/description.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Trials plan_reuse(Lab& lab) {
+  const Scenario& scenario = lab.scenario();
+  Trials trials{.summary = "after 3 abandoned matches"};
+  const auto add = [&](std::uint64_t seed, Tick ticks) {
+    Trial& trial = trials.list.emplace_back(trial_from_baseline(
+        lab, fmt::format("the process had already run a match with seed {}, and abandoned it at tick {}",
+                         seed, ticks)));
+    trial.variation.set_abandoned_seed(seed);
+    trial.variation.set_abandoned_ticks(ticks);
+  };
+  add(scenario.seed, scenario.ticks * 2 / 3 + 1);
+  add(scenario.seed + 1, scenario.ticks / 4 + 1);
+  add(scenario.seed + 2, scenario.ticks);
+  return trials;
+}
+
+}  // namespace
+
+extern const Check kReuseCheck = {.name = "reuse",
+                                  .why =
+                                      "a static, a global or a pool outlives the match, so a player who has "
+                                      "played before starts from other state",
+                                  .help = "keep it in the match's own state, or reset it in set-up",
+                                  .plan = plan_reuse};
+
+}  // namespace sametick::harness

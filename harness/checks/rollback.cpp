@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "checks/catalog.hpp"
+#include "subject/description.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Trials plan_rollback(Lab& lab) {
+  if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
+  Trials trials;
+  std::size_t rollbacks = 0;
+  for (const auto& [depth, count] : {std::pair<std::uint32_t, std::size_t>{8, 60}, {2, 200}}) {
+    const std::vector<Tick> ticks = scattered_ticks(lab.scenario(), count, depth + 2);
+    Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, "rolled back at many ticks"));
+    trial.variation.set_rollback_depth(depth);
+    trial.variation.mutable_rollback_ticks()->Add(ticks.begin(), ticks.end());
+    rollbacks += ticks.size();
+  }
+  trials.summary = counted(rollbacks, "rollback") + " of 2 and 8 ticks";
+  return trials;
+}
+
+void narrow_rollback(Lab& lab, Trial& failed, Finding& /*finding*/) {
+  const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_rollback_ticks);
+  failed.varied = fmt::format("saved at {}tick {}, ran {} ticks ahead on wrong inputs, and loaded",
+                              failed.variation.rollback_ticks_size() > 1 ? "several ticks up to " : "", tick,
+                              failed.variation.rollback_depth());
+}
+
+}  // namespace
+
+extern const Check kRollbackCheck = {
+    .name = "rollback",
+    .why = "something that the mispredicted ticks changed is not put back by the load",
+    .help = "put it in the saved state, or reset it on every load",
+    .plan = plan_rollback,
+    .narrow = narrow_rollback};
+
+}  // namespace sametick::harness

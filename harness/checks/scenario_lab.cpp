@@ -1,0 +1,88 @@
+#include "checks/scenario_lab.hpp"
+
+#include <fmt/core.h>
+
+#include "trace/messages.hpp"
+#include "trace/trace_reader.hpp"
+
+namespace sametick::harness {
+
+ScenarioLab::ScenarioLab(const Prepared& prepared, const LabOptions& options)
+    : prepared_(prepared),
+      options_(options),
+      plan_(baseline_plan(prepared.scenario)),
+      baseline_path_(scratch_path()) {
+  pb::Plan plan = plan_;
+  plan.set_systems(true);
+  plan.set_examine(true);
+  reply_ = run_to_file(options.launcher, plan, baseline_path_);
+  digests_ = read_digests(baseline_path_);
+  if (digests_.first != 0 || digests_.last() != scenario().ticks)
+    throw RunError("the run did not send every tick");
+}
+
+std::string ScenarioLab::scratch_path() {
+  return fmt::format("{}/{}.trace", scratch_.path(), scratch_files_++);
+}
+
+pb::Plan ScenarioLab::plan_for(const Trial& trial) const {
+  pb::Plan plan = plan_;
+  *plan.mutable_variation() = trial.variation;
+  if (trial.start) encode(*trial.start, *plan.mutable_start());
+  return plan;
+}
+
+Launcher ScenarioLab::launcher_for(const Trial& trial) const {
+  Launcher launcher = options_.launcher;
+  if (!trial.command.empty()) launcher.command = trial.command;
+  return launcher;
+}
+
+KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
+  // A load may leave derived state for the next tick to work out, so the tick of the save is not held against
+  // it.
+  const Tick first = trial.start ? trial.start->tick + 1 : 0;
+  pb::Plan plan = plan_for(trial);
+  plan.set_name_callers(name_callers);
+  plan.set_expected_from(first);
+  plan.mutable_expected()->Add(digests_.values.begin() + static_cast<std::ptrdiff_t>(first),
+                               digests_.values.end());
+  // What an unpinned run finds may never come back, so it records its systems at once.
+  plan.set_systems(!trial.variation.pinned() && !trial.variation.trust_stamps());
+
+  if (options_.on_run) options_.on_run();
+  KeptRun run;
+  run.trace_path = scratch_path();
+  try {
+    run.reply = run_to_file(launcher_for(trial), plan, run.trace_path);
+  } catch (const RunFailure& failure) {
+    run.crash = failure.what();
+    run.crash_tick = failure.tick;
+    return run;
+  }
+  const Digests digests = read_digests(run.trace_path);
+  for (Tick tick = first; tick <= scenario().ticks && !run.diverged; ++tick) {
+    run.digest = digests.at(tick);
+    if (!run.digest) throw RunError(fmt::format("the run did not send tick {}", tick));
+    if (run.digest != digests_.at(tick)) run.diverged = tick;
+  }
+  if (!run.diverged) remove_file(std::exchange(run.trace_path, {}));
+  return run;
+}
+
+std::vector<Checkpoint> ScenarioLab::checkpoints(const std::vector<Tick>& ticks) {
+  pb::Plan plan = plan_;
+  plan.mutable_checkpoint_ticks()->Add(ticks.begin(), ticks.end());
+  ChildRun run(options_.launcher, plan);
+  const auto trace = read_trace(run, "the run", {.state = false});
+  std::vector<Checkpoint> saves;
+  while (const TickRecord* record = trace->next()) {
+    if (record->checkpoint) saves.push_back(*record->checkpoint);
+  }
+  run.finish();
+  if (trace->ending().kind != Ending::kComplete)
+    throw RunError("the run sent a damaged trace: " + trace->ending().message);
+  return saves;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "checks/catalog.hpp"
+#include "subject/description.hpp"
+
+namespace sametick::harness {
+namespace {
+
+Trials plan_threads(Lab& lab) {
+  if (std::string reason = missing_hook(lab, {"set_workers"}); !reason.empty()) return {{}, reason};
+  Trials trials{.summary = "2 and 8 workers, and jobs in other orders"};
+  const auto add = [&](std::uint32_t workers, std::uint64_t job_order_seed, std::string varied) {
+    Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, std::move(varied)));
+    trial.variation.set_workers(workers);
+    trial.variation.set_job_order_seed(job_order_seed);
+  };
+  // The seeded orders come first, as what they find comes back every time.
+  add(1, 1, "jobs ran in another order, on one thread");
+  add(8, 2, "8 workers instead of 1, with jobs in another order");
+  add(2, 0, "2 workers instead of 1");
+  add(8, 0, "8 workers instead of 1");
+  return trials;
+}
+
+std::string threads_had_no_effect(const Trial& trial, const pb::Reply& reply) {
+  return trial.variation.workers() > 1 || reply.shuffled_jobs() > 0
+             ? ""
+             : "the simulation ran no jobs in a given order";
+}
+
+}  // namespace
+
+extern const Check kThreadsCheck = {
+    .name = "threads",
+    .why = "the result depends on which job runs first, or on how the work is split among workers",
+    .help =
+        "let each job write only its own slots and read nothing that other jobs write, then combine the "
+        "results in the order of the jobs, not of the workers",
+    .plan = plan_threads,
+    .had_no_effect = threads_had_no_effect};
+
+}  // namespace sametick::harness

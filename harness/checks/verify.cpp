@@ -1,0 +1,250 @@
+#include "checks/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "checks/catalog.hpp"
+#include "checks/causes.hpp"
+#include "checks/disturb.hpp"
+#include "checks/golden.hpp"
+#include "checks/lint.hpp"
+
+namespace sametick::harness {
+namespace {
+
+void skip(CheckResult& check, std::string reason) {
+  check = {.name = check.name, .status = Status::kSkipped, .reason = std::move(reason)};
+}
+
+class Verifier {
+ public:
+  Verifier(const Prepared& prepared, const VerifyOptions& options, ScenarioResult& result)
+      : prepared_(prepared), scenario_(prepared.scenario), options_(options), result_(result) {
+    for (const std::string& name : check_names()) {
+      if (options.checks.empty() || contains(options.checks, name)) result.checks.push_back(admit(name));
+    }
+    result.left_out = local_names(prepared.description.schema);
+    result.phases = prepared.description.phases;
+  }
+
+  void run(Workers& workers) {
+    if (!check_schedule()) return skip_all_but("schedule", "the schedule has errors");
+    ScenarioLab lab(prepared_, options_.lab);
+    result_.digest = lab.digests().chained();
+    examine_baseline(lab.baseline_reply());
+    Disturbed disturbed = disturb(lab, wanted_disturbances(), workers);
+    for (CheckResult& each : disturbed.results) *find(each.name) = std::move(each);
+    if (disturbed.unstable) {
+      report_instability(std::move(*disturbed.unstable));
+    } else {
+      if (CheckResult* check = wanted("expect")) check_expectations(lab.baseline_reply(), *check);
+      if (CheckResult* check = wanted("golden")) check_golden(lab, *check);
+      result_.causes = name_causes(result_.checks);
+      refuse_named_skips();
+    }
+    settle_status();
+    if (options_.afterwards) options_.afterwards(lab, result_);
+  }
+
+ private:
+  [[nodiscard]] CheckResult admit(const std::string& name) const {
+    CheckResult check{.name = name};
+    const auto& declined = prepared_.description.skips;
+    if (name == "repeat" && options_.always_repeat) return check;
+    if (scenario_.skips.contains(name)) {
+      skip(check, scenario_.skips.at(name));
+      check.waived = true;
+    } else if (declined.contains(name)) {
+      skip(check, declined.at(name));
+    }
+    return check;
+  }
+
+  CheckResult* find(std::string_view name) {
+    const auto found = std::find_if(result_.checks.begin(), result_.checks.end(),
+                                    [&](const CheckResult& check) { return check.name == name; });
+    return found == result_.checks.end() ? nullptr : &*found;
+  }
+
+  CheckResult* wanted(std::string_view name) {
+    CheckResult* check = find(name);
+    return check != nullptr && check->status != Status::kSkipped ? check : nullptr;
+  }
+
+  std::vector<const Check*> wanted_disturbances() {
+    std::vector<const Check*> checks;
+    for (const Check* check : disturbances()) {
+      CheckResult* result = wanted(check->name);
+      if (result == nullptr) continue;
+      if (check->portable_only && !scenario_.portable && !contains(options_.required_checks, check->name)) {
+        skip(*result, "the scenario is not marked portable");
+      } else {
+        checks.push_back(check);
+      }
+    }
+    return checks;
+  }
+
+  void skip_all_but(std::string_view name, const std::string& reason) {
+    for (CheckResult& check : result_.checks) {
+      if (check.name != name && check.name != "schedule" && !check.waived) skip(check, reason);
+    }
+    settle_status();
+  }
+
+  // Returns whether the simulation can run.
+  bool check_schedule() {
+    const auto findings = lint_schedule(prepared_.description);
+    CheckResult* check = wanted("schedule");
+    if (!findings) {
+      if (check != nullptr) skip(*check, "the simulation has no reorder hook, so its order is its own");
+      return true;
+    }
+    Finding errors;
+    for (const LintFinding& finding : *findings) {
+      const std::string text = finding.fix.empty() ? finding.message : finding.message + "; " + finding.fix;
+      if (finding.is_error && errors.message.empty()) {
+        errors = {.message = finding.message, .help = finding.fix};
+      } else if (finding.is_error) {
+        errors.notes.push_back(text);
+      } else if (check != nullptr) {
+        result_.warnings.push_back(text);
+      }
+    }
+    if (errors.message.empty()) {
+      if (check != nullptr) check->covered = counted(findings->size(), "warning");
+      return true;
+    }
+    if (find("schedule") == nullptr) result_.checks.push_back({.name = "schedule"});
+    *find("schedule") = {.name = "schedule", .status = Status::kFail, .finding = std::move(errors)};
+    result_.causes = {"schedule"};
+    return false;
+  }
+
+  void examine_baseline(const pb::Reply& reply) {
+    refuse_empty_state(reply, scenario_);
+    if (!reply.state_changed())
+      result_.warnings.emplace_back("the state never changes, so the checks prove little");
+    if (!reply.first_nan().empty()) {
+      result_.warnings.push_back(
+          fmt::format("{} is NaN, and the bits of a NaN differ between CPUs", reply.first_nan()));
+    }
+  }
+
+  void check_expectations(const pb::Reply& reply, CheckResult& check) const {
+    const auto applies = [&](const Expectation& each) {
+      return each.tick <= scenario_.ticks && (each.every_run || prepared_.overridden.empty());
+    };
+    const auto count = std::count_if(scenario_.expectations.begin(), scenario_.expectations.end(), applies);
+    if (scenario_.expectations.empty()) return skip(check, "the scenario has no expectation");
+    if (count == 0) return skip(check, prepared_.overridden + " differs from the file's");
+    check.covered = counted(static_cast<std::uint64_t>(count), "expectation");
+    for (const pb::Reply::Unmet& unmet : reply.unmet()) {
+      const Expectation& expectation = scenario_.expectations.at(unmet.expectation());
+      if (!applies(expectation)) continue;
+      std::string text = fmt::format("{}:{}: at tick {}, {}", scenario_.path, expectation.line.number,
+                                     expectation.tick, unmet.message());
+      (check.status == Status::kFail ? check.finding.notes.emplace_back() : check.finding.message) =
+          std::move(text);
+      check.status = Status::kFail;
+    }
+  }
+
+  void check_golden(ScenarioLab& lab, CheckResult& check) {
+    if (!scenario_.golden) return skip(check, "the scenario has no golden");
+    if (!prepared_.overridden.empty()) return skip(check, prepared_.overridden + " differs from the file's");
+    try {
+      GoldenReview review = review_golden(lab, golden_path(options_, scenario_));
+      result_.verdict = review.verdict;
+      result_.change = std::move(review.change);
+      check.covered = counted(scenario_.ticks, "tick");
+      if (review.verdict == Verdict::kUnchanged) return;
+      check.status = Status::kFail;
+      check.finding = std::move(review.finding);
+    } catch (const InputError& damage) {
+      check.status = Status::kBadInput;
+      check.finding.message = damage.what();
+    }
+  }
+
+  void report_instability(Finding finding) {
+    skip_all_but("repeat", "runs differ even when pinned, so every check would look guilty");
+    if (find("repeat") == nullptr) result_.checks.push_back({.name = "repeat"});
+    CheckResult& check = *find("repeat");
+    if (check.failed_runs == 0) check = {.name = "repeat"};
+    check.status = Status::kFail;
+    check.finding = std::move(finding);
+    check.finding.varied = "nothing: both runs were pinned";
+    check.finding.cause = "unexplained: two runs differ although they were started alike";
+    check.finding.why =
+        "the simulation reads something that is not held still, such as a cycle counter, a file, "
+        "the network, or the timing of threads of its own";
+    check.finding.help = "look at what the system reads besides the state and the inputs";
+    result_.causes = {"unexplained"};
+    result_.verdict = Verdict::kNondeterministic;
+    if (check.finding.divergence) result_.change = change_in_words(*check.finding.divergence);
+  }
+
+  void refuse_named_skips() {
+    std::vector<std::string> refusals;
+    const auto is_skipped = [](const CheckResult& check) { return check.status == Status::kSkipped; };
+    const bool has_nothing_run = std::all_of(result_.checks.begin(), result_.checks.end(), is_skipped);
+    for (const CheckResult& check : result_.checks) {
+      if (!is_skipped(check) || !(has_nothing_run || contains(options_.required_checks, check.name)))
+        continue;
+      refusals.push_back(fmt::format("`{}` had to be skipped: {}", check.name, check.reason));
+    }
+    result_.error = join(refusals, "; ");
+  }
+
+  void settle_status() {
+    result_.status = result_.error.empty() ? Status::kPass : Status::kBadInput;
+    for (const CheckResult& check : result_.checks) {
+      if (check.status != Status::kSkipped) result_.status = std::max(result_.status, check.status);
+    }
+  }
+
+  const Prepared& prepared_;
+  const Scenario& scenario_;
+  const VerifyOptions& options_;
+  ScenarioResult& result_;
+};
+
+}  // namespace
+
+std::string golden_path(const VerifyOptions& options, const Scenario& scenario) {
+  const std::string& folder = options.golden_folder;
+  return fmt::format("{}{}{}.trace", folder, folder.ends_with('/') ? "" : "/", scenario.name);
+}
+
+ScenarioResult verify_scenario(const Scenario& file, const Overrides& overrides, const VerifyOptions& options,
+                               Workers& workers) {
+  const auto began = std::chrono::steady_clock::now();
+  ScenarioResult result{.name = file.name,
+                        .path = file.path,
+                        .seed = overrides.seed.value_or(file.seed),
+                        .ticks = overrides.ticks.value_or(file.ticks)};
+  const auto give_up = [&](Status status, const std::exception& error) {
+    result.status = status;
+    result.error = error.what();
+    result.checks.clear();
+    result.causes.clear();
+  };
+  try {
+    const Prepared prepared = prepare(options.lab.launcher, file, overrides);
+    Verifier(prepared, options, result).run(workers);
+  } catch (const InputError& error) {
+    give_up(Status::kBadInput, error);
+  } catch (const RunFailure& failure) {
+    give_up(Status::kBroken, failure);
+    result.error_tick = failure.tick;
+  } catch (const RunError& error) {
+    give_up(Status::kBroken, error);
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  return result;
+}
+
+}  // namespace sametick::harness

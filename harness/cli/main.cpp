@@ -1,0 +1,162 @@
+// The table of commands and flags, and the last stop for errors.
+#include "cli/main.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "report/json_writer.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::size_t kMany = SIZE_MAX;
+constexpr int kInterruptedExitCode = 130;
+constexpr int kOutputClosedExitCode = 141;
+constexpr int kGitBisectSkip = 125;
+
+std::vector<FlagSyntax> flag_table() {
+  return {
+      {"--json", nullptr, "Print one JSON document, and nothing else, on standard output"},
+      {"--color", "WHEN", "auto, always or never; alone, always. auto honours NO_COLOR"},
+      {"--verbose,-v", nullptr, "Say more"},
+      {"--exec", "CMD", "Make the runs with this program, such as another build"},
+      {"--timeout", "SECONDS", "A run that ends no tick for so long has hung (30)"},
+      {"--show-output", nullptr, "Pass on what the simulation prints, to standard error"},
+      {"--seed", "N", "Use this seed, not the file's"},
+      {"--ticks", "N", "Run for so many ticks, not the file's"},
+      {"--set", "PARAM=VALUE", "Give a parameter this value; may be repeated", true},
+      {"--seeds", "A..B", "Run each scenario with every seed from A to B"},
+      {"--filter", "GLOB", "Only the scenarios whose names match"},
+      {"--shard", "K/N", "Only part K of N, from 1; `merge` joins their JSON"},
+      {"--checks", "A,B", "Only these checks. One that has to be skipped is then an error", true},
+      {"--runs", "N", "How many unpinned runs `repeat` makes (3)"},
+      {"--against", "CMD", "Another build to compare with", true},
+      {"--jobs,-j", "N", "How many runs at a time (one for each core)"},
+      {"--golden-dir", "DIR", "Where the goldens are (golden)"},
+      {"--golden-budget", "KIB", "A golden keeps as much state as fits in this size (256)"},
+      {"--artifacts", "DIR", "Where failing traces are kept (sametick-artifacts)"},
+      {"--force", nullptr, "Write goldens although CI is set"},
+      {"--prune", nullptr, "Remove the goldens that no scenario has"},
+      {"--git-bisect", nullptr,
+       "Exit as `git bisect run` expects: 1 for a divergence, 125 if it cannot tell"},
+      {"--junit", "FILE", "Also write JUnit XML"},
+      {"--markdown", "FILE", "Also write a Markdown summary"},
+      {"--html", "FILE", "Also write a page that works offline"},
+      {"--output,-o", "FILE", "The file to write"},
+      {"--detail", "LEVEL", "digests, systems or state (digests)"},
+      {"--unpinned", nullptr, "Leave the clock, entropy and memory as they are"},
+      {"--jsonl", nullptr, "Export the state as JSON Lines"},
+      {"--tick", "N", "Export the state of this tick only"},
+      {"--dot", nullptr, "Print a Graphviz drawing"},
+  };
+}
+
+struct Command {
+  CommandSyntax syntax;
+  int (*run)(const Options&, Console&);
+};
+
+std::vector<Command> command_table() {
+  const std::string output = " --json --color --verbose";
+  const std::string running = " --exec --timeout --show-output";
+  const std::string overrides = " --seed --ticks --set";
+  const std::string reports = " --junit --markdown --html" + output;
+  const std::string suite = " --filter --runs --jobs --golden-dir --artifacts" + running + reports;
+  return {
+      {{"verify", "[PATH...]", 0, kMany, "Run every check on these scenario files or folders (scenarios)",
+        "--checks --against --seeds --shard --git-bisect" + overrides + suite},
+       verify_command},
+      {{"review", "[PATH...]", 0, kMany, "Say how each scenario differs from its golden",
+        "--golden-budget" + suite},
+       review_command},
+      {{"accept", "[PATH...]", 0, kMany, "Write the goldens that have changed, if every other check passes",
+        "--force --prune --golden-budget --checks --against" + suite},
+       accept_command},
+      {{"record", "SCENARIO -o TRACE", 1, 1, "Make one run, and write its trace",
+        "--output --detail --unpinned" + overrides + running + output},
+       record_command},
+      {{"diff", "A B [C...]", 2, kMany, "Compare traces or text logs", reports}, diff_command},
+      {{"inspect", "TRACE", 1, 1, "Describe a trace or log, or export its state", "--jsonl --tick" + output},
+       inspect_command},
+      {{"schedule", "SCENARIO", 1, 1, "Print the order of groups and systems, and what the lint finds",
+        "--dot" + overrides + running + output},
+       schedule_command},
+      {{"merge", "RESULT...", 1, kMany, "Join the JSON results of shards into one verdict", reports},
+       merge_command},
+      {{"list", "[PATH...]", 0, kMany, "List scenarios and simulations", "--filter" + running + output},
+       list_command},
+  };
+}
+
+// `--color` alone means always, and never takes a path for its value.
+void spell_out_color(std::vector<std::string>& words) {
+  for (std::size_t at = 1; at < words.size() && words[at] != "--"; ++at) {
+    const std::string next = at + 1 < words.size() ? words[at + 1] : "";
+    if (words[at] == "--color" && next != "auto" && next != "always" && next != "never")
+      words[at] += "=always";
+  }
+}
+
+int run_command(std::vector<std::string> words) {
+  spell_out_color(words);
+  const std::vector<Command> commands = command_table();
+  std::vector<CommandSyntax> syntax;
+  syntax.reserve(commands.size());
+  for (const Command& command : commands) syntax.push_back(command.syntax);
+  Arguments arguments = parse_arguments(words, syntax, flag_table());
+  if (arguments.command.empty()) {
+    Stream(1).write(arguments.text);
+    return 0;
+  }
+  const Options options(words.front(), std::move(arguments));
+  const auto command = std::find_if(commands.begin(), commands.end(), [&](const Command& each) {
+    return each.syntax.name == options.command();
+  });
+  Console console(options);
+  const int code = command->run(options, console);
+  console.flush();
+  return code;
+}
+
+void report_error(const std::string& message, std::optional<Tick> tick, bool is_json) {
+  std::string text = "error: ";
+  for (const std::string& line : split(message, '\n')) text += printable(line) + "\n";
+  static_cast<void>(Stream(2).write_raw(text));
+  if (!is_json) return;
+  StringSink document;
+  JsonWriter json(document);
+  json.begin_object().key("format").number(1).key("status").text("error").key("error").text(message);
+  if (tick) json.key("error_tick").number(*tick);
+  json.end_object();
+  static_cast<void>(Stream(1).write_raw(document.bytes));
+}
+
+}  // namespace
+
+int command_line_main(int argc, char** argv) {
+  const std::vector<std::string> words(argv, argv + argc);
+  const bool is_json = contains(words, "--json");
+  catch_interrupts();
+  survive_broken_pipes();
+  int code = exit_code(Status::kBroken);
+  try {
+    code = run_command(words);
+  } catch (const Interrupted& interruption) {
+    report_error(interruption.what(), {}, is_json);
+    return kInterruptedExitCode;
+  } catch (const OutputClosed&) {
+    return kOutputClosedExitCode;
+  } catch (const InputError& error) {
+    report_error(error.what(), {}, is_json);
+    code = exit_code(Status::kBadInput);
+  } catch (const RunFailure& failure) {
+    report_error(failure.what(), failure.tick, is_json);
+  } catch (const std::exception& error) {
+    report_error(error.what(), {}, is_json);
+  }
+  return code > 1 && contains(words, "--git-bisect") ? kGitBisectSkip : code;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,169 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "base/self.hpp"
+#include "checks/catalog.hpp"
+#include "scenario/limits.hpp"
+#include "scenario/number_text.hpp"
+#include "scenario/scenario_file.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::uint64_t kSeedsMax = 1'000'000'000;
+constexpr std::uint64_t kShardsMax = 100'000;
+constexpr std::uint64_t kRunsMax = 100'000;
+constexpr std::uint64_t kJobsMax = 1024;
+constexpr double kTimeoutSecondsMax = 1e7;
+
+std::optional<std::pair<std::uint64_t, std::uint64_t>> two_numbers(const std::string& text,
+                                                                   std::string_view between) {
+  const std::size_t at = text.find(between);
+  if (at == std::string::npos) return std::nullopt;
+  const auto first = parse_unsigned(text.substr(0, at));
+  const auto second = parse_unsigned(text.substr(at + between.size()));
+  if (!first || !second || *first > *second) return std::nullopt;
+  return std::pair(*first, *second);
+}
+
+std::vector<std::string> command_words(const std::string& flag, const std::string& text) {
+  std::vector<std::string> words = split_command(text);
+  if (words.empty()) throw InputError(flag, "the command is empty");
+  return words;
+}
+
+}  // namespace
+
+std::vector<std::string> Options::all(const std::string& flag) const {
+  return has(flag) ? arguments_.flags.at(flag) : std::vector<std::string>();
+}
+
+std::optional<std::string> Options::text(const std::string& flag) const {
+  if (!has(flag)) return std::nullopt;
+  if (all(flag).back().empty()) throw InputError(flag, "its value is empty");
+  return all(flag).back();
+}
+
+std::string Options::required(const std::string& flag) const {
+  if (!has(flag)) throw InputError(fmt::format("`{}` needs {}", command(), flag));
+  return *text(flag);
+}
+
+std::optional<std::uint64_t> Options::number(const std::string& flag, std::uint64_t min,
+                                             std::uint64_t max) const {
+  if (!has(flag)) return std::nullopt;
+  const auto value = parse_unsigned(*text(flag));
+  if (value && *value >= min && *value <= max) return value;
+  throw InputError(flag, fmt::format("`{}` is not a whole number from {} to {}", *text(flag), min, max));
+}
+
+std::optional<double> Options::real(const std::string& flag, double min, double max) const {
+  if (!has(flag)) return std::nullopt;
+  const auto value = parse_double(*text(flag));
+  if (value && *value >= min && *value <= max) return value;
+  throw InputError(flag, fmt::format("`{}` is not a number from {} to {:.0f}", *text(flag), min, max));
+}
+
+std::size_t Options::choice(const std::string& flag, const std::vector<std::string>& choices) const {
+  if (!has(flag)) return 0;
+  const auto found = std::find(choices.begin(), choices.end(), *text(flag));
+  if (found == choices.end())
+    throw InputError(flag, fmt::format("`{}` is none of {}", *text(flag), in_words(choices)));
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+Launcher Options::launcher(const std::string& flag) const {
+  Launcher launcher{.command = {own_executable(program_)}, .echo_output = has("--show-output")};
+  const std::string given = has(flag) ? flag : "--exec";
+  if (has(given)) launcher.command = command_words(given, *text(given));
+  if (const auto seconds = real("--timeout", 0.001, kTimeoutSecondsMax))
+    launcher.timeout = std::chrono::duration<double>(*seconds);
+  return launcher;
+}
+
+unsigned Options::jobs() const {
+  return static_cast<unsigned>(
+      number("--jobs", 1, kJobsMax).value_or(std::max(1U, std::thread::hardware_concurrency())));
+}
+
+Overrides Options::overrides() const {
+  Overrides overrides{.seed = number("--seed", 0, UINT64_MAX), .ticks = number("--ticks", 1, kTicksMax)};
+  for (const std::string& setting : all("--set")) {
+    const std::size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw InputError("--set", fmt::format("`{}` is not of the form PARAM=VALUE", setting));
+    overrides.params[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  return overrides;
+}
+
+Selection Options::selection() const {
+  Selection selection{.filter = text("--filter").value_or("")};
+  if (!operands().empty()) selection.paths = operands();
+  if (const auto seeds = text("--seeds")) {
+    if (has("--seed")) throw InputError("--seeds", "it cannot be used with --seed");
+    selection.seeds = two_numbers(*seeds, "..");
+    if (!selection.seeds)
+      throw InputError("--seeds", fmt::format("`{}` is not a range such as 1..100", *seeds));
+    if (selection.seeds->second - selection.seeds->first >= kSeedsMax) {
+      throw InputError("--seeds", fmt::format("a sweep has at most {} seeds", kSeedsMax));
+    }
+  }
+  if (const auto shard = text("--shard")) {
+    const auto parts = two_numbers(*shard, "/");
+    if (!parts || parts->first == 0 || parts->second > kShardsMax) {
+      throw InputError("--shard", fmt::format("`{}` is not K/N, with K from 1 to N, and N at most {}", *shard,
+                                              kShardsMax));
+    }
+    selection.shard = static_cast<std::uint32_t>(parts->first);
+    selection.shards = static_cast<std::uint32_t>(parts->second);
+  }
+  return selection;
+}
+
+LeadOptions Options::leads() const {
+  LeadOptions leads{.program = program_, .overrides = overrides()};
+  if (has("--exec")) leads.exec = launcher().command;
+  for (const char* flag : {"--exec", "--golden-dir", "--timeout"}) {
+    if (has(flag)) leads.flags.insert(leads.flags.end(), {flag, *text(flag)});
+  }
+  leads.artifacts_folder = text("--artifacts").value_or(leads.artifacts_folder);
+  return leads;
+}
+
+VerifyOptions Options::verify_options() const {
+  VerifyOptions options{.lab = {.launcher = launcher(), .pictures = has("--html")}};
+  options.lab.runs = static_cast<std::uint32_t>(number("--runs", 1, kRunsMax).value_or(options.lab.runs));
+  for (const std::string& command : all("--against"))
+    options.lab.other_builds.push_back(command_words("--against", command));
+  options.golden_folder = text("--golden-dir").value_or(options.golden_folder);
+  options.checks = options.required_checks = split(join(all("--checks"), ","), ',');
+  if (has("--checks") && options.checks.empty()) throw InputError("--checks", "it names no check");
+  for (const std::string& name : options.checks) {
+    if (contains(check_names(), name)) continue;
+    throw InputError("--checks",
+                     fmt::format("unknown check `{}`{}", name, suggest_name(name, check_names())));
+  }
+  // Naming another build asks for its check.
+  if (has("--against") && has("--checks")) options.checks.emplace_back("build");
+  return options;
+}
+
+Prepared Options::prepare_operand() const {
+  return prepare(launcher(), load_scenario(operands().front(), check_names()), overrides());
+}
+
+std::string Options::output() const {
+  std::string path = required("--output");
+  for (const std::string& operand : operands()) {
+    if (absolute_path(operand) == absolute_path(path))
+      throw InputError(path, "the output would replace the input");
+  }
+  return path;
+}
+
+}  // namespace sametick::harness

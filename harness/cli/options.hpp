@@ -1,0 +1,52 @@
+// What the words of a command line mean. A value that makes no sense is an InputError that names its flag.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/verify.hpp"
+#include "cli/parse.hpp"
+#include "suite/leads.hpp"
+#include "suite/selection.hpp"
+
+namespace sametick::harness {
+
+class Options {
+ public:
+  Options(std::string program, Arguments arguments)
+      : program_(std::move(program)), arguments_(std::move(arguments)) {}
+
+  [[nodiscard]] const std::string& program() const { return program_; }  // As typed.
+  [[nodiscard]] const std::string& command() const { return arguments_.command; }
+  [[nodiscard]] const std::vector<std::string>& operands() const { return arguments_.operands; }
+
+  [[nodiscard]] bool has(const std::string& flag) const { return arguments_.flags.contains(flag); }
+  [[nodiscard]] std::vector<std::string> all(const std::string& flag) const;
+  [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
+  [[nodiscard]] std::string required(const std::string& flag) const;
+  [[nodiscard]] std::optional<std::uint64_t> number(const std::string& flag, std::uint64_t min,
+                                                    std::uint64_t max) const;
+  [[nodiscard]] std::optional<double> real(const std::string& flag, double min, double max) const;
+  // The index of the flag's value among the choices; 0 if it was not given.
+  [[nodiscard]] std::size_t choice(const std::string& flag, const std::vector<std::string>& choices) const;
+
+  // Runs the command of `flag`, or else of --exec, or else this program.
+  [[nodiscard]] Launcher launcher(const std::string& flag = "--exec") const;
+  [[nodiscard]] unsigned jobs() const;
+  [[nodiscard]] Overrides overrides() const;
+  [[nodiscard]] Selection selection() const;
+  [[nodiscard]] LeadOptions leads() const;
+  [[nodiscard]] VerifyOptions verify_options() const;
+  // The scenario file of the first operand, with the overrides.
+  [[nodiscard]] Prepared prepare_operand() const;
+  // The path of --output, which must not be that of an operand.
+  [[nodiscard]] std::string output() const;
+
+ private:
+  std::string program_;
+  Arguments arguments_;
+};
+
+}  // namespace sametick::harness

@@ -1,0 +1,185 @@
+// The commands that work on many scenarios.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <map>
+
+#include "cli/commands.hpp"
+#include "report/result_store.hpp"
+#include "suite/goldens.hpp"
+#include "suite/suite.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// A sweep prints a line only for so many failures, which its summary groups anyway.
+constexpr std::uint64_t kSweepLinesMax = 20;
+constexpr std::uint64_t kGoldenBudgetKibMax = 1 << 22;
+
+// One command's way from its selection to its reports.
+class Session final : private SuiteWatcher {
+ public:
+  Session(const Options& options, Console& console)
+      : selection(options.selection()),
+        verifying(options.verify_options()),
+        workers(options.jobs()),
+        found(find_scenarios(selection.paths)),
+        files(select_scenarios(found, selection)),
+        result{.command = options.command(), .scenarios = &store_},
+        options_(options),
+        console_(console) {
+    verifying.afterwards = [leads = options.leads()](ScenarioLab& lab, ScenarioResult& each) {
+      add_leads(leads, lab, each);
+    };
+    verifying.lab.on_run = [this] {
+      ++runs_;
+      show_progress();
+    };
+  }
+
+  void keep_those_with_goldens() {
+    const std::size_t others = std::erase_if(files, [](const ScenarioFile& file) {
+      return !file.scenario.golden || file.scenario.skips.contains("golden");
+    });
+    if (files.empty())
+      throw InputError(join(selection.paths, ", "),
+                       "nothing is selected: no scenario here is meant to have a golden");
+    if (others > 0)
+      result.notes.push_back(fmt::format("left out {} meant to have no golden", counted(others, "scenario")));
+    result.orphans = find_orphans(selection, found, verifying.golden_folder);
+  }
+
+  void run(const ScenarioJob& job) {
+    result.status = run_suite(files, selection, options_.overrides(), workers, job, *this);
+    result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+    if (total_ == 0) result.notes.emplace_back("no scenario and seed falls to this shard");
+  }
+
+  const Selection selection;
+  VerifyOptions verifying;
+  Workers workers;
+  const std::vector<ScenarioFile> found;
+  std::vector<ScenarioFile> files;
+  SuiteResult result;
+  bool has_diverged = false;
+
+ private:
+  void begin(std::uint64_t results) override { total_ = results; }
+
+  void add(const ScenarioResult& each) override {
+    store_.add(each);
+    ++done_;
+    for (const CheckResult& check : each.checks) has_diverged |= check.finding.divergence.has_value();
+    const bool is_news = !selection.seeds || console_.style().verbose ||
+                         (each.status != Status::kPass && ++sweep_lines_ <= kSweepLinesMax);
+    if (is_news) console_.say(status_line(each, console_.style()));
+    show_progress();
+  }
+
+  void show_progress() {
+    if (done_ == total_) return;
+    console_.show_progress(
+        static_cast<double>(done_) / static_cast<double>(total_),
+        fmt::format("{} of {} done, after {}", done_.load(), total_, counted(runs_, "run")));
+  }
+
+  const Options& options_;
+  Console& console_;
+  ResultStore store_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::uint64_t total_ = 0;
+  std::uint64_t sweep_lines_ = 0;
+  std::atomic<std::uint64_t> done_ = 0;
+  std::atomic<std::uint64_t> runs_ = 0;
+};
+
+bool is_under_ci() {
+  const std::string value = environment_variable("CI").value_or("");
+  return !value.empty() && value != "0" && value != "false";
+}
+
+std::uint64_t golden_budget(const Options& options) {
+  return options.number("--golden-budget", 0, kGoldenBudgetKibMax).value_or(kGoldenBudgetBytes >> 10) << 10;
+}
+
+// Returns the scenario's status after the user has chosen.
+Status offer_choices(const ScenarioResult& reviewed, Session& session, const Options& options,
+                     Console& console) {
+  if (!reviewed.verdict || reviewed.verdict == Verdict::kUnchanged ||
+      reviewed.verdict == Verdict::kNondeterministic)
+    return reviewed.status;
+  console.say("\n" + status_line(reviewed, console.style()));
+  for (;;) {
+    const std::string answer = console.ask("[a]ccept, [s]kip or [d]etails? ").value_or("s");
+    if (answer.starts_with('s')) return reviewed.status;
+    if (answer.starts_with('d')) console.say(details_text(reviewed, console.style()));
+    if (answer.starts_with('a')) break;
+  }
+  const auto file = std::find_if(session.files.begin(), session.files.end(), [&](const ScenarioFile& each) {
+    return each.scenario.name == reviewed.name;
+  });
+  const ScenarioResult accepted =
+      accept_scenario(file->scenario, session.verifying, golden_budget(options), session.workers);
+  console.say(status_line(accepted, console.style()));
+  if (accepted.status != Status::kPass) console.say(details_text(accepted, console.style()));
+  return accepted.status;
+}
+
+}  // namespace
+
+int verify_command(const Options& options, Console& console) {
+  Session session(options, console);
+  if (options.has("--shard"))
+    session.result.shard =
+        identify_shard(session.files, session.selection, options.overrides(), session.verifying);
+  session.run([&](const Scenario& file, const Overrides& overrides) {
+    return verify_scenario(file, overrides, session.verifying, session.workers);
+  });
+  const int code = console.report(session.result);
+  return options.has("--git-bisect") && session.has_diverged ? 1 : code;
+}
+
+int review_command(const Options& options, Console& console) {
+  Session session(options, console);
+  session.keep_those_with_goldens();
+  session.run([&](const Scenario& file, const Overrides& /*none*/) {
+    return review_scenario(file, session.verifying, session.workers);
+  });
+  const int code = console.report(session.result);
+  if (!console.can_ask() || is_under_ci()) return code;
+  Status worst = Status::kPass;
+  session.result.scenarios->for_each([&](const ScenarioResult& each) {
+    worst = std::max(worst, offer_choices(each, session, options, console));
+  });
+  return exit_code(worst);
+}
+
+int accept_command(const Options& options, Console& console) {
+  if (is_under_ci() && !options.has("--force")) {
+    throw InputError(
+        "CI is set, and a golden that CI writes has been reviewed by nobody; accept it on your own machine, "
+        "or add --force");
+  }
+  const std::uint64_t budget = golden_budget(options);
+  Session session(options, console);
+  session.keep_those_with_goldens();
+  session.run([&](const Scenario& file, const Overrides& /*none*/) {
+    return accept_scenario(file, session.verifying, budget, session.workers);
+  });
+  if (options.has("--prune")) {
+    for (const std::string& orphan : std::exchange(session.result.orphans, {})) {
+      remove_file(orphan);
+      session.result.notes.push_back(fmt::format("removed {}, which no scenario has", orphan));
+    }
+  }
+  return console.report(session.result);
+}
+
+int merge_command(const Options& options, Console& console) {
+  ResultStore store;
+  return console.report(merge_shards(options.operands(), store));
+}
+
+}  // namespace sametick::harness

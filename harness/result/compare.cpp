@@ -1,0 +1,225 @@
+#include "result/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/self.hpp"
+#include "base/text.hpp"
+#include "result/blame.hpp"
+#include "result/pictures.hpp"
+#include "scenario/literal.hpp"
+
+namespace sametick::harness {
+namespace {
+
+using Form = TickSource::Form;
+
+bool shares_a_field(const Schema& a, const Schema& b) {
+  for (const Component& component : a.components) {
+    const auto other = b.find_component(component.name);
+    if (component.local || !other || b.components[*other].local) continue;
+    const Component& twin = b.components[*other];
+    if (component.fields.empty() && twin.fields.empty()) return true;
+    for (const Field& field : component.fields) {
+      const auto index = twin.find_field(field.name);
+      if (!field.local && index && !twin.fields[*index].local) return true;
+    }
+  }
+  return false;
+}
+
+std::string describe_input_difference(const Schema& schema_a, const std::vector<InputValue>& a,
+                                      const Schema& schema_b, const std::vector<InputValue>& b) {
+  std::map<std::pair<std::string, std::uint32_t>, std::pair<const Literal*, const Literal*>> both;
+  for (const InputValue& each : a) both[{schema_a.inputs[each.input].name, each.player}].first = &each.value;
+  for (const InputValue& each : b) both[{schema_b.inputs[each.input].name, each.player}].second = &each.value;
+  const auto text = [](const Literal* value) {
+    return value != nullptr ? literal_text(*value).substr(0, 64) : "not given";
+  };
+  for (const auto& [key, values] : both) {
+    if (values.first != nullptr && values.second != nullptr && same_literal(*values.first, *values.second))
+      continue;
+    return fmt::format("input {} of player {} is {} vs {}", key.first, key.second, text(values.first),
+                       text(values.second));
+  }
+  return {};
+}
+
+class Comparer {
+ public:
+  Comparer(TickSource& a, TickSource& b, const CompareOptions& options)
+      : a_(a), b_(b), schema_a_(a.header().schema), schema_b_(b.header().schema), options_(options) {
+    const bool has_hash_log = a.form() == Form::kHashLog || b.form() == Form::kHashLog;
+    are_traces_ = a.form() == Form::kTrace && b.form() == Form::kTrace;
+    if (!has_hash_log) result_.schema_changes = schema_changes(schema_a_, schema_b_);
+    digests_compare_ = result_.schema_changes.empty();
+    states_compare_ = !has_hash_log && shares_a_field(schema_a_, schema_b_);
+    inputs_align_ = schema_a_.inputs == schema_b_.inputs;
+    for (std::uint32_t index = 0; index < schema_a_.components.size(); ++index) {
+      const Component& component = schema_a_.components[index];
+      const auto other = schema_b_.find_component(component.name);
+      if (!component.local && other && same_layout(component, schema_b_.components[*other]) &&
+          schema_a_.dense_ids == schema_b_.dense_ids) {
+        twins_.emplace_back(index, *other);
+      }
+    }
+  }
+
+  Comparison run() {
+    const TickRecord* a = advance(a_, result_.range_a);
+    const TickRecord* b = advance(b_, result_.range_b);
+    while (a != nullptr || b != nullptr) {
+      const bool takes_a = a != nullptr && (b == nullptr || a->tick <= b->tick);
+      const bool takes_b = b != nullptr && (a == nullptr || b->tick <= a->tick);
+      if (takes_a && takes_b) visit(*a, *b);
+      if (result_.divergence && options_.stop_at_divergence) break;
+      if (takes_a && a->state && result_.divergence && !result_.next_state_of_a)
+        result_.next_state_of_a = a->tick;
+      if (takes_a) a = advance(a_, result_.range_a);
+      if (takes_b) b = advance(b_, result_.range_b);
+    }
+    if (result_.divergence && !result_.schema_changes.empty()) result_.divergence->rejoined_tick.reset();
+    if (result_.divergence && options_.stop_at_divergence) result_.divergence->differing_ticks = 0;
+    return std::move(result_);
+  }
+
+ private:
+  static const TickRecord* advance(TickSource& source, std::optional<std::pair<Tick, Tick>>& range) {
+    const TickRecord* record = source.next();
+    if (record == nullptr) return nullptr;
+    range = {range ? range->first : record->tick, record->tick};
+    if (record->tick % 64 == 0) throw_if_interrupted();
+    return record;
+  }
+
+  [[nodiscard]] std::vector<std::string> differing_components(const TickRecord& a,
+                                                              const TickRecord& b) const {
+    std::vector<std::string> names;
+    if (a.component_digests.empty() || b.component_digests.empty()) return names;
+    for (const auto& [in_a, in_b] : twins_) {
+      if (a.component_digests[in_a] != b.component_digests[in_b])
+        names.push_back(schema_a_.components[in_a].name);
+    }
+    return names;
+  }
+
+  [[nodiscard]] StateDiff diff(const TickRecord& a, const TickRecord& b, const DiffOptions& options) const {
+    return diff_states({schema_a_, *a.state}, {schema_b_, *b.state}, options);
+  }
+
+  [[nodiscard]] bool have_states(const TickRecord& a, const TickRecord& b) const {
+    return states_compare_ && a.state && b.state;
+  }
+
+  // Nothing if the records hold no evidence of agreement.
+  [[nodiscard]] std::optional<bool> agree(const TickRecord& a, const TickRecord& b) const {
+    if (digests_compare_ && a.digest && b.digest) return *a.digest == *b.digest;
+    if (have_states(a, b)) return diff(a, b, {.limit = 0}).empty();
+    if (!differing_components(a, b).empty()) return false;
+    return std::nullopt;
+  }
+
+  void visit(const TickRecord& a, const TickRecord& b) {
+    ++result_.common_ticks;
+    if (are_traces_ && !result_.divergence && !result_.inputs_tick) compare_inputs(a, b);
+    const std::optional<bool> agrees = agree(a, b);
+    if (!agrees) return;
+    ++result_.compared_ticks;
+    result_.compared = {result_.compared ? result_.compared->first : a.tick, a.tick};
+    if (*agrees && !result_.divergence) {
+      result_.last_agreed = a.tick;
+      before_.digest = a.digest.value_or(0);
+      if (are_traces_) before_.state = a.state;
+    } else if (*agrees) {
+      if (!result_.divergence->rejoined_tick) result_.divergence->rejoined_tick = a.tick;
+    } else {
+      if (!result_.divergence) begin_divergence(a, b);
+      follow_divergence(a, b);
+    }
+  }
+
+  void compare_inputs(const TickRecord& a, const TickRecord& b) {
+    const auto same = [](const InputValue& x, const InputValue& y) {
+      return x.input == y.input && x.player == y.player && same_literal(x.value, y.value);
+    };
+    if (inputs_align_ && std::equal(a.inputs.begin(), a.inputs.end(), b.inputs.begin(), b.inputs.end(), same))
+      return;
+    result_.inputs_text = describe_input_difference(schema_a_, a.inputs, schema_b_, b.inputs);
+    if (!result_.inputs_text.empty()) result_.inputs_tick = a.tick;
+  }
+
+  void begin_divergence(const TickRecord& a, const TickRecord& b) {
+    Divergence& divergence = result_.divergence.emplace();
+    divergence.tick = a.tick;
+    divergence.exact = result_.last_agreed.has_value();
+    if (digests_compare_ && a.digest && b.digest) {
+      divergence.digest_a = a.digest_text.empty() ? hex64(*a.digest) : a.digest_text;
+      divergence.digest_b = b.digest_text.empty() ? hex64(*b.digest) : b.digest_text;
+    }
+    divergence.components = differing_components(a, b);
+    if (have_states(a, b)) {
+      divergence.state = diff(a, b, {});
+      for (const FieldCount& count : divergence.state.counts) {
+        if (!contains(divergence.components, count.component))
+          divergence.components.push_back(count.component);
+      }
+    }
+    // Blame needs equal states before the tick: a trace that begins in disagreement shows only the cascade.
+    if (are_traces_ && digests_compare_ && (a.tick == 0 || result_.last_agreed == a.tick - 1)) {
+      blame({a_.header(), a}, {b_.header(), b}, a.tick > 0 ? &before_ : nullptr, divergence);
+    }
+  }
+
+  void follow_divergence(const TickRecord& a, const TickRecord& b) {
+    Divergence& divergence = *result_.divergence;
+    ++divergence.differing_ticks;
+    if (divergence.state.empty() && !divergence.rejoined_tick && have_states(a, b)) {
+      divergence.state = diff(a, b, {.components_first = divergence.components});
+      if (!divergence.state.empty()) divergence.values_tick = a.tick;
+    }
+    if (!options_.pictures || !is_pictured(a.tick - divergence.tick)) return;
+    if (have_states(a, b)) {
+      add_picture(a.tick, {schema_a_, *a.state}, {schema_b_, *b.state}, divergence);
+    } else if (const auto names = differing_components(a, b); !names.empty()) {
+      SpreadSample& sample = divergence.spread.emplace_back(SpreadSample{.tick = a.tick});
+      for (const std::string& name : names) sample.components.emplace_back(name, 0);
+    }
+  }
+
+  TickSource& a_;
+  TickSource& b_;
+  const Schema& schema_a_;
+  const Schema& schema_b_;
+  const CompareOptions& options_;
+  bool are_traces_ = false;
+  bool digests_compare_ = false;
+  bool states_compare_ = false;
+  bool inputs_align_ = false;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> twins_;  // Components whose digests compare.
+  Before before_;
+  Comparison result_;
+};
+
+}  // namespace
+
+Comparison compare(TickSource& a, TickSource& b, const CompareOptions& options) {
+  return Comparer(a, b, options).run();
+}
+
+std::vector<BuildDifference> build_differences(const Build& a, const Build& b) {
+  std::vector<BuildDifference> differences;
+  if (a.empty() || b.empty()) return differences;
+  const auto value = [](const Build& build, const std::string& key) {
+    return build.contains(key) ? build.at(key) : "not known";
+  };
+  Build keys = a;
+  keys.insert(b.begin(), b.end());
+  for (const auto& [key, ignored] : keys) {
+    if (value(a, key) != value(b, key)) differences.push_back({key, value(a, key), value(b, key)});
+  }
+  return differences;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "result/divergence.hpp"
+#include "result/result.hpp"
+#include "trace/trace.hpp"
+
+namespace sametick::harness {
+
+struct CompareOptions {
+  // Stop at the first divergent tick. Otherwise both are read to the end, which finds values, damage, and
+  // whether the runs meet again.
+  bool stop_at_divergence = false;
+  bool pictures = false;  // Fill the divergence's spread and frames.
+};
+
+struct Comparison {
+  std::optional<std::pair<Tick, Tick>> compared;  // None: no tick could be compared.
+  std::uint64_t compared_ticks = 0;
+  std::uint64_t common_ticks = 0;
+  std::optional<std::pair<Tick, Tick>> range_a;  // The ticks that were read.
+  std::optional<std::pair<Tick, Tick>> range_b;
+  std::optional<Divergence> divergence;
+  std::optional<Tick> last_agreed;      // Before the divergence.
+  std::optional<Tick> next_state_of_a;  // At or after the divergence.
+  std::optional<Tick> inputs_tick;      // The first on which the inputs differ, if no later than the state.
+  std::string inputs_text;              // "input fire of player 0 is true in one and false in the other"
+  std::vector<std::string> schema_changes;  // If any, only what both have was compared.
+};
+
+// One streaming pass over equal tick numbers. The caller looks at each source's ending afterwards.
+[[nodiscard]] Comparison compare(TickSource& a, TickSource& b, const CompareOptions& options = {});
+
+[[nodiscard]] std::vector<BuildDifference> build_differences(const Build& a, const Build& b);
+
+}  // namespace sametick::harness

@@ -1,0 +1,181 @@
+#include "result/diff.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "scenario/scenario_file.hpp"
+#include "trace/logs/sources.hpp"
+
+namespace sametick::harness {
+namespace {
+
+std::string range_text(const TickSource& source, const std::optional<std::pair<Tick, Tick>>& range) {
+  if (!range) return source.name() + " has no tick";
+  return fmt::format("{} has ticks {} to {}", source.name(), range->first, range->second);
+}
+
+std::string why_nothing_compares(const Comparison& comparison, const TickSource& a, const TickSource& b) {
+  if (comparison.common_ticks == 0) {
+    return fmt::format("there is no tick in common: {}, and {}", range_text(a, comparison.range_a),
+                       range_text(b, comparison.range_b));
+  }
+  const std::string both = fmt::format("{} and {} have nothing to compare: ", a.name(), b.name());
+  if (comparison.schema_changes.empty()) return both + "one has only hashes, and the other only state";
+  const bool has_log = a.form() != TickSource::Form::kTrace || b.form() != TickSource::Form::kTrace;
+  return both +
+         (has_log ? "no tick has state with a field in common (record a trace with --detail state); "
+                  : "their digests cover other schemas, and no tick has state with a field in common; ") +
+         comparison.schema_changes.front();
+}
+
+void explain_causes(const Comparison& comparison, const TraceHeader& a, const TraceHeader& b,
+                    ComparisonResult& result) {
+  const ScenarioChanges changes = scenario_changes(a.scenario, b.scenario);
+  const Tick horizon = comparison.divergence ? comparison.divergence->tick : comparison.compared->second;
+  std::vector<std::string> reasons;
+  if (!changes.setup.empty()) {
+    result.causes.emplace_back("setup");
+    reasons.push_back("the runs were set up differently: " + in_words(changes.setup));
+  }
+  const Tick script_tick = changes.script_tick.value_or(horizon + 1);
+  if (comparison.inputs_tick && *comparison.inputs_tick <= script_tick) {
+    result.inputs_tick = comparison.inputs_tick;
+    reasons.push_back(
+        fmt::format("the inputs differ first, at tick {}: {}", *result.inputs_tick, comparison.inputs_text));
+    result.finding.help =
+        "the runs were not given the same inputs, so look at the network or input code first";
+  } else if (script_tick <= horizon) {
+    result.inputs_tick = script_tick;
+    reasons.push_back(
+        fmt::format("the scripts differ, from tick {}: {}", script_tick, in_words(changes.script)));
+  }
+  if (result.inputs_tick) result.causes.emplace_back("inputs");
+  if (!comparison.divergence) {
+    result.finding.help.clear();
+    for (const std::string& reason : reasons)
+      result.finding.notes.push_back(reason + "; the state agrees all the same");
+    return;
+  }
+  result.finding.cause = join(reasons, "; ");
+  if (!result.inputs_tick && !a.schema.inputs.empty()) {
+    result.finding.notes.push_back(
+        fmt::format("the inputs agree from tick {} to the divergence", comparison.compared->first));
+  }
+}
+
+void add_notes(const Comparison& comparison, const TickSource& a, const TickSource& b,
+               std::vector<std::string>& notes) {
+  if (!comparison.schema_changes.empty()) {
+    notes.push_back("the schemas differ, so only the fields that both have were compared: " +
+                    in_words(comparison.schema_changes));
+  }
+  const std::optional<Divergence>& divergence = comparison.divergence;
+  if (divergence && comparison.last_agreed && *comparison.last_agreed + 1 < divergence->tick) {
+    notes.push_back(fmt::format("the last tick that agreed is {}; those between could not be compared",
+                                *comparison.last_agreed));
+  }
+  const bool were_read_whole = !divergence || divergence->differing_ticks > 0;
+  if (were_read_whole && comparison.range_a != comparison.range_b) {
+    notes.push_back(range_text(a, comparison.range_a) + ", and " + range_text(b, comparison.range_b));
+  }
+  if (comparison.compared &&
+      comparison.compared_ticks <= comparison.compared->second - comparison.compared->first) {
+    notes.push_back(
+        fmt::format("only {} in that range could be compared", counted(comparison.compared_ticks, "tick")));
+  }
+  for (const TickSource* source : {&a, &b}) {
+    for (const std::string& note : source->notes()) notes.push_back(source->name() + ": " + note);
+  }
+}
+
+ComparisonResult diff_pair(const std::vector<std::string>& paths, const CompareOptions& options) {
+  const auto sources = open_sources(paths);
+  return judge(compare(*sources[0], *sources[1], options), *sources[0], *sources[1]);
+}
+
+// Ranges differ, so agreement is not transitive: a file joins a group only if no member disagrees with it.
+ComparisonResult diff_many(const std::vector<std::string>& paths, const CompareOptions& options) {
+  std::vector<std::vector<std::string>> groups;
+  std::optional<ComparisonResult> earliest;
+  std::optional<ComparisonResult> trouble;
+  ComparisonResult agreement;
+  const auto agrees = [&](const std::string& member, const std::string& path) {
+    ComparisonResult pair = diff_pair({member, path}, options);
+    const bool has_diverged = pair.finding.divergence.has_value();
+    if (pair.status == Status::kBadInput && !trouble) trouble = pair;
+    if (has_diverged && (!earliest || pair.finding.divergence->tick < earliest->finding.divergence->tick))
+      earliest = pair;
+    if (pair.status != Status::kPass) return false;
+    if (agreement.compared) {
+      pair.compared = {std::max(pair.compared->first, agreement.compared->first),
+                       std::min(pair.compared->second, agreement.compared->second)};
+    }
+    if (pair.compared->first <= pair.compared->second) agreement = std::move(pair);
+    return true;
+  };
+  for (const std::string& path : paths) {
+    std::vector<std::string>* home = nullptr;
+    for (std::vector<std::string>& group : groups) {
+      const auto fits = [&](const std::string& member) { return agrees(member, path); };
+      if (std::all_of(group.begin(), group.end(), fits) && home == nullptr) home = &group;
+    }
+    (home != nullptr ? *home : groups.emplace_back()).push_back(path);
+  }
+  ComparisonResult result = earliest ? *earliest : trouble ? *trouble : agreement;
+  if (earliest && trouble) result.finding.notes.push_back(trouble->error);
+  result.paths = paths;
+  std::stable_sort(groups.begin(), groups.end(),
+                   [](const auto& a, const auto& b) { return a.size() > b.size(); });
+  result.groups = std::move(groups);
+  return result;
+}
+
+}  // namespace
+
+ComparisonResult judge(const Comparison& comparison, const TickSource& a, const TickSource& b) {
+  ComparisonResult result{.command = "diff",
+                          .status = comparison.divergence ? Status::kFail : Status::kPass,
+                          .paths = {a.name(), b.name()},
+                          .compared = comparison.compared,
+                          .finding = {.divergence = comparison.divergence,
+                                      .name_a = a.name(),
+                                      .name_b = b.name(),
+                                      .builds = build_differences(a.header().build, b.header().build)},
+                          .phases = a.header().phases};
+  for (const TickSource* source : {&a, &b}) {
+    if (source->ending().kind == Ending::kComplete) continue;
+    // All that came before the damage was checksummed, so a divergence there stands. Agreement does not.
+    const std::string damage = source->name() + ": " + source->ending().message;
+    if (comparison.divergence || !result.error.empty()) {
+      result.finding.notes.push_back(damage);
+    } else {
+      result.error =
+          damage +
+          (comparison.compared ? "; the ticks before that agree, which proves nothing of the rest" : "");
+    }
+  }
+  if (!comparison.compared && result.error.empty()) result.error = why_nothing_compares(comparison, a, b);
+  if (!result.error.empty()) result.status = Status::kBadInput;
+  if (!comparison.compared) return result;
+  if (a.form() == TickSource::Form::kTrace && b.form() == TickSource::Form::kTrace) {
+    explain_causes(comparison, a.header(), b.header(), result);
+  }
+  add_notes(comparison, a, b, result.finding.notes);
+  return result;
+}
+
+ComparisonResult diff_files(const std::vector<std::string>& paths, const CompareOptions& options) {
+  SAMETICK_ASSERT(paths.size() >= 2);
+  if (paths.size() == 2) return diff_pair(paths, options);
+  for (const std::string& path : paths) {
+    if (path_exists(path) && !is_plain_file(path))
+      throw InputError(path, "three or more are read many times, so each must be a file");
+  }
+  return diff_many(paths, options);
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,87 @@
+#include "run/describe.hpp"
+
+#include <fmt/core.h>
+
+#include "scenario/scenario_file.hpp"
+
+namespace sametick::harness {
+namespace {
+
+std::string place_of(const Scenario& scenario, Line line) {
+  return line.number == 0 ? scenario.path : fmt::format("{}:{}", scenario.path, line.number);
+}
+
+}  // namespace
+
+std::map<std::string, std::string> list_simulations(const Launcher& launcher) {
+  pb::Request request;
+  request.mutable_describe();
+  const pb::Reply reply = ChildRun(launcher, request).finish();
+  std::map<std::string, std::string> simulations;
+  for (const auto& entry : reply.description().simulations()) simulations[entry.name()] = entry.text();
+  return simulations;
+}
+
+std::string identify_program(const Launcher& launcher) {
+  pb::Request request;
+  request.mutable_describe();
+  request.set_identify(true);
+  return hex64(ChildRun(launcher, request).finish().program_digest());
+}
+
+Description describe(const Launcher& launcher, const Scenario& scenario) {
+  pb::Request request;
+  *request.mutable_describe() = baseline_plan({.simulation = scenario.simulation,
+                                               .seed = scenario.seed,
+                                               .ticks = scenario.ticks,
+                                               .tick_rate = scenario.tick_rate,
+                                               .params = scenario.params});
+  const pb::Reply reply = ChildRun(launcher, request).finish();
+  if (!reply.description().has_header()) {
+    std::vector<std::string> names;
+    for (const auto& entry : reply.description().simulations()) names.push_back(entry.name());
+    throw InputError(place_of(scenario, scenario.simulation_line),
+                     fmt::format("unknown simulation `{}`{}", scenario.simulation,
+                                 names.empty() ? "; this program registers none"
+                                               : suggest_name(scenario.simulation, names)));
+  }
+  try {
+    return decode(reply.description());
+  } catch (const InputError& error) {
+    throw RunError(fmt::format("the run sent a description that cannot be used: {}", error.what()));
+  }
+}
+
+Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
+  Prepared prepared{.scenario = file};
+  Scenario& scenario = prepared.scenario;
+  scenario.seed = overrides.seed.value_or(file.seed);
+  scenario.ticks = overrides.ticks.value_or(file.ticks);
+  for (const auto& [name, text] : overrides.params) scenario.params[name] = {text};
+  const Description& description = prepared.description = describe(launcher, scenario);
+  resolve_scenario(scenario, description.schema, description.params);
+  if (!scenario.edits.empty() && !description.has_hook("edit")) {
+    throw InputError(place_of(scenario, scenario.edits.front().line),
+                     fmt::format("the simulation `{}` has no edit hook, so a script cannot change it",
+                                 scenario.simulation));
+  }
+
+  std::vector<std::string> overridden;
+  if (scenario.seed != file.seed) overridden.emplace_back("the seed");
+  if (scenario.ticks != file.ticks) overridden.emplace_back("the number of ticks");
+  if (!overrides.params.empty()) {
+    Scenario original{.path = file.path, .params = file.params};
+    resolve_scenario(original, description.schema, description.params);
+    if (original.params != scenario.params) overridden.emplace_back("a parameter");
+  }
+  prepared.overridden = in_words(overridden);
+  return prepared;
+}
+
+void refuse_empty_state(const pb::Reply& reply, const Scenario& scenario) {
+  if (!reply.state_was_empty()) return;
+  throw InputError(scenario.path,
+                   "the simulation shows no synced state on any tick, so there is nothing to compare");
+}
+
+}  // namespace sametick::harness

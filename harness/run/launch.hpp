@@ -1,0 +1,65 @@
+// The parent's side: turns Plans into Traces by running a command.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "trace/plan.pb.h"
+#include "trace/trace.hpp"
+
+namespace sametick::harness {
+
+struct Launcher {
+  std::vector<std::string> command;
+  std::chrono::duration<double> timeout{30};  // A run that ends no tick for so long has hung.
+  bool echo_output = false;
+};
+
+// A run that started, and then crashed, hung or failed.
+class RunFailure : public RunError {
+ public:
+  RunFailure(const std::string& message, std::optional<Tick> at) : RunError(message), tick(at) {}
+  std::optional<Tick> tick;
+};
+
+// A child at work, as the bytes of its trace. Reading throws a RunError if it fails. Destroying this ends it.
+class ChildRun final : public ByteSource {
+ public:
+  ChildRun(const Launcher& launcher, const pb::Plan& plan);
+  ChildRun(const Launcher& launcher, pb::Request request);
+  ~ChildRun() override;
+  std::size_t read(char* into, std::size_t size) override;
+  // Reads to the end, and waits for the child.
+  pb::Reply finish();
+
+ private:
+  class Line;
+  std::unique_ptr<Line> line_;
+};
+
+pb::Reply run_into(const Launcher& launcher, const pb::Plan& plan, ByteSink& trace);
+pb::Reply run_to_file(const Launcher& launcher, const pb::Plan& plan, const std::string& path);
+
+// The pinned baseline of a resolved scenario, recording digests only.
+[[nodiscard]] pb::Plan baseline_plan(const Scenario& scenario);
+void add_state_range(pb::Plan& plan, Tick first, Tick last);
+
+// The tick digests of a run's own trace.
+struct Digests {
+  Tick first = 0;
+  std::vector<std::uint64_t> values;
+  [[nodiscard]] std::optional<std::uint64_t> at(Tick tick) const {
+    return tick >= first && tick - first < values.size() ? std::optional(values[tick - first]) : std::nullopt;
+  }
+  [[nodiscard]] Tick last() const { return first + values.size() - 1; }
+  [[nodiscard]] std::uint64_t chained() const;
+};
+// Throws a RunError unless the trace is whole, and has a tick.
+[[nodiscard]] Digests read_digests(const std::string& path);
+
+}  // namespace sametick::harness

@@ -1,0 +1,264 @@
+#include "run/match.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/random.hpp"
+#include "base/self.hpp"
+#include "run/observer.hpp"
+#include "run/script.hpp"
+#include "run/shim_link.hpp"
+#include "state/hash.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::uint64_t kIdleFramesMax = 100'000;
+
+}  // namespace
+
+void Whereabouts::set_phase(std::string_view name) {
+  name = name.substr(0, kNameBytes);
+  for (std::size_t i = 0; i < name.size(); ++i) phase[i].store(name[i], std::memory_order_relaxed);
+  if (name.size() < kNameBytes) phase[name.size()].store('\0', std::memory_order_relaxed);
+}
+
+Match::Match(const Simulation& simulation, const Scenario& scenario, const pb::Variation& variation,
+             Whereabouts& whereabouts)
+    : simulation_(simulation), scenario_(scenario), variation_(variation), whereabouts_(whereabouts) {
+  whereabouts_.tick = 0;
+  set_up_subject();
+}
+
+Match::~Match() = default;
+
+void Match::set_up_subject() {
+  subject_ = std::make_unique<Subject>(simulation_, scenario_, static_cast<Driver&>(*this));
+  shim::begin_tick(0);
+  subject_->setup();
+  const Description& description = subject_->description();
+  if (description.has_hook("set_workers")) subject_->set_workers(std::max(variation_.workers(), 1U));
+  if (!variation_.order().empty()) {
+    std::vector<sametick_phase> order(variation_.order().begin(), variation_.order().end());
+    std::vector<sametick_phase> all(description.engine_phases());
+    std::iota(all.begin(), all.end(), 0);
+    if (!std::is_permutation(order.begin(), order.end(), all.begin(), all.end())) {
+      throw RunError("the order of phases to run is for another schedule than this build's");
+    }
+    subject_->reorder(order);
+  }
+  ++whereabouts_.progress;
+}
+
+void Match::replace_subject() {
+  subject_->teardown();
+  const Schema schema = subject_->description().schema;
+  const std::size_t phases = subject_->description().phases.size();
+  set_up_subject();
+  if (subject_->description().schema != schema || subject_->description().phases.size() != phases) {
+    throw RunError("setup declared another schema or other phases when it was called again");
+  }
+}
+
+void Match::start() {
+  stop_if_at(0, {});
+  if (observer_ != nullptr) {
+    observer_->add_step(*subject_, 0, {.phase = subject_->description().index_of(OwnPhase::kSetup)});
+  }
+  run_script(0);
+  if (observer_ != nullptr) has_diverged_ = !observer_->end_tick(*subject_, 0, {}, labels_);
+}
+
+void Match::start_from(const Checkpoint& checkpoint) {
+  Observer* const observer = std::exchange(observer_, nullptr);
+  load(checkpoint);
+  observer_ = observer;
+  if (observer_ == nullptr) return;
+  feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
+  has_diverged_ = !observer_->end_tick(*subject_, tick_, tick_ > 0 ? feed_->at(tick_) : inputs_, labels_);
+  observer_->add_checkpoint(checkpoint);
+}
+
+Checkpoint Match::save() {
+  Checkpoint checkpoint{tick_, subject_->save(), labels_};
+  note_gap(OwnPhase::kSave);
+  return checkpoint;
+}
+
+void Match::load(const Checkpoint& checkpoint) {
+  whereabouts_.tick = tick_ = checkpoint.tick;
+  labels_ = checkpoint.labels;
+  subject_->load(checkpoint.save);
+  if (observer_ != nullptr) observer_->forget_stamps();
+  note_gap(OwnPhase::kLoad);
+}
+
+void Match::run_frame(std::int64_t elapsed, Tick last) {
+  const Tick before = tick_;
+  last_ = last;
+  hook_ = OwnPhase::kFrame;
+  is_in_frame_ = true;
+  shim::begin_frame();
+  if (simulation_.hooks.frame != nullptr) {
+    subject_->frame(elapsed);
+  } else if (tick_begin()) {
+    subject_->tick();
+    tick_end();
+  }
+  is_in_frame_ = false;
+  if (is_in_tick_) throw Misuse("the frame hook returned between sametick_tick_begin and sametick_tick_end");
+  note_gap(OwnPhase::kFrame);
+  if (variation_.presented_player() > 0) {
+    hook_ = OwnPhase::kPresent;
+    subject_->present(variation_.presented_player() - 1);
+    note_gap(OwnPhase::kPresent);
+  }
+  idle_frames_ += tick_ == before ? 1 : 0;
+  catch_up_frames_ += tick_ > before + 1 ? 1 : 0;
+  idle_frames_in_a_row_ = tick_ == before ? idle_frames_in_a_row_ + 1 : 0;
+  if (idle_frames_in_a_row_ > kIdleFramesMax) {
+    throw RunError(
+        fmt::format("{} frames ran no tick; a frame hook must call sametick_tick_begin and "
+                    "sametick_tick_end around each step",
+                    kIdleFramesMax));
+  }
+}
+
+void Match::run_unrecorded(Tick ticks, const std::function<std::vector<InputValue>(Tick)>& guess) {
+  guess_ = guess;
+  for (const Tick last = tick_ + ticks; tick_ < last;) run_frame(subject_->step(), last);
+  guess_ = nullptr;
+}
+
+void Match::report(pb::Reply& reply) const {
+  reply.set_idle_frames(idle_frames_);
+  reply.set_catch_up_frames(catch_up_frames_);
+  reply.set_shuffled_jobs(shuffled_jobs_);
+}
+
+void Match::cross(Side from, Side to) {
+  if (from == Side::kEngine) shim::leave();
+  if (from == Side::kAside) shim::leave_aside();
+  if (to == Side::kEngine) shim::enter();
+  if (to == Side::kAside) shim::enter_aside();
+}
+
+void Match::note_gap(OwnPhase hook) {
+  if (observer() != nullptr) observer()->add_gap(*subject_, tick_ + 1, hook);
+}
+
+void Match::stop_if_at(Tick tick, std::string_view system) {
+  if (!breakpoint_ || guess_ || has_hit_breakpoint_ || breakpoint_->tick != tick ||
+      breakpoint_->system != system)
+    return;
+  has_hit_breakpoint_ = true;
+  const std::string place =
+      system.empty() ? fmt::format("tick {}", tick) : fmt::format("{} on tick {}", printable(system), tick);
+  Stream(2).write(fmt::format("sametick: stopping before {}\n", place));
+  if (!trap_debugger()) Stream(2).write("sametick: no debugger is attached, so the run goes on\n");
+}
+
+void Match::run_script(Tick tick) {
+  const auto is_earlier = [](const Edit& edit, Tick bound) { return edit.tick < bound; };
+  auto edit = std::lower_bound(scenario_.edits.begin(), scenario_.edits.end(), tick, is_earlier);
+  if (edit == scenario_.edits.end() || edit->tick != tick) return;
+  stop_if_at(tick, "script");
+  whereabouts_.set_phase("script");
+  for (; edit != scenario_.edits.end() && edit->tick == tick; ++edit) apply_edit(*edit, *subject_, labels_);
+  whereabouts_.set_phase({});
+  if (observer_ != nullptr) {
+    observer_->add_step(*subject_, tick, {.phase = subject_->description().index_of(OwnPhase::kScript)});
+  }
+}
+
+bool Match::tick_begin() {
+  if (!is_in_frame_ || is_in_tick_)
+    throw Misuse("sametick_tick_begin belongs in the frame hook, once for each step");
+  was_refused_ = tick_ >= last_ || has_diverged_ || subject_->has_failed();
+  if (was_refused_) return false;
+  note_gap(OwnPhase::kFrame);
+  whereabouts_.tick = tick_ + 1;
+  shim::begin_tick(tick_ + 1);
+  is_in_tick_ = true;
+  hook_ = OwnPhase::kTick;
+  stop_if_at(tick_ + 1, {});
+  if (!feed_) feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
+  inputs_ = guess_ ? guess_(tick_ + 1) : feed_->at(tick_ + 1);
+  subject_->set_inputs(inputs_);
+  if (!guess_) run_script(tick_ + 1);
+  return true;
+}
+
+void Match::tick_end() {
+  if (!is_in_tick_ && was_refused_) return;
+  if (!is_in_tick_) throw Misuse("sametick_tick_end was called without sametick_tick_begin");
+  if (open_step_) {
+    throw Misuse(fmt::format("the phase `{}` was still open at the end of the tick",
+                             subject_->description().phases[open_step_->phase].name));
+  }
+  note_gap(OwnPhase::kTick);
+  is_in_tick_ = false;
+  hook_ = OwnPhase::kFrame;
+  ++tick_;
+  ++whereabouts_.progress;
+  if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
+}
+
+bool Match::watching_phases() const {
+  if (hook_ == OwnPhase::kSetup) return false;
+  // A pinned run always watches, so that recording more detail does not change what the engine does.
+  if (breakpoint_ || (variation_.pinned() && variation_.workers() <= 1)) return true;
+  return observer() != nullptr && observer()->wants_steps(tick_ + 1);
+}
+
+void Match::phase_begin(std::uint32_t phase) {
+  const Description& description = subject_->description();
+  if (phase >= description.engine_phases()) throw Misuse("sametick_phase_begin was given no phase's handle");
+  const std::string& name = description.phases[phase].name;
+  if (open_step_) {
+    throw Misuse(fmt::format("the phase `{}` began before `{}` had ended", name,
+                             description.phases[open_step_->phase].name));
+  }
+  note_gap(hook_);
+  open_step_ = Step{.phase = phase};
+  whereabouts_.set_phase(name);
+  stop_if_at(tick_ + 1, name);
+}
+
+void Match::phase_queued(std::string_view bytes) {
+  if (!open_step_) throw Misuse("sametick_phase_queued was called outside a phase");
+  if (!bytes.empty()) open_step_->queued = static_cast<std::uint32_t>(hash_bytes(bytes, open_step_->queued));
+}
+
+void Match::phase_drew(std::string_view stream, std::uint64_t draws) {
+  if (!open_step_) throw Misuse("sametick_phase_drew was called outside a phase");
+  if (draws > 0 && observer() != nullptr && observer()->wants_draws(tick_ + 1)) {
+    open_step_->draws[std::string(stream)] += draws;
+  }
+}
+
+void Match::phase_end() {
+  if (!open_step_) throw Misuse("sametick_phase_end was called without sametick_phase_begin");
+  if (subject_->has_failed()) return;  // The error is reported as this phase's.
+  Step step = std::move(*open_step_);
+  open_step_.reset();
+  if (observer() != nullptr) observer()->add_step(*subject_, tick_ + 1, std::move(step));
+  whereabouts_.set_phase({});
+}
+
+bool Match::job_order(std::uint32_t* order, std::uint32_t count) {
+  if (variation_.job_order_seed() == 0 || count == 0) return false;
+  std::iota(order, order + count, 0U);
+  // Reversed on every other tick, which swaps every pair of jobs.
+  if (tick_ % 2 == variation_.job_order_seed() % 2) {
+    SeededRandom(variation_.job_order_seed(), tick_).shuffle(order, count);
+  } else {
+    std::reverse(order, order + count);
+  }
+  if (count > 1) ++shuffled_jobs_;
+  return true;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "scenario/input_feed.hpp"
+#include "subject/subject.hpp"
+
+namespace sametick::harness {
+
+class Observer;
+
+// Where a run is. Other threads and signal handlers read it.
+struct Whereabouts {
+  std::atomic<std::uint64_t> progress = 0;
+  std::atomic<Tick> tick = 0;
+  static constexpr std::size_t kNameBytes = 64;
+  std::atomic<char> phase[kNameBytes] = {};  // Ends with a zero, unless it is full.
+  void set_phase(std::string_view name);
+};
+
+struct Breakpoint {
+  Tick tick = 0;
+  std::string system;  // Empty: before the tick's script and first system.
+};
+
+// One simulation from set-up to teardown, and the loop that steps it. It follows the parts of a variation
+// that lie within a frame.
+class Match final : private Driver {
+ public:
+  Match(const Simulation& simulation, const Scenario& scenario, const pb::Variation& variation,
+        Whereabouts& whereabouts);
+  ~Match() override;
+
+  [[nodiscard]] Subject& subject() { return *subject_; }
+  [[nodiscard]] Tick tick() const { return tick_; }
+  // Whether a tick's digest was not the expected one.
+  [[nodiscard]] bool has_diverged() const { return has_diverged_; }
+  [[nodiscard]] bool has_hit_breakpoint() const { return has_hit_breakpoint_; }
+
+  void observe_with(Observer* observer) { observer_ = observer; }
+  void break_at(std::optional<Breakpoint> breakpoint) { breakpoint_ = std::move(breakpoint); }
+
+  // One of these makes the first tick.
+  void start();
+  void start_from(const Checkpoint& checkpoint);
+  // Runs one frame, which may hold any number of ticks, but none after `last`.
+  void run_frame(std::int64_t elapsed, Tick last);
+  // Runs ticks that nobody records, with no script, on the inputs that `guess` gives.
+  void run_unrecorded(Tick ticks, const std::function<std::vector<InputValue>(Tick)>& guess);
+  [[nodiscard]] Checkpoint save();
+  void load(const Checkpoint& checkpoint);
+  // Tears the simulation down, and sets it up afresh.
+  void replace_subject();
+  void report(pb::Reply& reply) const;
+
+ private:
+  void cross(Side from, Side to) override;
+  bool tick_begin() override;
+  void tick_end() override;
+  [[nodiscard]] bool watching_phases() const override;
+  void phase_begin(std::uint32_t phase) override;
+  void phase_queued(std::string_view bytes) override;
+  void phase_drew(std::string_view stream, std::uint64_t draws) override;
+  void phase_end() override;
+  bool job_order(std::uint32_t* order, std::uint32_t count) override;
+
+  void set_up_subject();
+  void run_script(Tick tick);
+  void note_gap(OwnPhase hook);
+  void stop_if_at(Tick tick, std::string_view system);
+  [[nodiscard]] Observer* observer() const { return guess_ ? nullptr : observer_; }
+
+  const Simulation& simulation_;
+  const Scenario& scenario_;
+  const pb::Variation& variation_;
+  Whereabouts& whereabouts_;
+  std::unique_ptr<Subject> subject_;
+  std::unique_ptr<InputFeed> feed_;
+  Observer* observer_ = nullptr;
+  std::optional<Breakpoint> breakpoint_;
+  std::function<std::vector<InputValue>(Tick)> guess_;
+
+  Tick tick_ = 0;  // The last that has ended.
+  Tick last_ = 0;
+  bool is_in_frame_ = false;
+  bool is_in_tick_ = false;
+  bool was_refused_ = false;
+  bool has_diverged_ = false;
+  bool has_hit_breakpoint_ = false;
+  OwnPhase hook_ = OwnPhase::kSetup;
+  std::optional<Step> open_step_;
+  std::vector<InputValue> inputs_;
+  Labels labels_;
+  std::uint64_t idle_frames_in_a_row_ = 0;
+  std::uint64_t idle_frames_ = 0;
+  std::uint64_t catch_up_frames_ = 0;
+  std::atomic<std::uint64_t> shuffled_jobs_ = 0;
+};
+
+}  // namespace sametick::harness

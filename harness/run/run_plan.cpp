@@ -1,0 +1,161 @@
+#include "run/run_plan.hpp"
+
+#include <fmt/core.h>
+
+#include "base/random.hpp"
+#include "run/observer.hpp"
+#include "run/shim_link.hpp"
+#include "trace/messages.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// Frame times around a rate, a quarter either way, with a stall of several steps now and then.
+class FrameClock {
+ public:
+  FrameClock(const pb::Variation& variation, std::int64_t step)
+      : rate_(variation.frame_rate()), step_(step), random_(variation.jitter_seed()) {}
+
+  std::int64_t next() {
+    if (rate_ == 0) return step_;
+    if (++frames_ == kFirstStall || random_.below(kFramesPerStall) == 0) return step_ * 2 + upto(step_ * 3);
+    const std::int64_t period = SAMETICK_TIME_PER_SECOND / rate_;
+    return period - period / 4 + upto(period / 2 + 1);
+  }
+
+ private:
+  static constexpr std::uint64_t kFirstStall = 5;
+  static constexpr std::uint64_t kFramesPerStall = 40;
+  std::int64_t upto(std::int64_t bound) {
+    return static_cast<std::int64_t>(random_.below(static_cast<std::uint64_t>(bound)));
+  }
+
+  std::int64_t rate_;
+  std::int64_t step_;
+  SeededRandom random_;
+  std::uint64_t frames_ = 0;
+};
+
+// Ascending ticks at which something is to be done, as soon as a frame has reached them.
+class Agenda {
+ public:
+  template <class Ticks>
+  explicit Agenda(const Ticks& ticks) : ticks_(ticks.begin(), ticks.end()) {}
+  bool is_due(Tick tick) {
+    const std::size_t before = next_;
+    while (next_ < ticks_.size() && ticks_[next_] <= tick) ++next_;
+    return next_ > before;
+  }
+
+ private:
+  std::vector<Tick> ticks_;
+  std::size_t next_ = 0;
+};
+
+// Random bytes would be no valid command, so such inputs are left out.
+std::vector<InputValue> plausible_inputs(const Schema& schema, std::uint64_t seed, Tick tick) {
+  std::vector<InputValue> inputs = random_inputs(schema, seed, tick);
+  std::erase_if(inputs,
+                [&](const InputValue& each) { return schema.inputs[each.input].type == Type::kBytes; });
+  return inputs;
+}
+
+void roll_back(Match& match, const Scenario& scenario, std::uint32_t depth, InputFeed& later_inputs) {
+  const Checkpoint checkpoint = match.save();
+  const Schema& schema = match.subject().description().schema;
+  // Peers mispredict by guessing wildly, by missing a press, or by seeing one too soon.
+  const std::uint64_t kind = SeededRandom(scenario.seed, checkpoint.tick).below(4);
+  match.run_unrecorded(depth, [&](Tick tick) {
+    if (kind < 2) return plausible_inputs(schema, scenario.seed + checkpoint.tick + 1, tick);
+    return kind == 2 ? std::vector<InputValue>() : later_inputs.at(tick + depth);
+  });
+  match.load(checkpoint);
+}
+
+void abandon_a_match(const Simulation& simulation, Scenario scenario, const pb::Variation& variation,
+                     Whereabouts& whereabouts) {
+  const bool is_same_match = scenario.seed == variation.abandoned_seed();
+  scenario.seed = variation.abandoned_seed();
+  Match match(simulation, scenario, variation, whereabouts);
+  match.start();
+  const Tick last = variation.abandoned_ticks();
+  if (is_same_match) {
+    while (match.tick() < last) match.run_frame(match.subject().step(), last);
+  } else {
+    // The rest of the script may name entities that another match does not have.
+    match.run_unrecorded(last, [&](Tick tick) {
+      return plausible_inputs(match.subject().description().schema, scenario.seed, tick);
+    });
+  }
+  match.subject().teardown();
+}
+
+const Simulation& simulation_named(const std::string& name) {
+  const auto found = registered_simulations().find(name);
+  if (found == registered_simulations().end())
+    throw RunError(fmt::format("this build has no simulation `{}`", name));
+  return found->second;
+}
+
+}  // namespace
+
+void describe_plan(const pb::Plan& plan, Whereabouts& whereabouts, pb::Reply& reply) {
+  for (const auto& [name, simulation] : registered_simulations()) {
+    pb::Description::Named& entry = *reply.mutable_description()->add_simulations();
+    entry.set_name(name);
+    entry.set_text(simulation.summary);
+  }
+  if (!plan.has_scenario()) return;
+  const Scenario scenario = decode(plan.scenario());
+  if (!registered_simulations().contains(scenario.simulation)) return;
+  shim::configure(plan.variation().surroundings(), false);
+  Match match(simulation_named(scenario.simulation), scenario, plan.variation(), whereabouts);
+  encode(match.subject().description(), *reply.mutable_description());
+  match.subject().teardown();
+}
+
+bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, pb::Reply& reply,
+              const std::optional<Breakpoint>& breakpoint) {
+  const Scenario scenario = decode(plan.scenario());
+  const Simulation& simulation = simulation_named(scenario.simulation);
+  const pb::Variation& variation = plan.variation();
+  shim::configure(variation.surroundings(), plan.name_callers());
+  if (variation.abandoned_ticks() > 0) abandon_a_match(simulation, scenario, variation, whereabouts);
+
+  Match match(simulation, scenario, variation, whereabouts);
+  Observer observer(plan, scenario, match.subject(), trace);
+  match.observe_with(&observer);
+  match.break_at(breakpoint);
+  if (plan.has_start()) {
+    match.start_from(decode(plan.start()));
+  } else {
+    match.start();
+  }
+
+  FrameClock clock(variation, match.subject().step());
+  Agenda checkpoints(plan.checkpoint_ticks());
+  Agenda reloads(variation.reload_ticks());
+  Agenda rollbacks(variation.rollback_ticks());
+  std::optional<InputFeed> later_inputs;
+  while (!match.has_diverged()) {
+    if (checkpoints.is_due(match.tick())) observer.add_checkpoint(match.save());
+    if (match.tick() >= plan.last_tick()) break;
+    if (reloads.is_due(match.tick())) {
+      const Checkpoint checkpoint = match.save();
+      match.replace_subject();
+      match.load(checkpoint);
+    }
+    if (rollbacks.is_due(match.tick())) {
+      if (!later_inputs) later_inputs.emplace(scenario, match.subject().description().schema);
+      roll_back(match, scenario, variation.rollback_depth(), *later_inputs);
+    }
+    match.run_frame(clock.next(), plan.last_tick());
+  }
+  observer.finish(reply);
+  match.report(reply);
+  match.subject().teardown();
+  shim::report(*reply.mutable_shim());
+  return match.has_hit_breakpoint();
+}
+
+}  // namespace sametick::harness

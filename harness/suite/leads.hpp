@@ -1,0 +1,22 @@
+// What a user needs to follow a finding up: its traces, and the commands to type next.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checks/verify.hpp"
+
+namespace sametick::harness {
+
+struct LeadOptions {
+  std::string program;             // As the user typed it.
+  std::vector<std::string> exec;   // The other program that made the runs; or empty.
+  std::vector<std::string> flags;  // Those that any further command needs too.
+  Overrides overrides;
+  std::string artifacts_folder = "sametick-artifacts";
+};
+
+// Moves each failed check's traces out of the lab, and fills in its commands.
+void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResult& result);
+
+}  // namespace sametick::harness

@@ -1,0 +1,51 @@
+#include "suite/record.hpp"
+
+#include "base/files.hpp"
+#include "state/hash.hpp"
+#include "trace/trace_reader.hpp"
+
+namespace sametick::harness {
+namespace {
+
+class CopyingSource final : public ByteSource {
+ public:
+  CopyingSource(ByteSource& source, ByteSink& copy) : source_(source), copy_(copy) {}
+  std::size_t read(char* into, std::size_t size) override {
+    size = source_.read(into, size);
+    copy_.write({into, size});
+    return size;
+  }
+
+ private:
+  ByteSource& source_;
+  ByteSink& copy_;
+};
+
+}  // namespace
+
+std::uint64_t record(const Launcher& launcher, const Prepared& prepared, const RecordOptions& options,
+                     const std::string& path) {
+  const Scenario& scenario = prepared.scenario;
+  pb::Plan plan = baseline_plan(scenario);
+  plan.mutable_variation()->set_pinned(options.pinned);
+  plan.mutable_variation()->set_trust_stamps(true);
+  plan.set_examine(true);
+  plan.set_systems(options.detail != Detail::kDigests);
+  if (options.detail == Detail::kState) add_state_range(plan, 0, scenario.ticks);
+
+  AtomicFile file(path);
+  ChildRun run(launcher, plan);
+  CopyingSource source(run, file);
+  const auto trace = read_trace(source, "the run", {.state = false});
+  std::uint64_t digest = 0;
+  Tick ticks = 0;
+  for (; const TickRecord* tick = trace->next(); ++ticks) digest = chain(digest, *tick->digest);
+  refuse_empty_state(run.finish(), scenario);
+  if (trace->ending().kind != Ending::kComplete)
+    throw RunError("the run sent a damaged trace: " + trace->ending().message);
+  if (ticks != scenario.ticks + 1) throw RunError("the run did not send every tick");
+  file.commit();
+  return digest;
+}
+
+}  // namespace sametick::harness

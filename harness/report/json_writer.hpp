@@ -16,7 +16,9 @@ class JsonWriter {
   JsonWriter& key(std::string_view name);
   JsonWriter& text(std::string_view value);
   JsonWriter& number(std::uint64_t value);
-  JsonWriter& real(double value);
+  JsonWriter& real(double value);  // Null unless it is finite.
+  JsonWriter& real32(float value);
+  JsonWriter& null();
   JsonWriter& boolean(bool value);
   JsonWriter& begin_object();
   JsonWriter& end_object();
@@ -24,7 +26,14 @@ class JsonWriter {
   JsonWriter& end_array();
 
  private:
+  JsonWriter& open(std::string_view token);
+  JsonWriter& close(std::string_view token);
+  JsonWriter& scalar(std::string_view token);
+
   ByteSink& out_;
+  std::string pending_;
+  int depth_ = 0;
+  bool needs_comma_ = false;
 };
 
 }  // namespace sametick::harness

@@ -8,7 +8,8 @@
 
 namespace sametick::harness {
 
-// Holds any number of results in bounded memory, by keeping them in a scratch file.
+// Holds any number of results in bounded memory, by keeping them in a scratch file. Of the seeds of a
+// scenario that end in the same way, only the first keeps what the HTML page draws.
 class ResultStore final : public ScenarioResults {
  public:
   ResultStore();

@@ -1,0 +1,258 @@
+#include "report/diagnostic.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "report/table.hpp"
+#include "report/words.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::size_t kValuesShown = 3;
+constexpr std::size_t kItemsNamed = 6;
+
+void remark(Diagnostic& diagnostic, const char* label, const std::string& text) {
+  if (!text.empty()) diagnostic.remarks.push_back({label, printable(text)});
+}
+
+// A message may run on with what a crashed program wrote.
+void set_message(Diagnostic& diagnostic, const std::string& lead_in, std::string_view message) {
+  const auto next_line = [&] {
+    const std::string_view line = message.substr(0, message.find('\n'));
+    message.remove_prefix(std::min(message.size(), line.size() + 1));
+    return printable(line);
+  };
+  if (diagnostic.headline.empty()) diagnostic.headline = printable(lead_in) + next_line();
+  while (!message.empty()) diagnostic.evidence.push_back("| " + next_line());
+}
+
+// "at tick 412, in system Collide"
+std::string moment_of(const Divergence& divergence) {
+  std::string text = divergence.tick == 0 ? "at tick 0, in set-up"
+                     : divergence.exact   ? fmt::format("at tick {}", divergence.tick)
+                                          : fmt::format("at or before tick {}", divergence.tick);
+  if (divergence.system == "script") return text + ", in the script";
+  if (!divergence.system.empty()) return text + ", in system " + divergence.system;
+  if (divergence.hook.empty() || divergence.tick == 0) return text;
+  return fmt::format("{}, in the {} hook", text, divergence.hook);
+}
+
+std::string value_text(const Cell& cell) {
+  const std::string text = cell.text.empty() ? "\"\"" : cell.text;
+  return cell.bits.empty() ? text : fmt::format("{} ({})", text, cell.bits);
+}
+
+std::vector<std::string> value_row(const FieldDifference& difference) {
+  std::string b = value_text(difference.b);
+  if (difference.ulps && *difference.ulps > 0) b += fmt::format(", {} ULP", *difference.ulps);
+  if (difference.before) b += "; was " + difference.before->text;
+  const std::string entity = difference.entity_text.empty() && difference.entity
+                                 ? std::to_string(*difference.entity)
+                                 : difference.entity_text;
+  return {difference.entity ? "entity " + entity : "global", difference.name(), value_text(difference.a),
+          "vs", b};
+}
+
+// "14 entities differ: Velocity.y in 14 and Position.y in 3"
+std::string cascade_text(const StateDiff& state) {
+  std::vector<std::string> fields;
+  for (const FieldCount& count : state.counts) {
+    const std::string name = FieldDifference{.component = count.component, .field = count.field}.name();
+    fields.push_back(
+        count.entities == 0 || state.entities == 0 ? name : fmt::format("{} in {}", name, count.entities));
+  }
+  const std::string whole = state.entities == 0
+                                ? counted(fields.size(), "field differs", "fields differ")
+                                : counted(state.entities, "entity differs", "entities differ");
+  return fmt::format("in all, {}: {}", whole, some_in_words(fields, kItemsNamed));
+}
+
+void add_values(const Finding& finding, Diagnostic& diagnostic) {
+  const Divergence& divergence = *finding.divergence;
+  const StateDiff& state = divergence.state;
+  const std::string when = divergence.values_tick ? fmt::format("at tick {}", *divergence.values_tick) : "";
+  Table table;
+  if (!finding.name_a.empty()) table.push_back({when, "", finding.name_a, "", finding.name_b});
+  for (std::size_t i = 0; i < std::min(state.first.size(), kValuesShown); ++i)
+    table.push_back(value_row(state.first[i]));
+  if (state.first.empty()) {
+    if (divergence.digest_a.empty())
+      table.clear();
+    else
+      table.push_back({"digest", "", divergence.digest_a, "vs", divergence.digest_b});
+  }
+  diagnostic.evidence = align_columns(table);
+  if (state.first.size() > kValuesShown) diagnostic.evidence.push_back(printable(cascade_text(state)));
+  if ((state.first.empty() || divergence.values_tick) && !divergence.components.empty()) {
+    diagnostic.evidence.push_back(printable(fmt::format("what differs at tick {}: {}", divergence.tick,
+                                                        some_in_words(divergence.components, kItemsNamed))));
+  }
+  for (std::size_t i = 0; i < std::min(divergence.draws.size(), kItemsNamed); ++i) {
+    const DrawDifference& draw = divergence.draws[i];
+    diagnostic.evidence.push_back(
+        printable(fmt::format("{} drew {} from the random stream {} vs {}", draw.system,
+                              counted(draw.a, "time"), draw.stream, counted(draw.b, "time"))));
+  }
+}
+
+void add_divergence_notes(const Divergence& divergence, Diagnostic& diagnostic) {
+  if (!divergence.exact && divergence.tick > 0) {
+    remark(diagnostic, "note",
+           fmt::format("tick {} could not be compared, so the runs may have parted earlier",
+                       divergence.tick - 1));
+  }
+  if (divergence.values_tick) {
+    remark(diagnostic, "note",
+           fmt::format("the values are those of tick {}, the next whose state was kept",
+                       *divergence.values_tick));
+  }
+  if (divergence.rejoined_tick) {
+    std::string text = fmt::format("the runs agree again at tick {}", *divergence.rejoined_tick);
+    if (divergence.differing_ticks > 0)
+      text += "; in all, " + counted(divergence.differing_ticks, "tick differs", "ticks differ");
+    remark(diagnostic, "note", text);
+  } else if (divergence.differing_ticks > 1) {
+    remark(diagnostic, "note",
+           fmt::format("the runs do not agree again: {} ticks differ", divergence.differing_ticks));
+  }
+}
+
+void add_explanation(const Finding& finding, Diagnostic& diagnostic) {
+  remark(diagnostic, "cause", finding.cause);
+  for (const std::string& caller : finding.callers) remark(diagnostic, "call", caller);
+  for (const BuildDifference& build : finding.builds) {
+    const auto side = [](const std::string& text) { return text.empty() ? "(none)" : text; };
+    remark(diagnostic, "build", fmt::format("{}: {}  vs  {}", build.what, side(build.a), side(build.b)));
+  }
+  remark(diagnostic, "why", finding.why);
+  if (finding.divergence) add_divergence_notes(*finding.divergence, diagnostic);
+  for (const std::string& note : finding.notes) remark(diagnostic, "note", note);
+}
+
+void add_next_steps(const Finding& finding, Diagnostic& diagnostic) {
+  remark(diagnostic, "help", finding.help);
+  remark(diagnostic, "rerun", finding.reproduce);
+  remark(diagnostic, "debug", finding.debug);
+  remark(diagnostic, "kept", shell_line(finding.traces));
+}
+
+// `subject` is what diverged: "`shooter`", "a.trace and b.trace".
+Diagnostic begin_diagnostic(Status status, const std::string& subject, const Finding& finding) {
+  Diagnostic diagnostic{.status = status, .finding = &finding};
+  if (finding.divergence) {
+    diagnostic.headline = printable(fmt::format("{} diverged {}", subject, moment_of(*finding.divergence)));
+    add_values(finding, diagnostic);
+  }
+  if (!finding.message.empty()) set_message(diagnostic, subject + ": ", finding.message);
+  return diagnostic;
+}
+
+Diagnostic diagnose_check(const ScenarioResult& result, const CheckResult& check) {
+  const std::string subject = fmt::format("`{}`", result.name);
+  Diagnostic diagnostic = begin_diagnostic(check.status, subject, check.finding);
+  if (diagnostic.headline.empty()) diagnostic.headline = printable(subject + " failed this check");
+  diagnostic.code = printable(check.name);
+  std::string varied = check.finding.varied;
+  if (check.runs > 1 && check.failed_runs > 0) {
+    varied +=
+        fmt::format("{}{} of {} runs failed", varied.empty() ? "" : "; ", check.failed_runs, check.runs);
+  }
+  remark(diagnostic, "varied", varied);
+  add_explanation(check.finding, diagnostic);
+  std::vector<std::string> explained;
+  for (const CheckResult& other : result.checks) {
+    if (other.explained_by == check.name) explained.push_back(other.name);
+  }
+  if (!explained.empty())
+    remark(diagnostic, "note", in_words(explained) + " failed too, for the same reason");
+  add_next_steps(check.finding, diagnostic);
+  return diagnostic;
+}
+
+std::string ticks_text(const std::pair<Tick, Tick>& range) {
+  return range.first == range.second ? fmt::format("tick {}", range.first)
+                                     : fmt::format("ticks {} to {}", range.first, range.second);
+}
+
+std::string comparison_subject(const ComparisonResult& result) {
+  const Finding& finding = result.finding;
+  const bool is_pair = !finding.name_a.empty() && (finding.divergence || result.paths.size() <= 2);
+  if (is_pair) return finding.name_a + " and " + finding.name_b;
+  return result.paths.size() > 1 ? some_in_words(result.paths, kItemsNamed) : "the runs";
+}
+
+std::string regression_text(const BenchResult& result) {
+  std::vector<std::string> slower;
+  for (const CostChange& change : result.changes) {
+    if (!change.is_regression) continue;
+    slower.push_back(
+        fmt::format("{} by {:.1f}%", change.name.empty() ? "the tick" : change.name, change.percent));
+  }
+  if (slower.empty()) return {};
+  const std::string limit =
+      result.max_regression_percent ? fmt::format("; the limit is {}%", *result.max_regression_percent) : "";
+  return fmt::format("`{}` is slower than in the other build: {}{}", result.name,
+                     some_in_words(slower, kItemsNamed), limit);
+}
+
+}  // namespace
+
+std::vector<Diagnostic> diagnose(const ScenarioResult& result) {
+  std::vector<Diagnostic> diagnostics;
+  if (!is_failure(result.status)) return diagnostics;
+  for (const CheckResult& check : result.checks) {
+    if (is_failure(check.status) && check.explained_by.empty())
+      diagnostics.push_back(diagnose_check(result, check));
+  }
+  if (!result.error.empty() || diagnostics.empty()) {
+    Diagnostic& diagnostic = diagnostics.emplace_back(Diagnostic{.status = result.status});
+    const bool names_its_file = !result.path.empty() && result.error.starts_with(result.path + ":");
+    set_message(diagnostic, names_its_file ? "" : fmt::format("`{}`: ", result.name),
+                result.error.empty() ? "failed" : result.error);
+  }
+  return diagnostics;
+}
+
+Diagnostic diagnose(const ComparisonResult& result) {
+  const std::string subject = comparison_subject(result);
+  Diagnostic diagnostic = begin_diagnostic(result.status, subject, result.finding);
+  diagnostic.code = is_failure(result.status) ? printable(join(result.causes, ", ")) : "";
+  if (!result.error.empty()) set_message(diagnostic, "", result.error);
+  if (diagnostic.headline.empty()) {
+    const std::string range = result.compared ? " on " + ticks_text(*result.compared) : "";
+    diagnostic.headline = printable(subject + (is_failure(result.status) ? " differ" : " agree" + range));
+  }
+  if (is_failure(result.status) && result.compared)
+    remark(diagnostic, "range", ticks_text(*result.compared) + " compared");
+  if (result.groups.size() > 1) {
+    for (const auto& group : result.groups)
+      remark(diagnostic, "group", in_words(group) + (group.size() > 1 ? " agree" : " stands alone"));
+  }
+  if (!result.agrees_with.empty() && result.paths.size() > 1) {
+    remark(diagnostic, "note", "this machine agrees with " + in_words(result.agrees_with));
+  }
+  if (result.reproduced == false)
+    remark(diagnostic, "note", "running them again did not give the same divergence");
+  add_explanation(result.finding, diagnostic);
+  add_next_steps(result.finding, diagnostic);
+  return diagnostic;
+}
+
+Diagnostic diagnose(const BenchResult& result) {
+  Diagnostic diagnostic = begin_diagnostic(result.status, fmt::format("`{}`", result.name), result.finding);
+  if (diagnostic.headline.empty()) diagnostic.headline = printable(regression_text(result));
+  if (diagnostic.headline.empty()) {
+    const Timing& tick = result.cost.tick;
+    diagnostic.headline = printable(fmt::format(
+        "a tick of `{}` takes {}, and {} at worst, of a frame of {}", result.name, duration_text(tick.p50_ns),
+        duration_text(tick.max_ns), duration_text(result.frame_budget_ns)));
+  }
+  add_explanation(result.finding, diagnostic);
+  add_next_steps(result.finding, diagnostic);
+  return diagnostic;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,210 @@
+#include "report/json_in.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <istream>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "report/json_keys.hpp"
+#include "report/words.hpp"
+
+namespace sametick::harness {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kJsonDepthMax = 32;
+
+class NotAResult : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+class JsonIn {
+ public:
+  template <class T>
+  using Ref = T&;
+
+  explicit JsonIn(const Json& object) : object_(object) {}
+
+  template <class T>
+  void operator()(const char* key, T&& value) {
+    key_ = key;
+    const auto found = object_.find(key);
+    if (found != object_.end()) take(*found, value);
+  }
+  template <class T>
+  void always(const char* key, T&& value) {
+    if (!object_.contains(key)) throw NotAResult(fmt::format("`{}` is missing", key));
+    (*this)(key, value);
+  }
+  template <class T>
+  void extra(const char* key, T& value) {
+    (*this)(key, value);
+  }
+  void first_of(const char* key, std::vector<FieldDifference>& differences) { (*this)(key, differences); }
+
+  void status(Status& status) {
+    std::uint32_t code = 0;
+    std::string word;
+    (*this)("exit_code", code);
+    always("status", word);
+    status = word == "pass"      ? Status::kPass
+             : word == "skipped" ? Status::kSkipped
+             : word == "fail"    ? Status::kFail
+             : code == 3         ? Status::kBroken
+                                 : Status::kBadInput;
+    require(word == status_word(status), "a status");
+  }
+
+ private:
+  void require(bool holds, const char* what) const {
+    if (!holds) throw NotAResult(fmt::format("`{}` is not {}", key_, what));
+  }
+
+  void take(const Json& json, std::string& text) {
+    require(json.is_string(), "a string");
+    text = json.get_ref<const std::string&>();
+  }
+  void take(const Json& json, Verdict& verdict) {
+    std::string word;
+    take(json, word);
+    const auto index = std::find(kVerdictWords.begin(), kVerdictWords.end(), word) - kVerdictWords.begin();
+    require(std::cmp_less(index, kVerdictWords.size()), "a verdict");
+    verdict = static_cast<Verdict>(index);
+  }
+  void take(const Json& json, PositionFrame::Point& point) {
+    require(json.is_array() && (json.size() == 4 || json.size() == 6), "a list of points");
+    AsText<std::uint64_t> entity{point.entity};
+    take(json[0], entity);
+    point.differs = json[1] != 0;
+    for (const auto& [place, at] :
+         {std::pair(&point.a, std::size_t{2}), std::pair(&point.b, json.size() - 2)}) {
+      if (json[at].is_number() && json[at + 1].is_number())
+        place->emplace(json[at].get<float>(), json[at + 1].get<float>());
+    }
+  }
+  template <class T>
+  void take(const Json& json, AsText<T>& text) {
+    std::string digits;
+    take(json, digits);
+    std::uint64_t number = 0;
+    const auto [end, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), number, text.base);
+    require(error == std::errc() && end == digits.data() + digits.size(), "a 64-bit number");
+    text.number = number;
+  }
+  template <class T>
+  void take(const Json& json, std::optional<T>& value) {
+    value = T{};
+    take(json, *value);
+  }
+  template <class A, class B>
+  void take(const Json& json, std::pair<A, B>& pair) {
+    require(json.is_array() && json.size() == 2, "a pair");
+    take(json[0], pair.first);
+    take(json[1], pair.second);
+  }
+  template <class T>
+  void take(const Json& json, std::vector<T>& items) {
+    require(json.is_array(), "a list");
+    for (const Json& item : json) take(item, items.emplace_back());
+  }
+  template <class T>
+  void take(const Json& json, T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      require(json.is_boolean(), "true or false");
+      value = json.get<bool>();
+    } else if constexpr (std::is_integral_v<T>) {
+      require(json.is_number_unsigned()
+                  ? std::in_range<T>(json.get<std::uint64_t>())
+                  : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>()),
+              "a whole number in range");
+      value = json.get<T>();
+    } else if constexpr (std::is_floating_point_v<T>) {
+      require(json.is_number() || json.is_null(), "a number");
+      value = json.is_null() ? std::numeric_limits<T>::quiet_NaN() : json.get<T>();
+    } else {
+      require(json.is_object(), "an object");
+      JsonIn inner(json);
+      list_keys(inner, value);
+    }
+  }
+
+  const Json& object_;
+  const char* key_ = "";
+};
+
+template <class Result>
+Result result_of(const Json& json) {
+  Result result;
+  JsonIn in(json);
+  list_keys(in, result);
+  return result;
+}
+
+class FileBuffer final : public std::streambuf {
+ public:
+  explicit FileBuffer(const std::string& path) : file_(path) {}
+
+ private:
+  int_type underflow() override {
+    const std::size_t size = file_.read(bytes_.data(), bytes_.size());
+    setg(bytes_.data(), bytes_.data(), bytes_.data() + size);
+    return size == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_[0]);
+  }
+
+  InputFile file_;
+  std::array<char, 1 << 14> bytes_{};
+};
+
+// Returns the document without its scenarios.
+Json stream_scenarios(std::istream& stream, const std::function<void(const ScenarioResult&)>& visit) {
+  bool in_scenarios = false;
+  return Json::parse(stream, [&](int depth, Json::parse_event_t event, Json& parsed) {
+    if (depth > kJsonDepthMax) throw NotAResult("it is nested too deeply");
+    if (depth == 1 && event == Json::parse_event_t::key) in_scenarios = parsed == "scenarios";
+    if (!in_scenarios || depth != 2 || event != Json::parse_event_t::object_end) return true;
+    visit(result_of<ScenarioResult>(parsed));
+    return false;
+  });
+}
+
+}  // namespace
+
+ScenarioResult parse_scenario_result(std::string_view json) {
+  return result_of<ScenarioResult>(Json::parse(json));
+}
+
+SuiteResult read_suite_result(const std::string& path,
+                              const std::function<void(const ScenarioResult&)>& visit) {
+  FileBuffer buffer(path);
+  std::istream stream(&buffer);
+  try {
+    const Json document = stream_scenarios(stream, visit);
+    std::uint64_t format = 0;
+    JsonIn in(document);
+    in.always("format", format);
+    if (format != kJsonFormat) {
+      throw InputError(path,
+                       fmt::format("has format {}, and this sametick reads format {}", format, kJsonFormat));
+    }
+    std::vector<ScenarioResult> none_left;
+    in.always("scenarios", none_left);
+    return result_of<SuiteResult>(document);
+  } catch (const NotAResult& error) {
+    throw InputError(path, fmt::format("is not a result of `verify --json`: {}", error.what()));
+  } catch (const Json::parse_error& error) {
+    throw InputError(path, fmt::format("is not JSON, or is cut short, at byte {}", error.byte));
+  } catch (const Json::out_of_range&) {
+    throw InputError(path, "holds a number that is too large");
+  }
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,261 @@
+// The JSON keys of the result model, listed once for both writing and reading.
+//
+// io(key, value) leaves out a value that is empty, zero or false. io.always never does, and a reader insists
+// on it. io.extra holds what only the HTML page shows. Io::Ref<T> is const for a writer.
+#pragma once
+
+#include <cstdint>
+
+#include "result/result.hpp"
+
+namespace sametick::harness {
+
+inline constexpr std::uint64_t kJsonFormat = 1;
+
+// A 64-bit number, or an optional one, as a string: JavaScript would round it.
+template <class T>
+struct AsText {
+  T& number;
+  int base = 10;
+};
+
+template <class T>
+AsText<T> as_text(T& number, int base = 10) {
+  return {number, base};
+}
+
+template <class Io, class T>
+using RefOf = typename Io::template Ref<T>;
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Cell> cell) {
+  io.always("value", cell.text);
+  io("bits", cell.bits);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, FieldDifference> difference) {
+  io("entity", as_text(difference.entity));
+  io("entity_text", difference.entity_text);
+  io("component", difference.component);
+  io("field", difference.field);
+  io.always("a", difference.a.text);
+  io.always("b", difference.b.text);
+  io("a_bits", difference.a.bits);
+  io("b_bits", difference.b.bits);
+  io("ulps", as_text(difference.ulps));
+  io("before", difference.before);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, FieldCount> count) {
+  io("component", count.component);
+  io("field", count.field);
+  io.always("entities", count.entities);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, DrawDifference> draw) {
+  io.always("stream", draw.stream);
+  io("system", draw.system);
+  io.always("a", draw.a);
+  io.always("b", draw.b);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, SpreadSample> sample) {
+  io.always("tick", sample.tick);
+  io.always("components", sample.components);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, PositionFrame> frame) {
+  io.always("tick", frame.tick);
+  io.always("entities", frame.entities);
+  io.always("points", frame.points);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Divergence> divergence) {
+  io.always("tick", divergence.tick);
+  io.always("exact", divergence.exact);
+  io("system", divergence.system);
+  io("hook", divergence.hook);
+  io.first_of("differences", divergence.state.first);
+  io("values_tick", divergence.values_tick);
+  io("entities", divergence.state.entities);
+  io("fields", divergence.state.counts);
+  io("components", divergence.components);
+  io("digest_a", divergence.digest_a);
+  io("digest_b", divergence.digest_b);
+  io("draws", divergence.draws);
+  io("rejoined_tick", divergence.rejoined_tick);
+  io("differing_ticks", divergence.differing_ticks);
+  io.extra("spread", divergence.spread);
+  io.extra("position_fields", divergence.position_fields);
+  io.extra("frames", divergence.frames);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, BuildDifference> difference) {
+  io.always("what", difference.what);
+  io.always("a", difference.a);
+  io.always("b", difference.b);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Finding> finding) {
+  io("message", finding.message);
+  io("divergence", finding.divergence);
+  io("name_a", finding.name_a);
+  io("name_b", finding.name_b);
+  io("varied", finding.varied);
+  io("cause", finding.cause);
+  io("why", finding.why);
+  io("help", finding.help);
+  io("systems", finding.systems);
+  io("callers", finding.callers);
+  io("notes", finding.notes);
+  io("builds", finding.builds);
+  io("reproduce", finding.reproduce);
+  io("debug", finding.debug);
+  io("traces", finding.traces);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, CheckResult> check) {
+  io.always("name", check.name);
+  io.status(check.status);
+  io("reason", check.reason);
+  io("waived", check.waived);
+  io("covered", check.covered);
+  io("runs", check.runs);
+  io("failed_runs", check.failed_runs);
+  io("explained_by", check.explained_by);
+  list_keys(io, check.finding);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Timing> timing) {
+  io.always("p50_ns", timing.p50_ns);
+  io.always("p99_ns", timing.p99_ns);
+  io.always("max_ns", timing.max_ns);
+  io.always("worst_tick", timing.worst_tick);
+  io.always("noise_percent", timing.noise_percent);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, SystemCost> cost) {
+  io.always("name", cost.name);
+  list_keys(io, cost.timing);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Phase> phase) {
+  io.always("name", phase.name);
+  io.always("group", phase.group);
+  io("reads", phase.reads);
+  io("writes", phase.writes);
+  io("after", phase.after);
+  io("is_group", phase.is_group);
+  io("per_frame", phase.per_frame);
+  io("presentation", phase.presentation);
+  io("playback", phase.playback);
+  io("is_hook", phase.is_hook);
+  io("rate", phase.rate);
+  io("batch", phase.batch);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, ScenarioResult> result) {
+  io.always("name", result.name);
+  io("path", result.path);
+  io.always("seed", as_text(result.seed));
+  io.always("ticks", result.ticks);
+  io("digest", as_text(result.digest, 16));
+  io.status(result.status);
+  io("error", result.error);
+  io("error_tick", result.error_tick);
+  io.always("causes", result.causes);
+  io("verdict", result.verdict);
+  io("change", result.change);
+  io("action", result.action);
+  io.always("checks", result.checks);
+  io("warnings", result.warnings);
+  io("left_out", result.left_out);
+  io.always("seconds", result.seconds);
+  io.extra("phases", result.phases);
+  io.extra("costs", result.costs);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Shard> shard) {
+  io.always("index", shard.index);
+  io.always("count", shard.count);
+  io.always("selection", shard.selection);
+  io.always("build", shard.build);
+}
+
+// All but its scenarios, which are streamed.
+template <class Io>
+void list_keys(Io& io, RefOf<Io, SuiteResult> result) {
+  io.always("command", result.command);
+  io.status(result.status);
+  io("shard", result.shard);
+  io("errors", result.errors);
+  io("notes", result.notes);
+  io.always("orphans", result.orphans);
+  io.always("seconds", result.seconds);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, ComparisonResult> result) {
+  io.always("command", result.command);
+  io.status(result.status);
+  io("error", result.error);
+  io.always("paths", result.paths);
+  io("compared", result.compared);
+  io.always("causes", result.causes);
+  io("inputs_tick", result.inputs_tick);
+  io("reproduced", result.reproduced);
+  io("groups", result.groups);
+  io("agrees_with", result.agrees_with);
+  list_keys(io, result.finding);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, BuildCost> cost) {
+  io("exec", cost.command);
+  io.always("tick", cost.tick);
+  io.always("digest", cost.digest);
+  io.always("systems", cost.systems);
+  io("save", cost.save);
+  io("restore", cost.restore);
+  io("rollback", cost.rollback);
+  io("peak_memory_bytes", cost.peak_memory_bytes);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, CostChange> change) {
+  io("system", change.name);
+  io.always("percent", change.percent);
+  io.always("noise_percent", change.noise_percent);
+  io.always("regression", change.is_regression);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, BenchResult> result) {
+  io.status(result.status);
+  io.always("name", result.name);
+  io.always("seed", as_text(result.seed));
+  io.always("ticks", result.ticks);
+  io.always("repetitions", result.repetitions);
+  io.always("frame_budget_ns", result.frame_budget_ns);
+  list_keys(io, result.cost);
+  io("against", result.against);
+  io("changes", result.changes);
+  io("max_regression_percent", result.max_regression_percent);
+  list_keys(io, result.finding);
+}
+
+}  // namespace sametick::harness

@@ -93,7 +93,7 @@ void Scheduler::bind_tables() {
   }
   for (Node* node : declared_order_) {
     const Declaration& declared = node->spec.declaration;
-    if (node->spec.rate.mode != Rate::Mode::WithParent && node != fixed_step_)
+    if (node->spec.rate.mode != Pacing::Mode::WithParent && node != fixed_step_)
       node->pace = &bind(*node, type_of<Pace, Kind::Singleton>(), "pace");
     for (const Type* state : declared.states) {
       node->states.push_back(&bind(*node, *state, "state/" + std::string(state->name)));

@@ -15,22 +15,22 @@ std::string frequency_text(Duration step) {
 }
 
 std::string rate_text(const Node& group, const Clock& clock) {
-  const Rate& rate = group.spec.rate;
+  const Pacing& rate = group.spec.rate;
   const Duration step = group.name() == FixedStep ? Duration(clock.step) : rate.step;
   switch (rate.mode) {
-    case Rate::Mode::Fixed:
+    case Pacing::Mode::Fixed:
       if (rate.catch_up.steps_max == 0) return frequency_text(step);
       return concat(
           {frequency_text(step), ", at most ", std::to_string(rate.catch_up.steps_max), " steps at once"});
-    case Rate::Mode::OneStep:
+    case Pacing::Mode::OneStep:
       return "one step of " + frequency_text(step);
-    case Rate::Mode::Variable:
+    case Pacing::Mode::Variable:
       return "at most " + frequency_text(step);
-    case Rate::Mode::Every:
+    case Pacing::Mode::Every:
       return concat({"1 in ", std::to_string(rate.runs), group.parent->per_frame() ? " frames" : " steps"});
-    case Rate::Mode::Custom:
+    case Pacing::Mode::Custom:
       return "custom rate";
-    case Rate::Mode::WithParent:
+    case Pacing::Mode::WithParent:
       break;
   }
   if (group.name() == Paused) return "each tick while paused";

@@ -46,7 +46,9 @@ float RandomStream::normal(float mean, float deviation) {
 
 Random detail::current_random(const Storage& storage) {
   const Scheduler& scheduler = *storage.scheduler;
-  return {scheduler.clock().seed, scheduler.clock().tick, scheduler.watching()};
+  Random random(scheduler.clock().seed, scheduler.clock().tick);
+  random.counted_ = scheduler.watching();
+  return random;
 }
 
 }  // namespace sametick

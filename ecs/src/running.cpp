@@ -21,10 +21,10 @@ std::int64_t add_time(std::int64_t time, Duration delta) {
   return time + delta.count();
 }
 
-std::optional<Duration> next_step(const Rate& rate, Duration step, Duration& backlog, std::uint32_t taken,
+std::optional<Duration> next_step(const Pacing& rate, Duration step, Duration& backlog, std::uint32_t taken,
                                   std::uint64_t parent_runs) {
   switch (rate.mode) {
-    case Rate::Mode::Fixed:
+    case Pacing::Mode::Fixed:
       if (backlog < step) break;
       if (rate.catch_up.steps_max == 0 || taken < rate.catch_up.steps_max) {
         backlog -= step;
@@ -32,19 +32,19 @@ std::optional<Duration> next_step(const Rate& rate, Duration step, Duration& bac
       }
       if (rate.catch_up.drop_backlog) backlog %= step;
       break;
-    case Rate::Mode::OneStep:
+    case Pacing::Mode::OneStep:
       backlog = {};
       if (taken == 0) return step;
       break;
-    case Rate::Mode::Variable:
+    case Pacing::Mode::Variable:
       if (backlog >= step) return std::exchange(backlog, {});
       break;
-    case Rate::Mode::Every:
+    case Pacing::Mode::Every:
       if (taken == 0 && parent_runs % rate.runs == 0) return std::exchange(backlog, {});
       break;
-    case Rate::Mode::Custom:
+    case Pacing::Mode::Custom:
       return rate.next_step(backlog, taken);
-    case Rate::Mode::WithParent:
+    case Pacing::Mode::WithParent:
       break;
   }
   return std::nullopt;
@@ -137,10 +137,11 @@ void Scheduler::tick() {
 }
 
 template <class F>
-void Scheduler::run_steps(const Rate& rate, std::int64_t& backlog, std::uint64_t parent_runs, bool is_tick,
+void Scheduler::run_steps(const Pacing& rate, std::int64_t& backlog, std::uint64_t parent_runs, bool is_tick,
                           F run_step) {
   // A tick's length is state, so that a system or a restore can change it.
-  const bool clock_decides = is_tick && (rate.mode == Rate::Mode::Fixed || rate.mode == Rate::Mode::OneStep);
+  const bool clock_decides =
+      is_tick && (rate.mode == Pacing::Mode::Fixed || rate.mode == Pacing::Mode::OneStep);
   for (std::uint32_t taken = 0; !stopped_; ++taken) {
     Duration left(backlog);
     const std::optional<Duration> step =

@@ -24,9 +24,9 @@ Scheduler::Scheduler(World& world, Storage& storage, const WorldOptions& options
   paused_group_ = &add_built_in(Paused, Simulation);
   Node& variable_rate = add_built_in(VariableRate, Simulation);
 
-  fixed_step_->spec.rate = Rate::fixed(options.step);
+  fixed_step_->spec.rate = {.mode = Pacing::Mode::Fixed, .step = checked_step(options.step)};
   edit_clock().step = options.step.count();
-  variable_rate.spec.rate = Rate::variable(hertz(15));
+  variable_rate.spec.rate = {.mode = Pacing::Mode::Variable, .step = hertz(15)};
   paused_group_->spec.after.emplace_back(FixedStep);
   variable_rate.spec.after.emplace_back(Paused);
   for (Node* node : {fixed_step_, paused_group_, &variable_rate}) {
@@ -248,14 +248,12 @@ const Table* Scheduler::service_state(std::uint32_t table) const {
 
 Spec& edit_spec(Storage& storage, std::uint32_t node) { return storage.scheduler->edit(node); }
 
-void set_rate(Storage& storage, std::uint32_t node, Rate rate) {
+void set_rate(Storage& storage, std::uint32_t node, Pacing rate) {
   Spec& spec = storage.scheduler->edit(node);
   if (spec.name == Paused)
     fail({"Paused runs once for each paused tick: give the rate to a group inside it"});
-  if (spec.name == FixedStep) {
-    if (rate.mode == Rate::Mode::WithParent) fail({"FixedStep needs a rate"});
-    if (rate.step > Duration::zero()) storage.scheduler->edit_clock().step = rate.step.count();
-  }
+  if (spec.name == FixedStep && rate.step > Duration::zero())
+    storage.scheduler->edit_clock().step = rate.step.count();
   spec.rate = std::move(rate);
 }
 

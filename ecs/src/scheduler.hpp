@@ -109,7 +109,7 @@ class Scheduler {
   void bind_playback(Node& node);
 
   template <class F>
-  void run_steps(const Rate& rate, std::int64_t& backlog, std::uint64_t parent_runs, bool is_tick,
+  void run_steps(const Pacing& rate, std::int64_t& backlog, std::uint64_t parent_runs, bool is_tick,
                  F run_step);
   void run_group(Node& group, const Time& parent);
   void run_members(Node& group, const Time& time);

@@ -68,19 +68,19 @@ Snapshot World::decode(std::span<const std::byte> bytes, const Snapshot& base) {
 World World::clone() {
   scheduler_->require_idle("clone the world");
   start();
-  return World(*this);
+  return World(this);
 }
 
-World::World(World& original) : World(WorldOptions{.entities_max = original.storage_.entities_max()}) {
+World::World(World* original) : World(WorldOptions{.entities_max = original->storage_.entities_max()}) {
   // In the same order, as systems refer to tables by number.
-  for (const auto& table : std::span(original.storage_.tables()).subspan(storage_.tables().size())) {
+  for (const auto& table : std::span(original->storage_.tables()).subspan(storage_.tables().size())) {
     detail::Table& copy =
         table->own ? storage_.own_table(table->type(), table->name) : storage_.table(table->type());
     copy.local = table->local;
     copy.bookkeeping = table->bookkeeping;
   }
-  scheduler_->copy_from(*original.scheduler_);
-  detail::copy_columns(original.storage_, storage_);
+  scheduler_->copy_from(*original->scheduler_);
+  detail::copy_columns(original->storage_, storage_);
 }
 
 }  // namespace sametick

@@ -49,9 +49,9 @@ bool valid_time(std::int64_t time) { return time >= 0 && time <= kTimeMax; }
 void validate_node(const Image& image, const Storage& storage, const Node& node) {
   if (node.pace != nullptr) {
     const auto& pace = saved_value<Pace>(image, *node.pace);
-    const Rate& rate = node.spec.rate;
+    const Pacing& rate = node.spec.rate;
     // Such a group would catch up on a forged backlog all at once, for hours.
-    const bool unlimited = rate.mode == Rate::Mode::Fixed && rate.catch_up.steps_max == 0;
+    const bool unlimited = rate.mode == Pacing::Mode::Fixed && rate.catch_up.steps_max == 0;
     const bool behind =
         unlimited && pace.backlog >= std::max(rate.step.count(), read_own<Pace>(*node.pace).backlog + 1);
     if (!valid_time(pace.backlog) || !valid_time(pace.elapsed) || behind)

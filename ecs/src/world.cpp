@@ -85,7 +85,7 @@ bool World::paused() const { return scheduler_->clock().paused; }
 
 void World::set_step(Duration value) {
   detail::require_exclusive(storage_, "change the step");
-  scheduler_->edit_clock().step = Rate::fixed(value).step.count();
+  scheduler_->edit_clock().step = detail::checked_step(value).count();
 }
 
 void World::set_paused(bool value) {

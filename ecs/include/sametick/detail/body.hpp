@@ -29,7 +29,6 @@ struct Body {
 // These are about the system that is running on this thread.
 void* system_state(Storage& storage, const Type& type);
 const RawBuffer& system_inbox(Storage& storage, const Type& type);
-Random current_random(const Storage& storage);
 void* find_service(Storage& storage, const Table& table);
 
 // Specialised for each parameter that is made once for a run. Any other is a term of the system's own query.

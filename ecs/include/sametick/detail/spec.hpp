@@ -34,7 +34,7 @@ struct Spec {
   std::array<Hook, 4> hooks{};
   bool while_paused = false;
 
-  Rate rate{};
+  Pacing rate{};
   bool chained = false;
   bool drop_cycles = false;
 
@@ -49,6 +49,6 @@ struct Spec {
 
 // Gives a spec to change, and has the schedule resolved again before it next runs.
 Spec& edit_spec(Storage& storage, std::uint32_t node);
-void set_rate(Storage& storage, std::uint32_t node, Rate rate);
+void set_rate(Storage& storage, std::uint32_t node, Pacing rate);
 
 }  // namespace sametick::detail

@@ -53,28 +53,30 @@ SAMETICK_COMPONENT(Vec3, x, y, z);
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+namespace detail {
 template <class V>
 concept Vector = std::is_same_v<V, Vec2> || std::is_same_v<V, Vec3>;
+}
 
-template <Vector V>
+template <detail::Vector V>
 [[nodiscard]] float length(V v) {
   return math::sqrt(dot(v, v));
 }
 
 // The zero vector stays zero, where dividing would give NaNs.
-template <Vector V>
+template <detail::Vector V>
 [[nodiscard]] V normalized(V v) {
   const float size = length(v);
   return size > 0 ? v / size : V{};
 }
 
-template <Vector V>
+template <detail::Vector V>
 [[nodiscard]] constexpr V lerp(V from, V to, float fraction) {
   return from + (to - from) * fraction;
 }
 
 // Goes at most `distance`, and lands exactly on `to`.
-template <Vector V>
+template <detail::Vector V>
 [[nodiscard]] V move_towards(V from, V to, float distance) {
   const float left = length(to - from);
   return left <= distance || left == 0 ? to : lerp(from, to, distance / left);

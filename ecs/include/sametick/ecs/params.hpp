@@ -67,7 +67,7 @@ class Toggle {
   explicit Toggle(detail::Storage& storage)
       : storage_(&storage), table_(&storage.table(detail::type_of<T>())) {}
 
-  void set(Entity entity, bool enabled) const { storage_->set_enabled(*table_, entity, enabled); }
+  void set_enabled(Entity entity, bool enabled) const { storage_->set_enabled(*table_, entity, enabled); }
   [[nodiscard]] bool enabled(Entity entity) const { return storage_->is_enabled(*table_, entity); }
 
  private:

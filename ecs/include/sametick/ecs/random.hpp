@@ -6,12 +6,23 @@
 
 namespace sametick {
 
-// A string literal, hashed at compile time.
-struct StreamName {
-  consteval StreamName(const char* name) : text(name), key(detail::hash_name(name)) {}
+class Random;
 
-  const char* text;
-  std::uint64_t key;
+namespace detail {
+class Storage;
+// For the tick that is running.
+Random current_random(const Storage& storage);
+}  // namespace detail
+
+// A string literal, hashed at compile time.
+class StreamName {
+ public:
+  consteval StreamName(const char* name) : text_(name), key_(detail::hash_name(name)) {}
+
+ private:
+  friend class Random;
+  const char* text_;
+  std::uint64_t key_;
 };
 
 // A sequence of draws, with distributions that are the same on every platform. Draw in separate statements or
@@ -38,19 +49,21 @@ class RandomStream {
 // draws.
 class Random {
  public:
-  Random(std::uint64_t seed, std::uint64_t tick, bool counted = false)
-      : base_(detail::mix(detail::mix(seed + 0x9e3779b97f4a7c15) + tick)), counted_(counted) {}
+  Random(std::uint64_t seed, std::uint64_t tick)
+      : base_(detail::mix(detail::mix(seed + 0x9e3779b97f4a7c15) + tick)) {}
 
   [[nodiscard]] RandomStream stream(StreamName name, Entity entity = {}) const {
     return stream(name, entity.id());
   }
   [[nodiscard]] RandomStream stream(StreamName name, std::uint64_t key) const {
-    return {detail::mix(detail::mix(base_ ^ name.key) + key), counted_ ? name.text : nullptr};
+    return {detail::mix(detail::mix(base_ ^ name.key_) + key), counted_ ? name.text_ : nullptr};
   }
 
  private:
+  friend Random detail::current_random(const detail::Storage& storage);
+
   std::uint64_t base_;
-  bool counted_;
+  bool counted_ = false;
 };
 
 }  // namespace sametick

@@ -80,7 +80,7 @@ class GroupBuilder : public Placement<GroupBuilder> {
   using Placement::Placement;
 
   GroupBuilder rate(Rate value) const {
-    detail::set_rate(*storage_, node_, std::move(value));
+    detail::set_rate(*storage_, node_, std::move(value.pacing_));
     return *this;
   }
   // Makes the order of its members a contract, so registration orders them as surely as `after` would.

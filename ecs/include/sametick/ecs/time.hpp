@@ -29,14 +29,28 @@ struct CatchUp {
   bool drop_backlog = false;    // Forget the whole steps that the limit leaves undone.
 };
 
-// How often a group runs for each run of its parent. Inside FixedStep the parent's time comes in ticks, so
-// every rate is deterministic there.
-struct Rate {
-  // Is given the time not yet spent, and the steps taken in this run of the parent. Gives the next step's
-  // length.
+namespace detail {
+
+struct Pacing {
   using Custom = std::function<std::optional<Duration>(Duration& backlog, std::uint32_t steps_taken)>;
   enum class Mode : std::uint8_t { WithParent, Fixed, OneStep, Variable, Every, Custom };
 
+  Mode mode = Mode::WithParent;
+  Duration step{};
+  CatchUp catch_up{};
+  std::uint32_t runs = 1;
+  Custom next_step{};
+};
+
+// Refuses a step that time could not advance by.
+Duration checked_step(Duration step);
+
+}  // namespace detail
+
+// How often a group runs for each run of its parent. Inside FixedStep the parent's time comes in ticks, so
+// every rate is deterministic there.
+class Rate {
+ public:
   // As many steps as fit: 0 to N.
   [[nodiscard]] static Rate fixed(Duration step, CatchUp catch_up = {});
   // Exactly one step, however much time has passed.
@@ -45,13 +59,16 @@ struct Rate {
   [[nodiscard]] static Rate variable(Duration interval);
   // On every n-th run of the parent.
   [[nodiscard]] static Rate every(std::uint32_t runs);
-  [[nodiscard]] static Rate custom(Custom next_step);
+  // The function is given the time not yet spent, and the steps taken in this run of the parent. It takes
+  // from that time what it spends, and gives the next step's length, or nothing to stop.
+  [[nodiscard]] static Rate custom(
+      std::function<std::optional<Duration>(Duration& backlog, std::uint32_t steps_taken)> next_step);
 
-  Mode mode = Mode::WithParent;
-  Duration step{};
-  CatchUp catch_up{};
-  std::uint32_t runs = 1;
-  Custom next_step{};
+ private:
+  friend class GroupBuilder;
+  explicit Rate(detail::Pacing pacing) : pacing_(std::move(pacing)) {}
+
+  detail::Pacing pacing_;
 };
 
 }  // namespace sametick

@@ -31,6 +31,7 @@ struct DebugLine {
 class World {
  public:
   explicit World(const WorldOptions& options = {});
+  World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
 
@@ -147,6 +148,11 @@ class World {
     return *static_cast<T*>(
         detail::find_service(storage_, table<T, detail::Kind::Service>(detail::kUseOf<T>)));
   }
+  template <class T>
+  [[nodiscard]] const T& service() const {
+    return *static_cast<const T*>(
+        detail::find_service(storage_, table<T, detail::Kind::Service>(detail::Use::Read)));
+  }
 
   template <class E>
   void send(const E& event) {
@@ -235,7 +241,7 @@ class World {
 
  private:
   friend struct detail::Inspector;
-  explicit World(World& original);
+  explicit World(World* original);
 
   template <class T>
   static constexpr bool kReadOnly =

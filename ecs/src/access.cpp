@@ -34,10 +34,10 @@ bool covers(Use declared, Use wanted) {
   return declared == wanted || wanted == Use::Filter || (declared == Use::Write && wanted == Use::Read);
 }
 
-std::string declaration_for(const Table& table, Use use) {
-  const std::string name = table.type().buffer ? concat({"Buffer<", table.name, ">"}) : table.name;
+std::string declaration_for(const Type& type, Use use) {
+  const std::string name = type.buffer ? concat({"Buffer<", type.name, ">"}) : std::string(type.name);
   const char* constness = changes(use) ? "" : "const ";
-  switch (table.type().kind) {
+  switch (type.kind) {
     case Kind::Singleton:
       return concat({"uses<Single<", constness, name, ">>()"});
     case Kind::Service:
@@ -95,20 +95,20 @@ std::optional<Conflict> find_conflict(const Node& first, const Node& second, Gra
   return found;
 }
 
-void Storage::check_declared(const Table& table, Use use, Entity entity) const {
+void Storage::check_declared(const Type& type, Use use, Entity entity) const {
   const Scope* scope = Scope::current(*this);
   if (scope == nullptr || scope->node == nullptr) return;
   const Node& node = *scope->node;
   if (node.exclusive() || (node.reads_world() && !changes(use))) return;
   for (const Access& access : node.spec.declaration.accesses) {
-    if (access.table == table.id && covers(access.use, use)) return;
+    if (&tables_[access.table]->type() == &type && covers(access.use, use)) return;
   }
   const char* verb = use == Use::Toggle ? "toggles "
                      : use == Use::Send ? "sends "
                      : changes(use)     ? "writes "
                                         : "reads ";
-  fail({verb, table.name, entity ? " of " + name_of(entity) : "", " without declaring it: add .",
-        declaration_for(table, use), use == Use::Write ? ", or ask for it as const" : ""});
+  fail({verb, type.name, entity ? " of " + name_of(entity) : "", " without declaring it: add .",
+        declaration_for(type, use), use == Use::Write ? ", or ask for it as const" : ""});
 }
 
 void check_query(Storage& storage, std::span<const Clause> clauses) {
@@ -127,9 +127,10 @@ void Storage::check_structural(const char* what, Entity entity, const Type* type
   } else {
     return;
   }
-  const std::string subject = type != nullptr ? concat({" ", type->name, " on"}) : "";
-  fail({"cannot ", what, subject, entity ? " " + name_of(entity) : "", " ", place,
-        ": that is a structural change, so queue it with Commands"});
+  std::string action = what;
+  if (type != nullptr) action += concat({" ", type->name, entity ? " on" : ""});
+  if (entity) action += " " + name_of(entity);
+  fail({"cannot ", action, " ", place, ": that is a structural change, so queue it with Commands"});
 }
 
 void require_exclusive(const Storage& storage, std::string_view action) {

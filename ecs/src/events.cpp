@@ -9,14 +9,16 @@
 namespace sametick::detail {
 namespace {
 
-// A headless world never runs its presentation, whose inboxes must not grow for ever.
-constexpr std::size_t kPresentationEventsMax = 1 << 16;
+// A headless world never runs its per-frame systems, whose inboxes must not grow for ever. One that is being
+// read loses nothing, however many events a frame has.
+constexpr std::size_t kUnreadEventsMax = 1 << 16;
+constexpr std::uint64_t kUnreadTicksMax = 1024;
 
 std::byte* add_to_inbox(const Node& reader, const Inbox& inbox) {
   auto& queue = write_own<RawBuffer>(*inbox.queue);
   const std::size_t event_bytes = inbox.event->type().shape->size;
-  if (reader.phase == Phase::Presentation && queue.size == kPresentationEventsMax)
-    queue.erase(0, queue.size / 2, event_bytes);
+  if (reader.per_frame() && reader.ticks_idle > kUnreadTicksMax && queue.size >= kUnreadEventsMax)
+    queue.erase(0, queue.size - kUnreadEventsMax / 2, event_bytes);
   return queue.extend(1, event_bytes);
 }
 

@@ -38,6 +38,8 @@ double Scheduler::input(std::string_view name, std::uint32_t player) const {
 
 void Scheduler::give_input(std::string_view name, double value, std::uint32_t player, bool held) {
   const Scope* scope = Scope::current(storage_);
+  if (Scope::in_tick(storage_))
+    fail({"gives input ", name, " in a tick, but waiting input is not state: send an event"});
   if (scope != nullptr &&
       (scope->job || !(scope->node->exclusive() || scope->node->spec.declaration.latches))) {
     fail({"gives input ", name,

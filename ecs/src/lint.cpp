@@ -39,6 +39,7 @@ class Linter {
 
   std::vector<LintFinding> run() {
     for (const LintFinding& dropped : scheduler_.dropped_edges()) report(dropped);
+    check_tick_rate(*scheduler_.find(FixedStep));
     for (std::size_t i = 0; i < actors_.size(); ++i) {
       for (std::size_t j = i + 1; j < actors_.size(); ++j) check_order(*actors_[i], *actors_[j]);
     }
@@ -176,6 +177,16 @@ class Linter {
       if (!viewer) finding.systems.push_back((*writer)->name());
       report(std::move(finding));
     }
+  }
+
+  void check_tick_rate(const Node& fixed_step) {
+    const Pacing::Mode mode = fixed_step.spec.rate.mode;
+    if (mode != Pacing::Mode::Variable && mode != Pacing::Mode::Every) return;
+    report({Lint::TickReadsFrame,
+            {fixed_step.name()},
+            "Time",
+            "the rate of FixedStep makes the length of a tick depend on the frames",
+            "use Rate::fixed or Rate::one_step, and give this rate to a group inside it"});
   }
 
   void check_single_writer(const Table& singleton) {

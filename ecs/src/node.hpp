@@ -115,6 +115,7 @@ struct Node {
   Work work;
   Bytes outbox;  // Events sent during this tick, in order.
   bool ran = false;
+  std::uint64_t ticks_idle = 0;  // Of an event reader: since it last ran.
 };
 
 using Nodes = std::vector<std::unique_ptr<Node>>;
@@ -129,6 +130,7 @@ struct Scope {
   static const Scope* innermost();
   // Null if this thread is not inside that world.
   static const Scope* current(const Storage& storage);
+  static bool in_tick(const Storage& storage);
   // Whether no other thread can be using the world.
   [[nodiscard]] bool alone() const {
     return !job && (time == nullptr || node->exclusive() || node->reads_world());

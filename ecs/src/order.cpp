@@ -156,7 +156,13 @@ void close_order(const Node& group) {
 // A priority alone does not keep two systems apart: if they do not conflict, neither can tell which ran
 // first.
 bool can_run_beside(const Node& earlier, const Node& later) {
-  const auto alone = [](const Node& node) { return node.spec.group || node.reads_world(); };
+  const auto alone = [](const Node& node) {
+    const Declaration& declared = node.spec.declaration;
+    // A group, or a system that can act only through what it has captured.
+    const bool silent =
+        declared.accesses.empty() && declared.states.empty() && !declared.commands && !declared.latches;
+    return silent || node.reads_world();
+  };
   return !alone(earlier) && !alone(later) && !firmly_ordered(earlier, later) &&
          !find_conflict(earlier, later, Grain::Pages);
 }

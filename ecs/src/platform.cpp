@@ -114,7 +114,8 @@ FloatModePin::FloatModePin() {
 }
 
 FloatModePin::~FloatModePin() {
-  if (found_ != 0) write_float_control((read_float_control() & ~kFloatModeBits) | found_);
+  const std::uint64_t control = read_float_control();
+  if ((control & kFloatModeBits) != found_) write_float_control((control & ~kFloatModeBits) | found_);
 }
 
 }  // namespace sametick::detail

@@ -13,6 +13,7 @@ void free_block(void* block, std::size_t bytes);
 void discard_range(std::byte* block, std::size_t bytes, std::size_t begin, std::size_t end);
 
 // While it lives, this thread rounds to nearest and keeps subnormals, whatever other code left behind.
+// It then puts back the mode that it found, whatever the code in between did.
 class FloatModePin {
  public:
   FloatModePin();

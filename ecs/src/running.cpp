@@ -156,7 +156,8 @@ void Scheduler::run_steps(const Pacing& rate, std::int64_t& backlog, std::uint64
 }
 
 void Scheduler::run_group(Node& group, const Time& parent) {
-  if (!group.running || &group == paused_group_ || stopped_) return;
+  // With FixedStep disabled there are still ticks, as there are from `tick`, but they are empty.
+  if ((!group.running && &group != fixed_step_) || &group == paused_group_ || stopped_) return;
   if (&group == fixed_step_) {
     backlog_ = add_time(backlog_, frame_delta_);
     run_steps(group.spec.rate, backlog_, frames_, true, [&](Duration step, bool clock_decides) {
@@ -185,6 +186,7 @@ bool Scheduler::run_tick(std::optional<Duration> delta) {
     watching_ = observer->watching();
   }
   latch_inputs();
+  for (Node* reader : readers_) ++reader->ticks_idle;
   Clock& now = edit_clock();
   const Duration passed = now.paused ? Duration::zero() : delta.value_or(Duration(now.step));
   now.elapsed = add_time(now.elapsed, passed);
@@ -269,7 +271,9 @@ void Scheduler::execute(Node& node, const Time& group_time) {
   const Scope scope(storage_, &node, node.work.lane, &time, false);
   node.work.lane.sort_key = 0;
   node.ran = false;
-  const Call call{world_, storage_, time, node.spec.parallel, node.spec.only};
+  if (node.spec.only && !storage_.alive(*node.spec.only)) return;
+  const FloatModePin pin;  // A system may call a library that changes the mode.
+  const Call call{world_, storage_, time, node.spec.parallel, node.spec.only.value_or(Entity{})};
   for (const Body& condition : node.spec.conditions) {
     if (!condition.run(condition.callable.get(), call)) return;
   }
@@ -285,6 +289,7 @@ void Scheduler::finish(Node& node, std::size_t commands_before) {
       write_own<RawBuffer>(*watch.pending, side).size = 0;
   }
   for (Table* table : node.watched_writes) Storage::drain(*table, nullptr, true);
+  if (node.ran) node.ticks_idle = 0;
   for (const Inbox& inbox : node.inboxes) {
     if (node.ran && read_own<RawBuffer>(*inbox.queue).size != 0) write_own<RawBuffer>(*inbox.queue).size = 0;
   }

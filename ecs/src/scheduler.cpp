@@ -104,7 +104,7 @@ Node* Scheduler::find(std::string_view name) const {
 
 Node& Scheduler::named(std::string_view name) const {
   Node* node = find(name);
-  if (node == nullptr) fail({"there is no system or group named ", name});
+  if (node == nullptr || node == &root()) fail({"there is no system or group named ", name});
   return *node;
 }
 
@@ -116,6 +116,8 @@ Spec& Scheduler::edit(std::uint32_t node) {
 
 void Scheduler::set_enabled(std::string_view name, bool enabled) {
   require_exclusive(storage_, "enable or disable a system");
+  if (name == Simulation && !enabled)
+    fail({"Simulation cannot be disabled, as the ticks run in it: disable FixedStep, or pause the world"});
   named(name).enabled = enabled;
   disabled_changed_ = true;
   update_running(true);
@@ -125,6 +127,8 @@ void Scheduler::remove(std::string_view name) {
   require_exclusive(storage_, "remove a system");
   Node& node = named(name);
   if (node.spec.group) fail({name, " is a group, which can be disabled but not removed"});
+  if (Scope::in_tick(storage_))
+    fail({"cannot remove ", name, " in a tick, as a rollback could not bring it back: disable it"});
   node.removed = true;
   by_name_.erase(node.name());
   unresolved_ = unstarted_ = disabled_changed_ = true;

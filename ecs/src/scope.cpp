@@ -30,6 +30,11 @@ const Scope* Scope::current(const Storage& storage) {
   return scope;
 }
 
+bool Scope::in_tick(const Storage& storage) {
+  const Scope* scope = current(storage);
+  return scope != nullptr && scope->node != nullptr && !scope->node->per_frame();
+}
+
 void Lane::count_draws(const char* stream, std::uint64_t count) {
   used = true;
   const auto known = std::find_if(draws.begin(), draws.end(),

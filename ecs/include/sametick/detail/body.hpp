@@ -160,6 +160,7 @@ using TermOf = std::remove_pointer_t<decltype(untag(term_of<P>()))>;
 
 template <class Result, class... Ps>
 struct Signature {
+  using Returns = Result;
   static constexpr bool kPerEntity = (false || ... || ParamOf<Ps>::kPerEntity);
   using OwnClauses = Clauses<TermOf<Ps>...>;
 
@@ -189,8 +190,7 @@ struct Signature {
   static bool run_with(F& function, [[maybe_unused]] const Call& call, std::index_sequence<I...>,
                        Made... made) {
     if constexpr (kPerEntity) {
-      static_assert(std::is_void_v<Result>,
-                    "a system returns nothing, and a run condition takes a Query, not components");
+      static_assert(!std::is_same_v<Result, bool>, "a run condition takes a Query, not components");
       const OwnClauses clauses(call.storage);
       walk({&call.storage, clauses.list, call.only}, call.parallel,
            [&](const Batch& batch) { for_each_match(function, batch.runs, source<Ps, I>(made, batch)...); });
@@ -228,9 +228,11 @@ auto signature_for() {
   }
 }
 
-template <class F>
+template <class Result, class F>
 Body make_body(F function, Storage& storage, Declaration& into) {
   using Parameters = decltype(signature_for<F>());
+  static_assert(std::is_same_v<typename Parameters::Returns, Result>,
+                "a system returns nothing, and a run condition returns a bool");
   Parameters::declare(storage, into);
   return {Box::of(std::move(function)), [](void* callable, const Call& call) {
             F& object = *static_cast<F*>(callable);

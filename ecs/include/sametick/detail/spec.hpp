@@ -42,7 +42,7 @@ struct Spec {
   std::vector<Body> conditions{};
   Declaration declaration{};
   bool parallel = false;
-  Entity only{};
+  std::optional<Entity> only{};
   std::string playback_group{};
   bool playback_at_begin = false;
 };

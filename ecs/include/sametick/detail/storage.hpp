@@ -68,9 +68,8 @@ class Storage {
 
   // While a system runs, refuses what it has not declared.
   Table& checked_table(const Type& type, Use use, Entity entity = {}) {
-    Table& found = table(type);
-    if (guarded) check_declared(found, use, entity);
-    return found;
+    if (guarded) check_declared(type, use, entity);
+    return table(type);
   }
 
   [[nodiscard]] const std::uint32_t* generations(std::size_t side) const {
@@ -160,7 +159,7 @@ class Storage {
   void index_tables();
   void list_in_page(Table& table, Entity entity);
   void unlist_from_page(Table& table, Entity entity);
-  void check_declared(const Table& table, Use use, Entity entity) const;
+  void check_declared(const Type& type, Use use, Entity entity) const;
   void check_structural(const char* what, Entity entity, const Type* type) const;
   [[noreturn]] static void fail_stale(Entity entity, const Table* about);
   [[noreturn]] void fail_absent(Entity entity, const Table& table) const;

@@ -89,7 +89,8 @@ class EventWriter {
   detail::Storage* storage_;
 };
 
-// The events sent since this system last ran. Each reader sees each event exactly once.
+// The events sent since this system last ran. Each reader sees each event exactly once. A disabled one
+// is sent none, and a per-frame one that has not run for 1,024 ticks keeps only the latest 65,536 at most.
 template <class E>
 struct EventReader : std::span<const E> {
   using std::span<const E>::span;
@@ -113,6 +114,7 @@ class Input {
 };
 
 // Where input waits for the next tick. For per-frame systems, and for code outside the world.
+// What waits here is not state, so a restore leaves it alone.
 class InputLatch {
  public:
   explicit InputLatch(detail::Scheduler& scheduler) : scheduler_(&scheduler) {}

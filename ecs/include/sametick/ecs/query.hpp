@@ -125,8 +125,11 @@ class Query {
   [[nodiscard]] std::default_sentinel_t end() const { return {}; }
 
  private:
-  friend class World;
-  [[nodiscard]] detail::Selection selection() const { return {storage_, clauses_.list}; }
+  // Checked at each use, since a query can be made in one place and captured by a system.
+  [[nodiscard]] detail::Selection selection() const {
+    if (storage_->guarded) detail::check_query(*storage_, clauses_.list);
+    return {storage_, clauses_.list};
+  }
 
   detail::Storage* storage_;
   Clauses clauses_;

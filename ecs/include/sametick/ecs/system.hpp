@@ -103,7 +103,7 @@ class SystemBuilder : public Placement<SystemBuilder> {
   template <class F>
   SystemBuilder run_if(F condition) const {
     detail::Spec& edited = spec();
-    edited.conditions.push_back(detail::make_body(std::move(condition), *storage_, edited.declaration));
+    edited.conditions.push_back(detail::make_body<bool>(std::move(condition), *storage_, edited.declaration));
     return *this;
   }
   template <class... Terms>

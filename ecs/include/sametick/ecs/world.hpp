@@ -46,7 +46,8 @@ class World {
 
   template <class... Ts>
   Entity spawn(Ts... components) {
-    storage_.require_structural("spawn");
+    const detail::Type* types[] = {&detail::type_of<Ts>()..., nullptr};
+    storage_.require_structural("spawn", {}, types[0]);
     const Entity entity = storage_.create(detail::kSetKey<Ts...>);
     (put(storage_.attach(storage_.table(detail::type_of<Ts>()), entity), components), ...);
     return entity;
@@ -102,12 +103,12 @@ class World {
 
   template <class... Terms>
   [[nodiscard]] Query<Terms...> query() {
-    return checked_query<Terms...>();
+    return Query<Terms...>(storage_);
   }
   template <class... Terms>
   [[nodiscard]] Query<Terms...> query() const {
     static_assert((kReadOnly<Terms> && ...), "a const World gives only const components");
-    return checked_query<Terms...>();
+    return Query<Terms...>(storage_);
   }
 
   // Singletons, services, events and input.
@@ -179,7 +180,7 @@ class World {
   template <class F>
   SystemBuilder system(std::string_view name, F function) {
     detail::Spec spec{.name = std::string(name)};
-    spec.body = detail::make_body(std::move(function), storage_, spec.declaration);
+    spec.body = detail::make_body<void>(std::move(function), storage_, spec.declaration);
     if constexpr (requires { &F::init; }) set_hook<F, &F::init>(spec, detail::Moment::Create);
     if constexpr (requires { &F::start; }) set_hook<F, &F::start>(spec, detail::Moment::Start);
     if constexpr (requires { &F::stop; }) set_hook<F, &F::stop>(spec, detail::Moment::Stop);
@@ -197,6 +198,7 @@ class World {
   // For a system, or a group with all that is in it.
   void enable(std::string_view name);
   void disable(std::string_view name);
+  // Like adding one, this changes the set-up and not the state, so a restore does not undo it.
   void remove_system(std::string_view name);
 
   // Throws on a cycle, or a constraint that cannot hold.
@@ -267,12 +269,6 @@ class World {
     } else {
       return *::new (slot) T(value);
     }
-  }
-  template <class... Terms>
-  Query<Terms...> checked_query() const {
-    const Query<Terms...> made(storage_);
-    if (storage_.guarded) detail::check_query(storage_, made.clauses_.list);
-    return made;
   }
   template <class F, auto Member>
   static void set_hook(detail::Spec& spec, detail::Moment moment) {

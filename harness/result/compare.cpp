@@ -30,6 +30,30 @@ bool shares_a_field(const Schema& a, const Schema& b) {
   return false;
 }
 
+// The types and order of a log's fields are inferred, so only their names can differ.
+void add_unshared_names(const TickSource& source, const TickSource& other,
+                        std::vector<std::string>& changes) {
+  const Schema& schema = source.header().schema;
+  const Schema shared = restricted_to(schema, other.header().schema);
+  std::vector<std::string> names;
+  for (std::size_t c = 0; c < schema.components.size(); ++c) {
+    const Component& component = schema.components[c];
+    const Component& kept = shared.components[c];
+    if (component.local) continue;
+    if (kept.local && component.fields.empty() && !component.name.empty()) names.push_back(component.name);
+    for (std::size_t f = 0; f < component.fields.size(); ++f) {
+      if (!component.fields[f].local && (kept.local || kept.fields[f].local))
+        names.push_back(field_path(component, component.fields[f]));
+    }
+  }
+  constexpr std::size_t kListed = 10;
+  if (const std::size_t count = names.size(); count > kListed + 1) {
+    names.resize(kListed);
+    names.push_back(fmt::format("{} more", count - kListed));
+  }
+  if (!names.empty()) changes.push_back(fmt::format("only {} has {}", source.name(), in_words(names)));
+}
+
 std::string describe_input_difference(const Schema& schema_a, const std::vector<InputValue>& a,
                                       const Schema& schema_b, const std::vector<InputValue>& b) {
   std::map<std::pair<std::string, std::uint32_t>, std::pair<const Literal*, const Literal*>> both;
@@ -53,7 +77,12 @@ class Comparer {
       : a_(a), b_(b), schema_a_(a.header().schema), schema_b_(b.header().schema), options_(options) {
     const bool has_hash_log = a.form() == Form::kHashLog || b.form() == Form::kHashLog;
     are_traces_ = a.form() == Form::kTrace && b.form() == Form::kTrace;
-    if (!has_hash_log) result_.schema_changes = schema_changes(schema_a_, schema_b_);
+    if (are_traces_) {
+      result_.schema_changes = schema_changes(schema_a_, schema_b_);
+    } else if (!has_hash_log) {
+      add_unshared_names(a, b, result_.schema_changes);
+      add_unshared_names(b, a, result_.schema_changes);
+    }
     digests_compare_ = result_.schema_changes.empty();
     states_compare_ = !has_hash_log && shares_a_field(schema_a_, schema_b_);
     inputs_align_ = schema_a_.inputs == schema_b_.inputs;

@@ -24,12 +24,20 @@ std::string why_nothing_compares(const Comparison& comparison, const TickSource&
                        range_text(b, comparison.range_b));
   }
   const std::string both = fmt::format("{} and {} have nothing to compare: ", a.name(), b.name());
-  if (comparison.schema_changes.empty()) return both + "one has only hashes, and the other only state";
-  const bool has_log = a.form() != TickSource::Form::kTrace || b.form() != TickSource::Form::kTrace;
-  return both +
-         (has_log ? "no tick has state with a field in common (record a trace with --detail state); "
-                  : "their digests cover other schemas, and no tick has state with a field in common; ") +
-         comparison.schema_changes.front();
+  const bool has_trace = a.form() == TickSource::Form::kTrace || b.form() == TickSource::Form::kTrace;
+  const bool are_traces = has_trace && a.form() == b.form();
+  if (comparison.schema_changes.empty()) {
+    if (has_trace) return both + "the trace has no state for the log's ticks; record it with --detail state";
+    return both +
+           (a.form() == b.form() ? "they have no field" : "one has only hashes, and the other only state");
+  }
+  const std::string changes =
+      are_traces ? comparison.schema_changes.front() : join(comparison.schema_changes, "; ");
+  if (are_traces)
+    return both + "their digests cover other schemas, and no tick has state with a field in common; " +
+           changes;
+  return both + "no tick has state with a field in common" +
+         (has_trace ? " (record the trace with --detail state); " : "; ") + changes;
 }
 
 void explain_causes(const Comparison& comparison, const TraceHeader& a, const TraceHeader& b,
@@ -71,7 +79,7 @@ void add_notes(const Comparison& comparison, const TickSource& a, const TickSour
                std::vector<std::string>& notes) {
   if (!comparison.schema_changes.empty()) {
     notes.push_back("the schemas differ, so only the fields that both have were compared: " +
-                    in_words(comparison.schema_changes));
+                    join(comparison.schema_changes, "; "));
   }
   const std::optional<Divergence>& divergence = comparison.divergence;
   if (divergence && comparison.last_agreed && *comparison.last_agreed + 1 < divergence->tick) {

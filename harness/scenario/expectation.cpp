@@ -74,8 +74,8 @@ class BoundCheck {
                          range_in_words(bound_, Type::kU64), length);
     }
     std::string found = "only " + counted(length, "item");
-    if (is_string_type(field.type) || bound_.item < length) {
-      const Literal value = is_string_type(field.type)
+    if (is_string(field.type) || bound_.item < length) {
+      const Literal value = is_string(field.type)
                                 ? Literal(std::string(items))
                                 : literal_of(field.type, item_bits(field.type, items, bound_.item));
       if (is_within(value, bound_)) return {};
@@ -86,7 +86,7 @@ class BoundCheck {
 
  private:
   [[nodiscard]] std::string name(const Field& field) const {
-    const bool is_whole = bound_.item == kWholeField || field.count == 1 || is_string_type(field.type);
+    const bool is_whole = bound_.item == kWholeField || field.count == 1 || is_string(field.type);
     if (is_list_field(component_, field)) {
       return is_whole ? component_.name : fmt::format("{}[{}].{}", component_.name, bound_.item, field.name);
     }

@@ -18,9 +18,9 @@ std::string values_of_type(Type type) {
   if (type == Type::kText) return "text in quotes";
   if (type == Type::kBytes) return "pairs of hexadecimal digits in quotes";
   if (type == Type::kId) return "a label or an id";
-  if (is_float_type(type)) return fmt::format("a number that fits {}", type_name(type));
+  if (is_float(type)) return fmt::format("a number that fits {}", type_name(type));
   const std::uint64_t all = UINT64_MAX >> (64 - 8 * item_bytes(type));
-  if (is_signed_type(type)) return fmt::format("a whole number from -{} to {}", all / 2 + 1, all / 2);
+  if (is_signed(type)) return fmt::format("a whole number from -{} to {}", all / 2 + 1, all / 2);
   return fmt::format("a whole number from 0 to {}", all);
 }
 
@@ -42,7 +42,7 @@ std::vector<FieldValue> spread_arrays(const Component& component, std::vector<Fi
 }  // namespace
 
 bool is_list_field(const Component& component, const Field& field) {
-  return component.list && field.count == 0 && !is_string_type(field.type);
+  return component.list && field.count == 0 && !is_string(field.type);
 }
 
 const Component& FieldResolver::component(const std::string& name, Line line) const {
@@ -89,7 +89,7 @@ FieldResolver::Place FieldResolver::find_place(const Component& component, const
   std::string rest = name.substr(close + 1);
   if (in_list && rest.starts_with('.')) rest.erase(0, 1);
   const Field* field = in_list ? named(rest) : rest.empty() ? named(name.substr(0, open)) : nullptr;
-  if (field == nullptr || !index || is_string_type(field->type) || (in_list && field->count != 0)) return {};
+  if (field == nullptr || !index || is_string(field->type) || (in_list && field->count != 0)) return {};
   if (*index >= (field->count == 0 ? kTableValuesMax : field->count)) return {};
   return {field, static_cast<std::uint32_t>(*index)};
 }
@@ -97,7 +97,7 @@ FieldResolver::Place FieldResolver::find_place(const Component& component, const
 Literal FieldResolver::typed(const Literal& value, Type type, bool is_hex, const std::string& what,
                              Line line) const {
   const auto* text = std::get_if<std::string>(&value);
-  if (!is_string_type(type)) {
+  if (!is_string(type)) {
     if (auto number = number_as(value, type)) return std::move(*number);
   } else if (text != nullptr && (type == Type::kText || !is_hex)) {
     return value;
@@ -191,7 +191,7 @@ void FieldResolver::resolve(ComponentValue& value, std::size_t edits) {
             [](const FieldValue& a, const FieldValue& b) { return a.field < b.field; });
   for (FieldValue& given : value.fields) {
     const Field& field = declared.fields[*declared.find_field(given.field)];
-    const std::size_t count = is_string_type(field.type) ? 1 : field.count;
+    const std::size_t count = is_string(field.type) ? 1 : field.count;
     if (count != 0 && given.items.size() != count) {
       refuse_line(path_, given.line,
                   fmt::format("`{}.{}` takes {}, not {}", declared.name, field.name, counted(count, "value"),

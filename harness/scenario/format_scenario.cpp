@@ -71,8 +71,8 @@ std::string component_toml(const ComponentValue& value, const Component& compone
       std::vector<std::string> items;
       items.reserve(given.items.size());
       for (const Literal& item : given.items) items.push_back(literal_toml(item, field.type));
-      pairs.push_back(toml_pair(
-          field.name, field.count == 1 || is_string_type(field.type) ? items.at(0) : toml_array(items)));
+      pairs.push_back(
+          toml_pair(field.name, field.count == 1 || is_string(field.type) ? items.at(0) : toml_array(items)));
     }
   }
   return toml_table(pairs);
@@ -143,7 +143,7 @@ std::string expectation_toml(const Expectation& expectation, const Schema& schem
       length = &*bound;
       pairs.push_back(toml_pair(field.name, bounded_array_toml(*bound, expectation.bounds, field.type)));
     } else if (length == nullptr || length->component != bound->component || length->field != bound->field) {
-      const bool is_single = field.count == 1 || is_string_type(field.type);
+      const bool is_single = field.count == 1 || is_string(field.type);
       pairs.push_back(toml_pair(is_single ? field.name : fmt::format("{}[{}]", field.name, bound->item),
                                 range_toml(*bound, field.type)));
     }

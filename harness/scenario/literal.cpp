@@ -63,7 +63,7 @@ std::string literal_text(const Literal& value) {
 
 std::optional<Literal> number_as(const Literal& value, Type type) {
   if (std::holds_alternative<bool>(value)) return type == Type::kBool ? std::optional(value) : std::nullopt;
-  const auto bits = is_float_type(type) ? real_number_bits(value, type) : whole_number_bits(value, type);
+  const auto bits = is_float(type) ? real_number_bits(value, type) : whole_number_bits(value, type);
   return bits ? std::optional(literal_of(type, *bits)) : std::nullopt;
 }
 
@@ -90,7 +90,7 @@ std::uint64_t literal_bits(const Literal& value, Type type) {
 }
 
 std::string literal_bytes(const Literal& value, Type type) {
-  if (is_string_type(type)) return std::get<std::string>(value);
+  if (is_string(type)) return std::get<std::string>(value);
   std::string bytes;
   append_item(bytes, type, literal_bits(value, type));
   return bytes;
@@ -100,7 +100,7 @@ Literal literal_of(Type type, std::uint64_t bits) {
   if (type == Type::kBool) return bits != 0;
   if (type == Type::kF32) return widen_float(static_cast<std::uint32_t>(bits));
   if (type == Type::kF64) return std::bit_cast<double>(bits);
-  if (is_signed_type(type)) return static_cast<std::int64_t>(bits);
+  if (is_signed(type)) return static_cast<std::int64_t>(bits);
   return bits;
 }
 

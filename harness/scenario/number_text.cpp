@@ -135,13 +135,9 @@ std::optional<double> parse_double(std::string_view text) {
   return bits ? std::optional(std::bit_cast<double>(*bits)) : std::nullopt;
 }
 
-bool is_signed_type(Type type) {
-  return type == Type::kI8 || type == Type::kI16 || type == Type::kI32 || type == Type::kI64;
-}
-
 std::optional<std::uint64_t> integer_bits(bool negative, std::uint64_t magnitude, Type type) {
   const std::uint64_t all = type == Type::kBool ? 1 : UINT64_MAX >> (64 - 8 * item_bytes(type));
-  const std::uint64_t most = is_signed_type(type) ? all / 2 + (negative ? 1 : 0) : negative ? 0 : all;
+  const std::uint64_t most = is_signed(type) ? all / 2 + (negative ? 1 : 0) : negative ? 0 : all;
   if (magnitude > most) return std::nullopt;
   return negative ? 0 - magnitude : magnitude;
 }

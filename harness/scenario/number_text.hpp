@@ -32,9 +32,6 @@ struct Decimal {
 [[nodiscard]] std::optional<std::uint64_t> parse_float_bits(std::string_view text, Type type);
 [[nodiscard]] std::optional<double> parse_double(std::string_view text);
 
-[[nodiscard]] bool is_signed_type(Type type);
-[[nodiscard]] inline bool is_float_type(Type type) { return type == Type::kF32 || type == Type::kF64; }
-[[nodiscard]] inline bool is_string_type(Type type) { return type == Type::kText || type == Type::kBytes; }
 // The widened item of an integer, BOOL or ID type, if the number fits it.
 [[nodiscard]] std::optional<std::uint64_t> integer_bits(bool negative, std::uint64_t magnitude, Type type);
 // Appends one little-endian item.

@@ -22,8 +22,8 @@ bool FieldResolver::place_length(const Component& component, Bound& bound) const
   }
   if (field == nullptr && is_spread) return false;
   if (field == nullptr) refuse_field(component, name, bound.line);
-  const std::uint64_t count = is_string_type(field->type) ? 1 : field->count;
-  if (count != 0 && (is_string_type(field->type) || bound.min != Literal(count))) {
+  const std::uint64_t count = is_string(field->type) ? 1 : field->count;
+  if (count != 0 && (is_string(field->type) || bound.min != Literal(count))) {
     refuse_line(path_, bound.line,
                 fmt::format("`{}.{}` has {}", component.name, field->name, counted(count, "value")));
   }
@@ -42,7 +42,7 @@ bool FieldResolver::place_bound(const Component& component, Bound& bound) const 
     place = find_place(component, bound.field);
   }
   if (place.field == nullptr) refuse_field(component, bound.field, bound.line);
-  if (!place.item && place.field->count != 1 && !is_string_type(place.field->type)) {
+  if (!place.item && place.field->count != 1 && !is_string(place.field->type)) {
     refuse_line(path_, bound.line,
                 fmt::format("`{0}.{1}` is an array: give all its values, or one as \"{1}[0]\"",
                             component.name, place.field->name));

@@ -22,6 +22,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 if(SAMETICK_SANITIZE)
   add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${SAMETICK_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SAMETICK_SANITIZE})
+  add_compile_definitions(SAMETICK_SANITIZED)
 endif()
 
 # Our language level and warnings. OPTIMIZE lowers the release level of code that is never hot, to build sooner.

@@ -64,7 +64,7 @@ std::string spelled(const LogToken& token, Spelling spelling) {
 std::optional<std::uint64_t> token_bits(const LogToken& token, Type type) {
   const std::string text = number_spelling(token);
   const auto number = exact_number(text);
-  if (is_float_type(type)) return number ? number->float_bits(type) : parse_float_bits(text, type);
+  if (is_float(type)) return number ? number->float_bits(type) : parse_float_bits(text, type);
   const auto magnitude = number ? number->magnitude() : std::nullopt;
   return magnitude ? integer_bits(number->negative, *magnitude, type) : std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "scenario/number_text.hpp"
@@ -11,13 +12,15 @@
 namespace sametick::harness {
 namespace {
 
-// A header that is not UTF-8 was most likely saved in a Western code page.
-std::string header_name(std::string_view cell) {
-  if (valid_utf8_bytes(cell) == cell.size()) return std::string(without_padding(cell));
-  std::string name;
-  for (const char c : cell) append_utf8(name, static_cast<unsigned char>(c));
-  return std::string(without_padding(name));
+// A cell that is not UTF-8 was most likely saved in a Western code page.
+std::string cell_as_utf8(std::string cell) {
+  if (valid_utf8_bytes(cell) == cell.size()) return cell;
+  std::string text;
+  for (const char c : cell) append_utf8(text, static_cast<unsigned char>(c));
+  return text;
 }
+
+std::string header_name(const std::string& cell) { return std::string(without_padding(cell_as_utf8(cell))); }
 
 class CsvRows final : public RowReader {
  public:
@@ -71,7 +74,8 @@ class CsvRows final : public RowReader {
       }
       if (!seen.insert(names_[i]).second)
         throw BadRow(fmt::format("two columns are named {}", excerpt_of(names_[i])));
-      columns_[i] = layout_.column(names_[i]);
+      const auto [owner, field] = split_column_name(names_[i]);
+      columns_[i] = layout_.column(layout_.component(owner), field);
     }
     if (entity && seen.empty())
       throw BadRow("unknown column layout: a state log needs a column for at least one field");
@@ -129,6 +133,18 @@ class CsvRows final : public RowReader {
         has_extra && separator_ == ',' ? "; with decimal commas, separate the cells by semicolons" : ""));
   }
 
+  // The first cell may be a colour, such as #ff0000.
+  bool is_row(std::string_view line) override {
+    try {
+      split_cells(line, false);
+      check_cell_count();
+      std::ignore = read_tick(without_padding(cells_[tick_]));
+      return true;
+    } catch (const BadRow&) {
+      return false;
+    }
+  }
+
   bool parse(std::string_view line, LogRow& row) override {
     split_cells(line, true);
     if (std::all_of(cells_.begin(), cells_.end(), [](const std::string& cell) { return cell.empty(); }))
@@ -165,7 +181,7 @@ class CsvRows final : public RowReader {
     if (std::none_of(row.parts.rbegin(), row.parts.rend(), is_it)) row.parts.push_back({component});
     if (text.empty()) return;
     row.cells.push_back({column, static_cast<std::uint32_t>(row.tokens.size())});
-    row.tokens.push_back({std::move(text)});
+    row.tokens.push_back({cell_as_utf8(std::move(text))});
   }
 
   char separator_ = ',';

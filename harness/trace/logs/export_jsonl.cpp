@@ -23,8 +23,8 @@ std::string jsonl_key(const std::string& name, bool is_top_level) {
 // JSON has no number for a NaN or an infinity, and no truth value for a byte above 1.
 std::string jsonl_item(Type type, std::uint64_t bits) {
   if (type == Type::kBool) return bits > 1 ? fmt::format("\"{}\"", bits) : bits == 1 ? "true" : "false";
-  if (!is_float_type(type))
-    return is_signed_type(type) ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
+  if (!is_float(type))
+    return is_signed(type) ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
   return std::isfinite(item_number(type, bits)) ? item_text(type, bits)
                                                 : double_quoted(item_text(type, bits));
 }

@@ -58,7 +58,7 @@ class JsonLineBuilder {
     if (open_.size() >= kLogNestingMax)
       throw BadRow(fmt::format("the line is nested more than {} deep", kLogNestingMax));
     add(kind);
-    latest_->children.reserve(4);
+    if (open_.size() < 2) latest_->children.reserve(4);
     open_.push_back(latest_);
     return true;
   }

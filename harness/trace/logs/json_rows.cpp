@@ -39,6 +39,7 @@ class JsonRows final : public RowReader {
     for (std::size_t i = 0; i < root.children.size(); ++i) {
       if (i != tick && i != entity) read_member(root.children[i], row);
     }
+    if (row.entity && row.parts.empty()) part_of(layout_.component(""), row);
     return true;
   }
 
@@ -69,11 +70,11 @@ class JsonRows final : public RowReader {
       }
     } else if (node.kind != JsonNode::kNull) {
       // Outside any entity, the nameless component would be taken for an entity's.
-      const bool is_global = !row.entity && node.key.find('.') == std::string::npos;
-      const LogLayout::Column column =
-          layout_.columns[layout_.column(is_global ? "global." + node.key : node.key)];
-      part_of(column.component, row);
-      read_field(node, column.component, column.field, row);
+      const std::string name = unescaped_name(node.key);
+      const auto [owner, field] = split_column_name(name);
+      const std::uint32_t component = layout_.component(!row.entity && owner.empty() ? "global" : owner);
+      part_of(component, row);
+      read_field(node, component, field, row);
     }
   }
 
@@ -86,6 +87,7 @@ class JsonRows final : public RowReader {
   }
 
   void read_field(JsonNode& node, std::uint32_t component, const std::string& field, LogRow& row) {
+    check_name_length(field);
     if (node.kind == JsonNode::kObject && node.children.size() == 1 && node.children[0].key == kBytesKey) {
       auto bytes = bytes_from_hex(node.children[0].token.text);
       if (!bytes) throw BadRow(fmt::format("`{}` must be pairs of hexadecimal digits", kBytesKey));

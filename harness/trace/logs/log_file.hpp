@@ -11,13 +11,13 @@
 namespace sametick::harness {
 
 // The limits of a text log, each far above real use.
-constexpr std::size_t kLogLineBytesMax = 128 << 20;
-constexpr std::size_t kLogLineValuesMax = 4'000'000;
+constexpr std::size_t kLogLineBytesMax = 64 << 20;
+constexpr std::size_t kLogLineValuesMax = 1'000'000;
 constexpr std::size_t kLogColumnsMax = 16'384;
 constexpr std::size_t kLogNameBytesMax = 1024;
 constexpr std::size_t kLogNestingMax = 32;
 constexpr std::size_t kLogTitleLinesMax = 1000;
-constexpr std::size_t kLogTickCellsMax = 64'000'000;
+constexpr std::size_t kLogTickCellsMax = 16'000'000;
 constexpr std::size_t kLogExtentsMax = 4'000'000;  // One for each rollback, and for each 4 KiB.
 
 // A file that can be read many times and from any place. A pipe is copied to make it so.

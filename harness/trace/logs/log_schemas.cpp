@@ -38,6 +38,7 @@ struct SharedField {
 
 struct SharedComponent {
   const Component* in_trace = nullptr;
+  bool global = false;
   KnownNames names;
   std::map<std::string, SharedField> fields;
 };
@@ -72,18 +73,26 @@ bool holds_hashes(const std::vector<ColumnUse>& uses, const std::string& name) {
   const auto is_hex = [](const ColumnUse& use) {
     return use.values().hex_width >= 8 && use.values().hex_width != SIZE_MAX;
   };
+  const auto is_csv_of_hashes = [&](const ColumnUse& use) {
+    return use.log->layout.separator != 0 && (is_hex(use) || column_role(name) == ColumnRole::kHash);
+  };
   return first_with(uses, ValueKind::kArray) == nullptr &&
-         (column_role(name) == ColumnRole::kHash || std::any_of(uses.begin(), uses.end(), is_hex)) &&
+         std::any_of(uses.begin(), uses.end(), is_csv_of_hashes) &&
          std::all_of(uses.begin(), uses.end(), [&](const ColumnUse& use) {
-           return use.log->layout.separator != 0 && (is_hex(use) || column_role(name) == ColumnRole::kHash);
+           return is_csv_of_hashes(use) ||
+                  (use.log->layout.separator == 0 && !use.values().first[ValueKind::kNumber]);
          });
 }
 
 std::pair<Type, Spelling> shared_type(const SharedField& shared, const std::string& name) {
   const std::vector<ColumnUse>& uses = shared.uses;
   const Field* traced = shared.in_trace;
-  if (traced != nullptr && is_string_type(traced->type)) return {traced->type, Spelling::kAsWritten};
-  refuse_mixture(uses, ValueKind::kArray, ValueKind::kSingle);
+  if (traced != nullptr && is_string(traced->type)) return {traced->type, Spelling::kAsWritten};
+  // An array of texts is kept as one text, and so exported.
+  const ColumnUse* single = first_with(uses, ValueKind::kSingle);
+  if (single != nullptr && !single->values().first[ValueKind::kSingle].text.starts_with('[')) {
+    refuse_mixture(uses, ValueKind::kArray, ValueKind::kSingle);
+  }
   const ColumnUse* text = first_with(uses, ValueKind::kText);
   if (text != nullptr && traced != nullptr) {
     const Sighting& seen = text->values().first[ValueKind::kText];
@@ -100,7 +109,7 @@ std::pair<Type, Spelling> shared_type(const SharedField& shared, const std::stri
     refuse_mixture({use}, ValueKind::kNumber, ValueKind::kTruth);
     needs.add(use.values().numbers);
   }
-  if (traced != nullptr && (is_float_type(traced->type) || needs.fits(traced->type)))
+  if (traced != nullptr && (is_float(traced->type) || needs.fits(traced->type)))
     return {traced->type, Spelling::kNumber};
   // A number that the trace's type cannot hold is a difference, which a wider type will show.
   if (traced != nullptr)
@@ -113,7 +122,7 @@ std::pair<Type, Spelling> shared_type(const SharedField& shared, const std::stri
 }
 
 void choose_count(const SharedField& shared, Field& field) {
-  if (is_string_type(field.type)) {
+  if (is_string(field.type)) {
     field.count = 0;
     return;
   }
@@ -121,8 +130,7 @@ void choose_count(const SharedField& shared, Field& field) {
   field.count = !is_array ? 1 : shared.in_trace != nullptr ? shared.in_trace->count : 0;
   for (const ColumnUse& use : shared.uses) {
     const ColumnValues& values = use.values();
-    const bool has_gaps =
-        values.cells < use.log->components[use.log->layout.columns[use.column].component].rows;
+    const bool has_gaps = values.cells < use.log->rows_of(use.log->layout.columns[use.column].component);
     if (has_gaps || (values.cells > 0 && (values.shortest != field.count || values.longest != field.count)))
       field.count = 0;
   }
@@ -157,6 +165,7 @@ class SchemaCatalog {
     for (const Component& component : schema.components) {
       SharedComponent& shared = components_[names_.spelling(component.name, false)];
       if (shared.in_trace == nullptr) shared.in_trace = &component;
+      shared.global = shared.global || component.global;
       for (const Field& field : component.fields) {
         SharedField& shared_field = shared.fields[shared.names.spelling(field.name, false)];
         if (shared_field.in_trace == nullptr) shared_field.in_trace = &field;
@@ -183,8 +192,8 @@ class SchemaCatalog {
       if (const Component* traced = components_[name].in_trace) {
         component.list = traced->list;
         component.bookkeeping = traced->bookkeeping;
-        component.global = component.global || (traced->global && use.rows == 0);
       }
+      if (component.global) components_[name].global = true;
       typed.schema.components.push_back(std::move(component));
     }
     for (std::uint32_t column = 0; column < log.columns.size(); ++column) {
@@ -217,6 +226,13 @@ class SchemaCatalog {
           typed.spellings[use.column] = spelling;
         }
       }
+    }
+  }
+
+  // A component with no row is global if it is so in another file.
+  void assign_scopes(const LogSurvey& log, Schema& schema) const {
+    for (std::size_t i = 0; i < schema.components.size(); ++i) {
+      if (log.rows_of(i) == 0) schema.components[i].global = components_.at(schema.components[i].name).global;
     }
   }
 
@@ -258,6 +274,7 @@ std::vector<LogSchema> agree_on_schemas(const std::vector<const LogSurvey*>& log
   }
   catalog.assign_types(schemas);
   for (std::size_t i = 0; i < logs.size(); ++i) {
+    catalog.assign_scopes(*logs[i], schemas[i].schema);
     check_decimal_marks(*logs[i], schemas[i]);
     sort_fields(schemas[i]);
   }

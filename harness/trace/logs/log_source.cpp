@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "state/hash.hpp"
@@ -73,6 +75,7 @@ class LogSource final : public TickSource {
     if (log_->ticks_replaced > 0)
       notes.push_back(counted(log_->ticks_replaced, "tick was", "ticks were") +
                       " logged again after a rollback");
+    notes.insert(notes.end(), log_->doubts.begin(), log_->doubts.end());
     if (log_->hashes_missing > 0)
       notes.push_back(counted(log_->hashes_missing, "row has", "rows have") + " no hash");
     std::vector<std::string> ignored;
@@ -95,10 +98,9 @@ class LogSource final : public TickSource {
   void read_state() {
     view_.begin({.keep = true});
     std::size_t cells = 0;
-    for (; row_ != nullptr && row_->tick == record_.tick; advance()) {
-      if ((cells += put_row(*row_)) > kLogTickCellsMax)
-        throw BadRow(fmt::format("one tick has more than {} cells", kLogTickCellsMax));
-    }
+    for (; row_ != nullptr && row_->tick == record_.tick; advance())
+      check_tick_cells(cells += put_row(*row_));
+    put_implied_rows(cells);
     view_.end();
     record_.state = view_.snapshot();
   }
@@ -118,17 +120,37 @@ class LogSource final : public TickSource {
       filled_[cell.column] = row_number_;
     }
     std::size_t cells = row.cells.size();
-    for (const LogPart& part : row.parts) {
-      for (const std::uint32_t column : gaps_[part.component]) {
-        if (filled_[column] == row_number_) continue;
-        view_.put_items(static_cast<std::int32_t>(column), id, "", 0);
-        ++cells;
-      }
-      if (!part.enabled || typed_.schema.components[part.component].fields.empty()) {
-        view_.put_component(static_cast<std::int32_t>(part.component), id, part.enabled);
-      }
+    for (const LogPart& part : row.parts) cells += complete_part(part, id);
+    if (implied_ && row.entity) {
+      const auto is_implied = [&](const LogPart& part) { return part.component == implied_; };
+      entities_.emplace_back(id, std::none_of(row.parts.begin(), row.parts.end(), is_implied));
     }
     return cells;
+  }
+
+  // Puts what the current row left empty, and returns the number of those cells.
+  std::size_t complete_part(const LogPart& part, std::uint64_t id) {
+    std::size_t cells = 0;
+    for (const std::uint32_t column : gaps_[part.component]) {
+      if (filled_[column] == row_number_) continue;
+      view_.put_items(static_cast<std::int32_t>(column), id, "", 0);
+      ++cells;
+    }
+    if (!part.enabled || typed_.schema.components[part.component].fields.empty()) {
+      view_.put_component(static_cast<std::int32_t>(part.component), id, part.enabled);
+    }
+    return cells;
+  }
+
+  void put_implied_rows(std::size_t cells) {
+    ++row_number_;
+    std::sort(entities_.begin(), entities_.end());
+    std::optional<std::uint64_t> latest;
+    for (const auto& [id, lacks_it] : entities_) {
+      if (std::exchange(latest, id) != id && lacks_it)
+        check_tick_cells(cells += complete_part({*implied_}, id));
+    }
+    entities_.clear();
   }
 
   std::unique_ptr<LogSurvey> log_;
@@ -142,6 +164,8 @@ class LogSource final : public TickSource {
   std::vector<std::vector<std::uint32_t>> gaps_;  // For each component, the columns that may be empty.
   std::vector<std::uint64_t> filled_;             // For each column, the number of the last row that had it.
   std::uint64_t row_number_ = 0;
+  std::optional<std::uint32_t> implied_ = log_->implied_component();
+  std::vector<std::pair<std::uint64_t, bool>> entities_;  // Each line's id, and whether it lacks `implied_`.
   bool has_begun_ = false;
   const LogRow* row_ = nullptr;
   std::string items_;

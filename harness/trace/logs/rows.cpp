@@ -9,8 +9,7 @@ namespace sametick::harness {
 namespace {
 
 void check_new_name(const std::string& name, std::size_t names_so_far) {
-  if (name.size() > kLogNameBytesMax)
-    throw BadRow(fmt::format("a name is longer than {} bytes", kLogNameBytesMax));
+  check_name_length(name);
   if (names_so_far >= kLogColumnsMax)
     throw BadRow(fmt::format("the log has more than {} columns", kLogColumnsMax));
 }
@@ -27,9 +26,13 @@ std::optional<std::uint64_t> whole_number_in(std::string_view text, bool may_be_
 
 }  // namespace
 
+std::optional<std::uint32_t> LogLayout::find_component(const std::string& name) const {
+  const auto found = component_numbers_.find(name);
+  return found == component_numbers_.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::uint32_t LogLayout::component(const std::string& name) {
-  if (const auto found = component_numbers_.find(name); found != component_numbers_.end())
-    return found->second;
+  if (const auto found = find_component(name)) return *found;
   check_new_name(name, components.size());
   components.push_back(name);
   return component_numbers_[name] = static_cast<std::uint32_t>(components.size() - 1);
@@ -43,10 +46,10 @@ std::uint32_t LogLayout::column(std::uint32_t component, const std::string& fiel
   return column_numbers_[key] = static_cast<std::uint32_t>(columns.size() - 1);
 }
 
-std::uint32_t LogLayout::column(const std::string& name) {
+std::pair<std::string, std::string> split_column_name(const std::string& name) {
   const std::size_t dot = name.find('.');
-  if (dot == 0 || dot >= name.size() - 1) return column(component(""), name);
-  return column(component(name.substr(0, dot)), name.substr(dot + 1));
+  if (dot == 0 || dot >= name.size() - 1) return {"", name};
+  return {name.substr(0, dot), name.substr(dot + 1)};
 }
 
 std::string LogLayout::column_name(std::uint32_t column) const {
@@ -60,7 +63,7 @@ bool RowReader::next(LogRow& row) {
     const auto line = lines.next();
     if (!line) return false;
     const std::string_view text = without_padding(*line);
-    if (text.empty() || text.starts_with('#') || text.starts_with("//")) continue;
+    if (text.empty() || ((text.starts_with('#') || text.starts_with("//")) && !is_row(*line))) continue;
     if (text.find('\0') != std::string_view::npos)
       throw BadRow("the line has a zero byte, so the log is damaged");
     row.entity.reset();
@@ -132,6 +135,16 @@ std::optional<std::size_t> find_role(const std::vector<std::string>& names, Colu
                              names[found[1]], what));
   }
   return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+void check_tick_cells(std::uint64_t cells) {
+  if (cells > kLogTickCellsMax)
+    throw BadRow(fmt::format("one tick has more than {} values", kLogTickCellsMax));
+}
+
+void check_name_length(const std::string& name) {
+  if (name.size() > kLogNameBytesMax)
+    throw BadRow(fmt::format("a name is longer than {} bytes", kLogNameBytesMax));
 }
 
 Tick read_tick(std::string_view text) {

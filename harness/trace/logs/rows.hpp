@@ -65,10 +65,9 @@ class LogLayout {
     std::uint32_t component = 0;
     std::string field;
   };
+  [[nodiscard]] std::optional<std::uint32_t> find_component(const std::string& name) const;
   std::uint32_t component(const std::string& name);
   std::uint32_t column(std::uint32_t component, const std::string& field);
-  // "Position.x" or "hp", as a header has it.
-  std::uint32_t column(const std::string& name);
   [[nodiscard]] std::string column_name(std::uint32_t column) const;
 
   bool is_hash_log = false;
@@ -92,6 +91,8 @@ class RowReader {
   LineReader lines;
 
  protected:
+  // Asked of a line that begins as a comment does.
+  virtual bool is_row(std::string_view /*line*/) { return false; }
   // False for a line that holds no row.
   virtual bool parse(std::string_view line, LogRow& row) = 0;
   LogLayout& layout_;
@@ -103,10 +104,16 @@ class RowReader {
 // Null unless the line at `header` names the columns of a log.
 [[nodiscard]] std::unique_ptr<RowReader> csv_rows(const LogFile& file, LogLayout& layout, LogPlace header);
 
+// The component and the field of "Position.x"; the component of "hp" has no name.
+[[nodiscard]] std::pair<std::string, std::string> split_column_name(const std::string& name);
+
 enum class ColumnRole : std::uint8_t { kOther, kTick, kEntity, kHash };
 [[nodiscard]] ColumnRole column_role(std::string_view name);
 // Which of the names has the role. `tick` and `entity` come before their synonyms; other doubt is a BadRow.
 [[nodiscard]] std::optional<std::size_t> find_role(const std::vector<std::string>& names, ColumnRole role);
+// These four throw BadRow.
+void check_tick_cells(std::uint64_t cells);
+void check_name_length(const std::string& name);
 [[nodiscard]] Tick read_tick(std::string_view text);
 [[nodiscard]] std::uint64_t read_entity(std::string_view text);
 [[nodiscard]] std::string_view without_padding(std::string_view text);

@@ -1,6 +1,7 @@
 #include "trace/logs/sources.hpp"
 
 #include "trace/logs/log_source.hpp"
+#include "trace/logs/shared_keys.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
@@ -30,7 +31,7 @@ std::vector<std::unique_ptr<TickSource>> open_sources(const std::vector<std::str
   std::vector<std::unique_ptr<TickSource>> sources(paths.size());
   std::vector<std::unique_ptr<LogSurvey>> surveys(paths.size());
   std::vector<const Schema*> traces;
-  std::vector<const LogSurvey*> logs;
+  std::vector<LogSurvey*> logs;
   bool any_hexadecimal = false;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     LogFile file(paths[i]);
@@ -47,7 +48,8 @@ std::vector<std::unique_ptr<TickSource>> open_sources(const std::vector<std::str
         any_hexadecimal || sources[i] || surveys[i]->hashes_with_letters * 2 > surveys[i]->hashes;
   }
 
-  std::vector<LogSchema> schemas = agree_on_schemas(logs, traces);
+  share_keys(logs, traces);
+  std::vector<LogSchema> schemas = agree_on_schemas({logs.begin(), logs.end()}, traces);
   auto schema = schemas.begin();
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (sources[i]) continue;

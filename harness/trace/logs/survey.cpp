@@ -29,6 +29,7 @@ struct RowRun {
   LogPlace begin;
   std::uint64_t end_offset = 0;
   std::uint64_t rows = 0;
+  std::uint64_t cells = 0;
   bool repeats_tick = false;  // The run before it has the same tick.
   std::vector<RowKey> keys;
 };
@@ -45,6 +46,7 @@ class Surveyor {
         if (reader_->lines.was_open()) check_open_row(row);
         add_row(row);
       }
+      note_doubts();
       close_run();
     } catch (const BadRow& error) {
       const bool is_last_line =
@@ -52,9 +54,9 @@ class Surveyor {
       if (!is_last_line || run_.rows == 0) log_.file.refuse(row.place.line, error.what());
       end_truncated(row.place.line, error.what());
     }
-    log_.components.resize(log_.layout.components.size());
-    log_.columns.resize(log_.layout.columns.size());
-    if (log_.ending.kind == Ending::kComplete && (log_.layout.is_hash_log ? log_.hashes : runs_) == 0) {
+    log_.fit_to_layout();
+    if (log_.ending.kind == Ending::kComplete &&
+        (log_.layout.is_hash_log ? log_.hashes : log_.records) == 0) {
       log_.file.refuse(0, log_.hashes_missing > 0 ? "the log is empty: no row has a hash"
                                                   : "the log is empty: it has a header, and no rows");
     }
@@ -67,6 +69,19 @@ class Surveyor {
   }
 
  private:
+  void note_doubts() {
+    if (run_.rows == 0) return;
+    if (reader_->lines.was_open() && run_.rows < previous_.rows) {
+      log_.doubts.push_back(fmt::format(
+          "tick {} may be cut off: it has fewer rows than the one before, and no line end", run_.tick));
+    }
+    const auto* same = log_.index.from(run_.tick);
+    if (same != nullptr && same->first <= run_.tick && run_.tick < highest_tick_) {
+      log_.doubts.push_back(
+          fmt::format("it ends during a rollback, so the ticks after {} may be stale", run_.tick));
+    }
+  }
+
   // A last line with no line end may still be whole. It is not if it stops short of what all others have.
   void check_open_row(const LogRow& row) const {
     if (log_.layout.separator == 0 || rows_ < 2) return;
@@ -96,8 +111,8 @@ class Surveyor {
       log_.last_tick = log_.layout.is_hash_log || run_.tick == 0 ? previous_.tick : run_.tick - 1;
     }
     const std::string last_good =
-        runs_ == 0 ? "no tick is whole"
-                   : fmt::format("the last good tick is {}", std::min(previous_.tick, log_.last_tick));
+        log_.records == 0 ? "no tick is whole"
+                          : fmt::format("the last good tick is {}", std::min(previous_.tick, log_.last_tick));
     log_.ending = {Ending::kTruncated,
                    printable(fmt::format("truncated: line {} is cut off ({}); {}", line, reason, last_good))};
   }
@@ -131,13 +146,15 @@ class Surveyor {
     }
     ++rows_;
     ++run_.rows;
+    highest_tick_ = std::max(highest_tick_, row.tick);
+    check_tick_cells(run_.cells += std::max({row.tokens.size(), row.parts.size(), std::size_t{1}}));
     run_.end_offset = reader_->lines.place().offset;
     add_keys(row, run_.keys);
-    log_.components.resize(log_.layout.components.size());
-    log_.columns.resize(log_.layout.columns.size());
+    log_.fit_to_layout();
     for (const LogPart& part : row.parts) {
       ComponentUse& use = log_.components[part.component];
       ++use.rows;
+      if (std::exchange(use.latest_record, log_.records) != log_.records) ++use.records;
       (row.entity ? use.with_entity : use.without_entity).note(row.place.line, "");
     }
     for (const LogCell& cell : row.cells)
@@ -191,8 +208,7 @@ class Surveyor {
   }
 
   // Rows that are sorted by entity also go back in time, and replacing would silently lose most of them.
-  void check_replacement() {
-    IndexedRows earlier(log_.index, *rereader_);
+  void check_replacement(IndexedRows& earlier) {
     std::uint64_t line = 0;
     bool shares_entity = run_.keys.empty();
     scratch_keys_.clear();
@@ -213,17 +229,26 @@ class Surveyor {
     ++log_.ticks_replaced;
   }
 
+  void count_entities() {
+    std::optional<std::uint64_t> latest;
+    for (const RowKey& key : run_.keys) {
+      if (key.part < RowKey::kGlobal && std::exchange(latest, key.entity) != key.entity) ++log_.entities;
+    }
+  }
+
   void close_run() {
     if (run_.rows == 0) return;
     check_duplicates();
-    check_replacement();
-    log_.index.add(run_.tick, run_.begin, run_.end_offset);
+    count_entities();
+    IndexedRows earlier(log_.index, *rereader_);
+    check_replacement(earlier);
+    log_.index.add(run_.tick, run_.begin, run_.end_offset, earlier.later_row());
     if (log_.index.size() > kLogExtentsMax) {
       log_.file.refuse(run_.begin.line,
                        fmt::format("the log has more than {} rollbacks and blocks of 4 KiB", kLogExtentsMax));
     }
     if (run_.repeats_tick && repeats_++ == 0) first_repeat_line_ = run_.begin.line;
-    if (runs_++ > 0 && !run_.repeats_tick && !previous_.repeats_tick) ++lone_ticks_;
+    if (log_.records++ > 0 && !run_.repeats_tick && !previous_.repeats_tick) ++lone_ticks_;
     previous_ = std::move(run_);
     run_ = {};
   }
@@ -234,12 +259,28 @@ class Surveyor {
   RowRun run_;
   RowRun previous_;
   std::vector<RowKey> scratch_keys_;
-  std::uint64_t rows_ = 0, runs_ = 0, repeats_ = 0, lone_ticks_ = 0, first_repeat_line_ = 0;
+  std::uint64_t rows_ = 0, repeats_ = 0, lone_ticks_ = 0, first_repeat_line_ = 0;
+  Tick highest_tick_ = 0;
   std::size_t shortest_hash_ = SIZE_MAX, longest_hash_ = 0;
 };
 
 }  // namespace
 
 LogSurvey::LogSurvey(LogFile decoded) : file(std::move(decoded)) { Surveyor(*this).survey(); }
+
+void LogSurvey::fit_to_layout() {
+  components.resize(layout.components.size());
+  columns.resize(layout.columns.size());
+}
+
+std::optional<std::uint32_t> LogSurvey::implied_component() const {
+  const auto nameless = layout.separator == 0 ? layout.find_component("") : std::nullopt;
+  return nameless && entities > 0 && !components[*nameless].without_entity ? nameless : std::nullopt;
+}
+
+std::uint64_t LogSurvey::rows_of(std::size_t component) const {
+  const std::uint64_t rows = components[component].rows;
+  return implied_component() == component ? std::max(rows, entities) : rows;
+}
 
 }  // namespace sametick::harness

@@ -15,12 +15,19 @@ namespace sametick::harness {
 
 struct ComponentUse {
   std::uint64_t rows = 0;
+  std::uint64_t records = 0;  // Of ticks, that have such a row.
+  std::uint64_t latest_record = UINT64_MAX;
   Sighting with_entity;
   Sighting without_entity;
 };
 
 struct LogSurvey {
   explicit LogSurvey(LogFile decoded);
+  // After the layout has grown.
+  void fit_to_layout();
+  // The nameless component stands for the entity itself. If a JSON log has it, then all its entities do.
+  [[nodiscard]] std::optional<std::uint32_t> implied_component() const;
+  [[nodiscard]] std::uint64_t rows_of(std::size_t component) const;
 
   LogFile file;
   LogLayout layout;
@@ -29,7 +36,10 @@ struct LogSurvey {
   TickIndex index;
   Ending ending;
   Tick last_tick = UINT64_MAX;  // What follows is stale: the log was cut off during a rollback.
+  std::uint64_t records = 0;    // Of ticks, those that were replaced included.
+  std::uint64_t entities = 0;   // Of all those records together.
   std::uint64_t ticks_replaced = 0;
+  std::vector<std::string> doubts;  // About how the log ends.
   std::uint64_t hashes = 0;
   std::uint64_t hashes_missing = 0;
   std::uint64_t hashes_with_letters = 0;

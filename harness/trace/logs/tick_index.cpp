@@ -2,16 +2,18 @@
 
 namespace sametick::harness {
 
-void TickIndex::add(Tick tick, LogPlace begin, std::uint64_t end_offset) {
+void TickIndex::add(Tick tick, LogPlace begin, std::uint64_t end_offset, std::optional<LogPlace> later_row) {
   if (const auto holder = extents_.lower_bound(tick);
       holder != extents_.end() && holder->second.first <= tick) {
     const Extent old = holder->second;
     if (tick < old.last) {
       holder->second.first = tick + 1;
+      holder->second.begin = later_row.value_or(old.begin);
     } else {
       extents_.erase(holder);
     }
-    if (old.first < tick) extents_[tick - 1] = {old.first, tick - 1, old.begin, old.end_offset};
+    if (old.first < tick)
+      extents_[tick - 1] = {old.first, tick - 1, old.begin, later_row ? later_row->offset : old.end_offset};
   }
 
   constexpr std::uint64_t kExtentBytes = 4096;
@@ -48,7 +50,10 @@ const LogRow* IndexedRows::next(Tick first, Tick last) {
       continue;
     }
     if (!reader_.next(row_)) throw BadRow("the log became shorter while it was being read");
-    if (row_.tick > last && row_.tick <= extent_->last) return nullptr;
+    if (row_.tick > last && row_.tick <= extent_->last) {
+      later_row_ = row_.place;
+      return nullptr;
+    }
     if (row_.tick >= std::max(first, extent_->first) && row_.tick <= extent_->last) return &row_;
   }
 }

@@ -19,7 +19,8 @@ class TickIndex {
   };
 
   // The rows from `begin` to `end_offset` are now the record of this tick. They follow those last added.
-  void add(Tick tick, LogPlace begin, std::uint64_t end_offset);
+  // `later_row` is where the next tick begins in the extent that held this one, if that is known.
+  void add(Tick tick, LogPlace begin, std::uint64_t end_offset, std::optional<LogPlace> later_row);
   // The first extent with anything at or after this tick.
   [[nodiscard]] const Extent* from(Tick tick) const;
   [[nodiscard]] std::size_t size() const { return extents_.size(); }
@@ -35,6 +36,8 @@ class IndexedRows {
   IndexedRows(const TickIndex& index, RowReader& reader) : index_(index), reader_(reader) {}
   // The next row of a tick from `first` to `last`, or null. `first` never goes down.
   const LogRow* next(Tick first, Tick last = UINT64_MAX);
+  // Set once a row after `last` has ended the reading, in the extent that was being read.
+  [[nodiscard]] std::optional<LogPlace> later_row() const { return later_row_; }
 
  private:
   const TickIndex& index_;
@@ -42,6 +45,7 @@ class IndexedRows {
   const TickIndex::Extent* extent_ = nullptr;
   bool has_begun_ = false;
   LogRow row_;
+  std::optional<LogPlace> later_row_;
 };
 
 }  // namespace sametick::harness

@@ -1,0 +1,1 @@
+sametick_test(logs sametick_result)

@@ -1,0 +1,1 @@
+sametick_test(scenario sametick_scenario)

@@ -1,0 +1,138 @@
+// Games on sametick's ECS that reach state by a side door: another job's entity, the presentation, a system's
+// own member, a kept pointer.
+#include <sametick/simulation.hpp>
+
+#include "dice.h"
+
+namespace {
+using namespace sametick;
+
+struct Position {
+  float x;
+};
+SAMETICK_COMPONENT(Position, x);
+
+struct Follower {
+  Entity leader;
+  float seen_at;
+};
+SAMETICK_COMPONENT(Follower, leader, seen_at);
+
+// Each bird steers to a neighbour that another job may have moved already.
+void moving_neighbours(World& world, Setup& setup) {
+  if (setup.param("fixed", false)) {
+    world
+        .system("Look",
+                [](Follower& bird, Lookup<const Position> all) { bird.seen_at = all.get(bird.leader).x; })
+        .parallel();
+    world.system("Follow", [](Position& at, const Follower& bird) { at.x += (bird.seen_at - at.x) / 8; })
+        .after("Look")
+        .parallel();
+  } else {
+    world
+        .system("Follow", [](Position& at, const Follower& bird,
+                             Lookup<const Position> all) { at.x += (all.get(bird.leader).x - at.x) / 8; })
+        .parallel();
+  }
+  RandomStream random = world.random().stream("start");
+  Entity leader = world.spawn(Position{0});
+  for (int i = 0; i < 200; ++i) leader = world.spawn(Position{random.uniform(-50, 50)}, Follower{leader, 0});
+}
+
+struct Luck {
+  std::uint64_t state;
+};
+SAMETICK_COMPONENT(Luck, state);
+
+struct Tree {
+  std::int32_t shape;
+};
+SAMETICK_COMPONENT(Tree, shape);
+
+struct Ghost {
+  std::int32_t shape;
+};
+SAMETICK_LOCAL_COMPONENT(Ghost, shape);
+
+std::int32_t roll_shape(Luck& luck) {
+  Dice dice{luck.state};
+  const std::int32_t shape = roll_below(&dice, 12);
+  luck.state = dice.state;
+  return shape;
+}
+
+// While the second player holds a tree, a ghost shows it. The ghost gets its shape as a real tree does: from
+// the game's one generator.
+void placement_preview(World& world, Setup& setup) {
+  setup.players(2);
+  setup.button("hold");
+  world.declare<Tree>();
+  world.set_singleton(Luck{world.random().stream("luck").bits()});
+  world.set_singleton(Ghost{});
+  world.system("Plant", [](Single<Luck> luck, Commands commands, const Time& time) {
+    if (time.tick % 10 == 0) commands.spawn(Tree{roll_shape(*luck)});
+  });
+  world
+      .system("Preview",
+              [fixed = setup.param("fixed", false)](Single<Ghost> ghost, Single<Luck> luck,
+                                                    Single<const Viewer> viewer, Input input) {
+                Luck copy = *luck;
+                if (input.down("hold", viewer->player)) ghost->shape = roll_shape(fixed ? copy : *luck);
+              })
+      .in(Presentation);
+}
+
+struct Train {
+  float distance;
+  std::int32_t wagons;
+};
+SAMETICK_COMPONENT(Train, distance, wagons);
+
+// The top speed is lowered as each wagon is coupled. It is not saved, and after a load it is worked out from
+// the number of wagons, by a formula that is nearly the same.
+struct Drive {
+  static constexpr const char* kName = "Drive";
+  bool fixed = false;
+  float top_speed = 0;
+
+  void update(Train& train, const Time& time) {
+    if (fixed || top_speed == 0) top_speed = 30 * (1 - 0.05F * static_cast<float>(train.wagons));
+    if (time.tick % 40 == 0) {
+      ++train.wagons;
+      top_speed *= 0.95F;
+    }
+    train.distance += top_speed * time.dt;
+  }
+};
+
+void cached_top_speed(World& world, Setup& setup) {
+  world.system(Drive{.fixed = setup.param("fixed", false)});
+  world.spawn(Train{world.random().stream("start").uniform(0, 10), 0});
+}
+
+struct Wallet {
+  std::int32_t coins;
+};
+SAMETICK_COMPONENT(Wallet, coins);
+
+// To save a look-up, payday keeps a pointer to the wallet between two ticks.
+void kept_pointer(World& world, Setup& setup) {
+  const Entity player = world.spawn(Wallet{world.random().stream("start").between(0, 99)}, Position{});
+  Wallet* kept = setup.param("fixed", false) ? nullptr : &world.get<Wallet>(player);
+  world.system("Walk", [](Position& position) { position.x += 1; });
+  world
+      .system("Payday",
+              [player, kept](World& own) {
+                if (own.time().tick % 25 == 0)
+                  (kept != nullptr ? *kept : own.get<Wallet>(player)).coins += 10;
+              })
+      .after("Walk");
+}
+
+const Registration kMovingNeighbours("moving-neighbours", "a job reads what others move", moving_neighbours);
+const Registration kPlacementPreview("placement-preview", "a preview rolls the game's dice",
+                                     placement_preview);
+const Registration kCachedTopSpeed("cached-top-speed", "a cache is rebuilt differently", cached_top_speed);
+const Registration kKeptPointer("kept-pointer", "a write escapes its page's stamp", kept_pointer);
+
+}  // namespace

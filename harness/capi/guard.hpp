@@ -25,12 +25,18 @@ int guarded(F&& f) noexcept {
   }
 }
 
-// Likewise, and a failure is also given to `owner`'s remember_error, so that it cannot be overlooked.
+// Not inlined, which keeps the calls that succeed short.
+template <class Owner>
+[[gnu::cold, gnu::noinline]] int remembered_by(Owner* owner, int status) noexcept {
+  if (owner != nullptr) guarded([&] { owner->remember_error(sametick_last_error()); });
+  return status;
+}
+
+// As guarded, and a failure is also given to `owner`'s remember_error, so that it cannot be overlooked.
 template <class Owner, class F>
 int guarded_for(Owner* owner, F&& f) noexcept {
   const int status = guarded(f);
-  if (status < 0 && owner != nullptr) guarded([&] { owner->remember_error(sametick_last_error()); });
-  return status;
+  return status < 0 ? remembered_by(owner, status) : status;
 }
 
 [[noreturn]] void refuse_null(const char* what);

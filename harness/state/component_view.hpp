@@ -28,6 +28,7 @@ class ComponentView {
   void begin(bool watched) {
     watched_ = watched && !component_.local;
     shown_ = Shown::kNot;
+    staged_.close_row();
   }
   void watch() { watched_ = !component_.local; }
   void put_table(const sametick_table& table);
@@ -35,6 +36,8 @@ class ComponentView {
   [[nodiscard]] StagedRows* stage() {
     return shown_ == Shown::kByFields && watched_ ? &staged_ : open_stage();
   }
+  [[nodiscard]] StagedRows& staged_rows() { return staged_; }
+  [[nodiscard]] const RowLayout& layout() const { return layout_; }
   void end();
   void forget_stamps() { stamps_hold_ = false; }
 

@@ -32,7 +32,6 @@ void StagedRows::update_index() {
 }
 
 std::size_t StagedRows::find_or_add(std::uint64_t id) {
-  if (count_ < ids_.size() && ids_[count_] == id) return add_row();
   if (cursor_ + 1 < count_ && ids_[cursor_ + 1] == id) return cursor_ + 1;
   if (count_ != 0 && id <= id_max_) {
     update_index();
@@ -49,21 +48,20 @@ std::size_t StagedRows::find_or_add(std::uint64_t id) {
     if (indexed_ > count_) indexed_ = 0;
     id_max_ = ids_.empty() ? 0 : *std::max_element(ids_.begin(), ids_.end());
   }
+  if (count_ == room_) grow();
   order_.clear();
   id_max_ = std::max(id_max_, id);
   ids_.push_back(id);
-  return add_row();
+  return count_++;
 }
 
-std::size_t StagedRows::add_row() {
-  if (count_ == room_) {
-    const std::size_t room = room_ + room_ / 2 + 1;
-    marks_.resize(room * marks_a_row_);
-    rows_.resize(room * layout_.row_bytes);
-    item_starts_.resize(room * layout_.variables.size());
-    room_ = room;
-  }
-  return count_++;
+void StagedRows::grow() {
+  close_row();
+  const std::size_t room = room_ + room_ / 2 + 1;
+  marks_.resize(room * marks_a_row_);
+  rows_.resize(room * layout_.row_bytes);
+  item_starts_.resize(room * layout_.variables.size());
+  room_ = room;
 }
 
 void StagedRows::put_variable(std::uint32_t field, std::uint64_t id, std::string_view items) {
@@ -78,7 +76,7 @@ void StagedRows::put_variable(std::uint32_t field, std::uint64_t id, std::string
 
 void StagedRows::put_row(std::uint64_t id, bool enabled) {
   const std::size_t row = row_for(id);
-  std::uint8_t& mark = marks_[(row + 1) * marks_a_row_ - 1];
+  Mark& mark = marks_[(row + 1) * marks_a_row_ - 1];
   if (mark != kMissing) refuse_duplicate(id);
   mark = enabled ? kGiven : kDisabled;
 }

@@ -26,12 +26,19 @@ class StagedRows {
     const std::size_t row = row_for(id);
     const RowLayout::Place& place = layout_.places[field];
     if (place.bytes == 0) return nullptr;
-    std::uint8_t& mark = marks_[row * marks_a_row_ + field];
-    if (mark != kMissing) refuse_duplicate(id);
-    mark = kGiven;
-    ++fields_given_;
-    return rows_.data() + row * layout_.row_bytes + place.offset;
+    open_row_ = {id, &marks_[row * marks_a_row_], rows_.data() + row * layout_.row_bytes};
+    if (!claim_in_open_row(field, id)) refuse_duplicate(id);
+    return open_row() + place.offset;
   }
+  // The short way for a synced field, if the last put_fixed was for this id. False: take the long way.
+  [[nodiscard]] bool claim_in_open_row(std::uint32_t field, std::uint64_t id) {
+    if (id != open_row_.id || open_row_.marks == nullptr || open_row_.marks[field] != kMissing) return false;
+    open_row_.marks[field] = kGiven;
+    ++fields_given_;
+    return true;
+  }
+  [[nodiscard]] char* open_row() const { return open_row_.bytes; }
+  void close_row() { open_row_ = {}; }
   void put_variable(std::uint32_t field, std::uint64_t id, std::string_view items);
   void put_row(std::uint64_t id, bool enabled);
   void put_table(const TableRows& table);
@@ -43,12 +50,19 @@ class StagedRows {
  private:
   enum Mark : std::uint8_t { kMissing, kGiven, kDisabled };
 
+  struct OpenRow {
+    std::uint64_t id = 0;
+    Mark* marks = nullptr;
+    char* bytes = nullptr;
+  };
+
   std::size_t row_for(std::uint64_t id) {
     if (cursor_ < count_ && ids_[cursor_] == id) return cursor_;
+    if (count_ < ids_.size() && ids_[count_] == id) return cursor_ = count_++;
     return cursor_ = find_or_add(id);
   }
   std::size_t find_or_add(std::uint64_t id);
-  std::size_t add_row();
+  void grow();
   [[nodiscard]] std::size_t& index_cell(std::uint64_t id);
   void update_index();
   void copy_row(std::size_t row, std::size_t slot, Page& page, char* into) const;
@@ -60,13 +74,14 @@ class StagedRows {
   bool dense_ids_;
   std::size_t marks_a_row_;  // One for each field, and one for the row itself.
 
+  OpenRow open_row_;
   std::size_t count_ = 0;
   std::size_t cursor_ = 0;
   std::size_t fields_given_ = 0;
   std::vector<std::uint64_t> ids_;  // Distinct. Those from count_ on are last time's, and so a guess.
   std::uint64_t id_max_ = 0;        // No less than any of them.
-  std::size_t room_ = 0;            // How many rows the next three hold.
-  std::vector<std::uint8_t> marks_;
+  std::size_t room_ = 0;            // How many rows the next three hold: no fewer than ids_.
+  std::vector<Mark> marks_;
   std::string rows_;
   std::vector<std::size_t> item_starts_;  // For each row and variable field.
   std::string items_;

@@ -15,8 +15,10 @@
 namespace sametick::harness {
 
 // All that a put needs to know of its field.
-struct FieldTarget {
+struct alignas(64) FieldTarget {
   ComponentView* view;
+  StagedRows* rows;  // Null for a local field.
+  std::size_t offset;
   FieldPlace place;
   Type type;
   std::uint32_t count;
@@ -29,7 +31,12 @@ struct FieldTarget {
 namespace {
 
 FieldTarget target_for(ComponentView& view, FieldPlace place, const Field& field) {
-  FieldTarget target{&view, place, field.type, field.count,
+  FieldTarget target{&view,
+                     field.local ? nullptr : &view.staged_rows(),
+                     view.layout().places[place.field].offset,
+                     place,
+                     field.type,
+                     field.count,
                      static_cast<std::uint32_t>(item_bytes(field.type))};
   if (field.count != 1 || is_float(field.type)) return target;
   target.max = field.type == Type::kBool ? 1 : ~std::uint64_t{0} >> (64 - 8 * target.item_bytes);
@@ -59,17 +66,23 @@ struct StateView::Impl {
     }
   }
 
-  [[noreturn, gnu::cold]] void refuse_handle(std::int32_t handle, const char* thing) const {
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_handle(std::int32_t handle, const char* thing) const {
     if (!open) throw Misuse("state is put outside the tick or hook that it was given for");
     throw Misuse(fmt::format("{} is no {}'s handle", handle, thing));
   }
 
-  [[noreturn, gnu::cold]] void refuse_value(const FieldTarget& target, std::uint64_t id,
-                                            const std::string& given) const {
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_value(const FieldTarget& target, std::uint64_t id,
+                                                           std::string_view given) const {
     const Component& component = schema.components[target.place.component];
     const Field& field = component.fields[target.place.field];
     throw Misuse(fmt::format("`{}` has the type {}, but entity {} is given {}", field_path(component, field),
                              field_type_name(field), id, given));
+  }
+
+  template <class Integer>
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_integer(const FieldTarget& target, std::uint64_t id,
+                                                             Integer value) const {
+    refuse_value(target, id, fmt::format("the integer {}", value));
   }
 
   const FieldTarget& target(std::int32_t field) const {
@@ -89,8 +102,17 @@ struct StateView::Impl {
   }
 
   template <class T>
-  static void put(const FieldTarget& target, std::uint64_t id, T value) {
+  [[gnu::noinline]] static void put_in_any_row(const FieldTarget& target, std::uint64_t id, T value) {
     if (char* place = place_of(target, id)) std::memcpy(place, &value, sizeof value);
+  }
+
+  // Most puts are for the same entity as the one before, and then call nothing.
+  template <class T>
+  static void put(const FieldTarget& target, std::uint64_t id, T value) {
+    if (target.rows == nullptr || !target.rows->claim_in_open_row(target.place.field, id)) {
+      return put_in_any_row(target, id, value);
+    }
+    std::memcpy(target.rows->open_row() + target.offset, &value, sizeof value);
   }
 
   static void put_integer(const FieldTarget& target, std::uint64_t id, std::uint64_t bits) {
@@ -144,15 +166,13 @@ void StateView::put_table(const sametick_table& table) {
 void StateView::put_int(std::int32_t field, std::uint64_t id, std::int64_t value) {
   if (value >= 0) return put_uint(field, id, static_cast<std::uint64_t>(value));
   const FieldTarget& target = impl_->target(field);
-  if (value < target.min) impl_->refuse_value(target, id, fmt::format("the integer {}", value));
+  if (value < target.min) impl_->refuse_integer(target, id, value);
   Impl::put_integer(target, id, static_cast<std::uint64_t>(value));
 }
 
 void StateView::put_uint(std::int32_t field, std::uint64_t id, std::uint64_t value) {
   const FieldTarget& target = impl_->target(field);
-  if (target.max == 0 || value > target.max) {
-    impl_->refuse_value(target, id, fmt::format("the integer {}", value));
-  }
+  if (target.max == 0 || value > target.max) impl_->refuse_integer(target, id, value);
   Impl::put_integer(target, id, value);
 }
 

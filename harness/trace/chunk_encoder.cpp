@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "state/schema_rules.hpp"
 #include "trace/limits.hpp"
 #include "trace/trace.pb.h"
 
@@ -12,6 +13,15 @@ namespace {
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 // Keyframes then take a small share of a trace, and no tick is far from one.
 constexpr std::size_t kDeltaBytesPerKeyframeByte = 64;
+
+// What a reader would refuse is not written.
+void check_limits(const TickRecord& record) {
+  check_limit(record.steps.size(), kTickStepsMax, "steps in one tick");
+  if (record.checkpoint) check_limit(record.checkpoint->labels.size(), kLabelsMax, "labels in a checkpoint");
+  std::size_t draw_counts = 0;
+  for (const Step& step : record.steps) draw_counts += step.draws.size();
+  check_limit(draw_counts, kDrawCountsMax, "counts of random draws in one tick");
+}
 
 }  // namespace
 
@@ -33,7 +43,7 @@ void ChunkEncoder::restart() {
 void ChunkEncoder::add(const TickRecord& record) {
   if (ticks() == 0) first_tick_ = record.tick;
   SAMETICK_ASSERT(record.digest && record.tick == first_tick_ + ticks());
-  check_limit(record.steps.size(), kTickStepsMax, "steps in one tick");
+  check_limits(record);
   std::vector<StoredInput> inputs = stored_inputs(schema_, record.inputs);
   const bool inputs_change = inputs != inputs_;
 
@@ -79,8 +89,11 @@ void ChunkEncoder::add_step(const Step& step) {
   last.digest = step.digest;
   last.queued = step.queued;
   if (new_draws) {
+    last_draw_counts_ += step.draws.size() - last.draws.size();
+    check_limit(last_draw_counts_, kDrawCountsMax, "counts of random draws in the latest steps");
     append_varint(details_, step.draws.size());
     for (const auto& [stream, draws] : step.draws) {
+      check_limit(stream.size(), kNameBytesMax, "bytes in the name of a random stream");
       append_string(details_, stream);
       append_varint(details_, draws);
     }
@@ -123,6 +136,7 @@ PackedChunk ChunkEncoder::take() {
   inputs_.clear();
   std::fill(component_digests_.begin(), component_digests_.end(), 0);
   std::fill(last_steps_.begin(), last_steps_.end(), LastStep{});
+  last_draw_counts_ = 0;
   keyframe_ = false;
   if (delta_bytes_ >= kDeltaBytesPerKeyframeByte * keyframe_bytes_) restart();
   return chunk;

@@ -58,6 +58,7 @@ class ChunkEncoder {
   std::vector<StoredInput> inputs_;
   std::vector<std::uint32_t> component_digests_;
   std::vector<LastStep> last_steps_;
+  std::size_t last_draw_counts_ = 0;
 };
 
 }  // namespace sametick::harness

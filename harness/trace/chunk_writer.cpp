@@ -8,6 +8,7 @@
 namespace sametick::harness {
 
 std::string packed_header(const TraceHeader& header) {
+  check_limit(header.phases.size(), kPhasesMax, "phases");
   pb::Header message;
   encode(header, message);
   check_limit(message.ByteSizeLong(), kHeaderBytesMax, "bytes in the trace's header");

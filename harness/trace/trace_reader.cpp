@@ -1,6 +1,7 @@
 #include "trace/trace_reader.hpp"
 
 #include <fmt/core.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <new>
 
@@ -16,6 +17,33 @@ namespace sametick::harness {
 namespace {
 
 constexpr const char* kOutOfMemory = "reading it needs more memory than there is";
+
+// Two bytes of a header can become a message of a hundred, so its parsing stops once its memory is over the
+// limit.
+class MeteredHeader final : public google::protobuf::io::CopyingInputStream {
+ public:
+  explicit MeteredHeader(std::string_view body) : rest_(body) {}
+
+  // Null if it is no header.
+  const pb::Header* parse() {
+    auto* message = google::protobuf::Arena::CreateMessage<pb::Header>(&arena_);
+    google::protobuf::io::CopyingInputStreamAdaptor stream(this);
+    const bool parsed = message->ParseFromZeroCopyStream(&stream);
+    check_limit(arena_.SpaceAllocated(), kHeaderMemoryMax, "bytes of memory in the trace's parsed header");
+    return parsed ? message : nullptr;
+  }
+
+ private:
+  int Read(void* into, int size) override {
+    if (arena_.SpaceAllocated() > kHeaderMemoryMax) return -1;
+    const std::size_t count = rest_.copy(static_cast<char*>(into), static_cast<std::size_t>(size));
+    rest_.remove_prefix(count);
+    return static_cast<int>(count);
+  }
+
+  std::string_view rest_;
+  google::protobuf::Arena arena_;
+};
 
 class TraceReader final : public TickSource {
  public:
@@ -56,12 +84,13 @@ class TraceReader final : public TickSource {
     if (!record) throw InputError(name_, ending_.message);
     try {
       check_limit(record->body.size(), kHeaderBytesMax, "bytes in the trace's header");
-      pb::Header message;
-      if (record->kind != RecordKind::kHeader || !message.ParseFromString(record->body)) {
+      MeteredHeader header(record->body);
+      const pb::Header* message = record->kind == RecordKind::kHeader ? header.parse() : nullptr;
+      if (message == nullptr) {
         throw InputError(fmt::format("the trace is corrupt at byte {}: it has no header", record_offset_));
       }
       previous_ = record->checksum;
-      return decode(message);
+      return decode(*message);
     } catch (const InputError& error) {
       throw InputError(name_, error.what());
     } catch (const std::bad_alloc&) {

@@ -1,0 +1,1 @@
+sametick_test(state sametick_state rapidcheck)

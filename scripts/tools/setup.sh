@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the scripts that people run: installs packages, and configures the release build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+build_packages=(g++ cmake ninja-build ccache protobuf-compiler libprotobuf-dev libxxhash-dev libzstd-dev
+  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev)
+
+is_debian_12() { grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    echo "error: there is no sudo here; as root, run: $*" >&2
+    exit 3
+  fi
+}
+
+# On Debian 12, installs those of the packages that are missing. Elsewhere it only names them.
+need_packages() {
+  local package missing=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if ! is_debian_12; then
+    echo "note: this is not Debian 12, so nothing is installed for you. You need what Debian calls: ${missing[*]}" >&2
+    return 0
+  fi
+  echo "installing ${missing[*]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
+
+# A compiler that we do not test may warn of more, which is no reason to stop a user's build.
+configure_release() {
+  local warnings_are_errors=OFF
+  if is_debian_12; then warnings_are_errors=ON; fi
+  cmake -S "$root" --preset release --log-level=WARNING "-DSAMETICK_WERROR=$warnings_are_errors" "$@" >/dev/null
+}
+
+# Builds the targets, and says nothing on standard output.
+build_release() { cmake --build "$root/build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@" >&2; }

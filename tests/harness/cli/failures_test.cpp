@@ -1,0 +1,106 @@
+// Runs that crash, hang or talk nonsense, and parents that are stopped.
+#include "project.hpp"
+
+namespace sametick::harness::test {
+namespace {
+
+using Failures = Project;
+
+constexpr const char* kAwaitPid = "until [ -s pids ]; do sleep 0.02; done\n";
+// A process that has ended but is not yet reaped is a zombie, and counts as gone.
+constexpr const char* kAwaitEnd = R"sh(
+  for try in $(seq 500); do
+    alive=$(for id in $(cat pids); do grep -s '^State:.[^Z]' /proc/$id/status; done)
+    [ -z "$alive" ] && echo 'no child is left' && break
+    sleep 0.02
+  done)sh";
+
+TEST_F(Failures, ACrashOrHangGivesItsTickWhileTheOthersFinish) {
+  add_deed("a", "crash");
+  add_deed("b", "hang");
+  add_deed("c", "exit");
+  add_deed("d", "throw");
+  const Answer answer = ask("puppet verify --checks repeat --timeout 3");
+  EXPECT_EQ(answer.exit_code, 3);
+  EXPECT_EQ(answer.json.at("status"), "error");
+  const char* words[] = {"crashed at tick 5, in system Wear (SIGABRT", "hung at tick 5, in system Wear",
+                         "called exit at tick 5", "the strings are tangled"};
+  for (std::size_t index = 0; index < std::size(words); ++index) {
+    EXPECT_EQ(answer.scenario(index).at("status"), "error");
+    EXPECT_THAT(answer.scenario(index).at("error").get<std::string>(),
+                AllOf(HasSubstr(words[index]), HasSubstr("tick 5")));
+  }
+  EXPECT_EQ(answer.scenario(4).at("status"), "pass");
+}
+
+TEST_F(Failures, ACrashUnderAVariationFailsThatCheck) {
+  add_deed("walk", "crash on load");
+  const Answer answer = ask("puppet verify --checks repeat,restore");
+  EXPECT_EQ(answer.exit_code, 1);
+  EXPECT_EQ(answer.scenario().at("causes"), Json({"restore"}));
+}
+
+TEST_F(Failures, AFailedRecordLeavesTheOldFile) {
+  add_deed("walk", "crash");
+  replace_file(path("out/old.trace"), "old");
+  EXPECT_THAT(sh("puppet record scenarios/walk.toml -o out/old.trace"), ExitsSaying(3, "tick 5"));
+  EXPECT_EQ(sh("ls -A out; cat out/old.trace").out, "old.trace\nold");
+}
+
+TEST_F(Failures, AProgramThatIsNotOursIsAnError) {
+  EXPECT_THAT(sh("puppet verify --exec ./absent"), ExitsSaying(3, "cannot start ./absent"));
+  EXPECT_THAT(sh("puppet verify --exec true"), ExitsSaying(3, "calls sametick_main"));
+}
+
+TEST_F(Failures, FloodsAndRubbishAreErrorsInBoundedMemory) {
+  add_deed("walk", "flood");
+  replace_file(path("endless"), "exec yes");
+  replace_file(path("rubbish"), R"(printf '\217sametick child\r\n\032\n'; exec yes)");
+  const std::string capped = "ulimit -v 1048576; puppet verify --checks repeat --jobs 1 ";
+  EXPECT_THAT(sh(capped + "--exec 'sh endless'"), ExitsSaying(3, "printed more than 1 MiB"));
+  EXPECT_THAT(sh(capped + "--exec 'sh rubbish'"), ExitsSaying(3, "sent rubbish"));
+  const Output flood = sh(capped + "--timeout 2");
+  EXPECT_THAT(flood, ExitsSaying(3, "hung at tick 5"));
+  EXPECT_LT(flood.all().size(), 10'000U);
+}
+
+TEST_F(Failures, AChildThatStopsHalfWayNeverPasses) {
+  replace_file(path("cut"), "puppet \"$@\" | head -c 700");
+  add_scenario("walk", "", 2000);
+  EXPECT_EQ(sh("puppet verify --checks repeat --exec 'sh cut'").exit_code, 3);
+  EXPECT_EQ(sh("puppet record scenarios/walk.toml -o t --exec 'sh cut'").exit_code, 3);
+  EXPECT_FALSE(path_exists(path("t")));
+}
+
+TEST_F(Failures, CtrlCStopsEveryChildAndLeavesNoFile) {
+  add_deed("a", "hang");
+  add_deed("walk", "hang");
+  for (const char* command : {"verify --html out/page.html", "record scenarios/a.toml -o out/a.trace"}) {
+    const Output output =
+        sh(std::string("rm -f pids; mkdir -p out; PUPPET_PID_FILE=pids puppet ") + command + " &\n" +
+           kAwaitPid + "kill -INT $!; wait $!; echo \"exit $?\"; find out tmp -mindepth 1" + kAwaitEnd);
+    EXPECT_EQ(output.out, "exit 130\nno child is left\n") << output.err;
+  }
+}
+
+TEST_F(Failures, AKilledParentLeavesNoChild) {
+  add_deed("walk", "hang");
+  EXPECT_THAT(
+      sh(std::string("PUPPET_PID_FILE=pids puppet verify &\n") + kAwaitPid + "kill -KILL $!" + kAwaitEnd).out,
+      HasSubstr("no child is left"));
+}
+
+TEST_F(Failures, AnEmptyStateNeverPasses) {
+  add_scenario("walk", "[params]\nbodies = 0\n");
+  EXPECT_THAT(sh("puppet verify"), ExitsSaying(2, "no synced state"));
+  EXPECT_THAT(sh("puppet record scenarios/walk.toml -o t"), ExitsSaying(2, "no synced state"));
+}
+
+TEST_F(Failures, StillStateAndNansGetWarnings) {
+  EXPECT_THAT(sh("puppet verify --checks repeat").all(), Not(HasSubstr("warning")));
+  EXPECT_THAT(sh("puppet verify --checks repeat --set deed=rest"), ExitsSaying(0, "the state never changes"));
+  EXPECT_THAT(sh("puppet verify --checks repeat --set deed=nan"), ExitsSaying(0, "is NaN"));
+}
+
+}  // namespace
+}  // namespace sametick::harness::test

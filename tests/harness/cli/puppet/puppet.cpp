@@ -1,0 +1,108 @@
+// A simulation that misbehaves on request. Parameters stand for what a scenario asks; PUPPET_ variables in
+// the environment stand for changes to the program's code.
+#include <unistd.h>
+
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+#include <sametick/engine.hpp>
+#include <string>
+#include <vector>
+
+namespace {
+using namespace sametick::engine;
+
+std::int64_t code_change(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? -1 : std::atoll(value);
+}
+
+class Puppet {
+ public:
+  explicit Puppet(Run run)
+      : body_(run.schema().component<Body>("Body", {{"x", &Body::x}, {"hp", &Body::hp}})),
+        push_(run.schema().input<std::int64_t>("push", 0, 3)),
+        move_(run.phase({.name = "Move", .reads = "", .writes = "Body"})),
+        wear_(run.phase(
+            {.name = run.param("wear_name", "Wear"), .reads = "", .writes = "Body", .after = "Move"})),
+        deed_(run.param("deed", "")),
+        deed_tick_(run.param("deed_tick", 5)),
+        bodies_(static_cast<std::size_t>(run.param("bodies", 3))),
+        random_(run.seed()) {
+    if (code_change("PUPPET_ADD_FIELD") > 0) age_ = run.schema().field<std::int32_t>("Body", "age");
+    for (Body& body : bodies_) body = {static_cast<float>(roll() % 8), 1000};
+  }
+
+  void tick(Run run) {
+    ++tick_;
+    if (deed_ == "rest") return;
+    {
+      const PhaseScope scope = run.enter(move_);
+      for (Body& body : bodies_) body.x += static_cast<float>(run.input(push_) + roll() % 4096) / 4;
+    }
+    const PhaseScope scope = run.enter(wear_);
+    for (Body& body : bodies_) body.hp -= 1;
+    if (tick_ == code_change("PUPPET_FLIP_TICK")) bodies_[1].hp ^= 1;
+    if (tick_ == deed_tick_) do_deed(run);
+  }
+
+  void show(State state) const {
+    for (std::size_t id = 0; id < bodies_.size(); ++id) {
+      state.put(body_, id, bodies_[id]);
+      if (age_.handle >= 0) state.put(age_, id, 7);
+    }
+  }
+  void save(Writer out) const { out.write(bodies_, tick_, random_); }
+  void load(Reader in) {
+    if (deed_ == "crash on load") std::abort();
+    in.read(bodies_, tick_, random_);
+  }
+
+ private:
+  struct Body {
+    float x;
+    std::int32_t hp;
+  };
+
+  std::uint32_t roll() {
+    random_ = random_ * 6364136223846793005U + 1442695040888963407U;
+    return static_cast<std::uint32_t>(random_ >> 33);
+  }
+
+  void do_deed(Run run) {
+    if (deed_ == "crash") std::abort();
+    if (deed_ == "exit") std::exit(0);
+    if (deed_ == "throw") throw std::runtime_error("the strings are tangled");
+    if (deed_ == "nan") bodies_[0].x = std::numeric_limits<float>::quiet_NaN();
+    if (deed_ == "process id") bodies_[0].hp = getpid();
+    if (deed_ == "odd seeds" && run.seed() % 2 == 1) bodies_[0].hp = getpid();
+    if (deed_ == "hang" || deed_ == "flood") hang();
+  }
+
+  [[noreturn]] void hang() const {
+    if (const char* path = std::getenv("PUPPET_PID_FILE")) {
+      std::FILE* file = std::fopen(path, "a");
+      std::fprintf(file, "%d\n", getpid());
+      std::fclose(file);
+    }
+    const std::string noise(1 << 16, 'x');
+    while (deed_ == "flood") std::puts(noise.c_str());
+    for (;;) pause();
+  }
+
+  Component<Body> body_;
+  Field<std::int32_t> age_;
+  Input<std::int64_t> push_;
+  sametick_phase move_;
+  sametick_phase wear_;
+  std::string deed_;
+  std::int64_t deed_tick_;
+  std::vector<Body> bodies_;
+  std::uint64_t random_;
+  std::int64_t tick_ = 0;
+};
+
+const Simulation<Puppet> kPuppet("puppet", "misbehaves on request");
+
+}  // namespace

@@ -37,21 +37,17 @@ std::string usage_of(const std::string& program, const CommandSyntax& command) {
   return program + " " + command.name + " " + command.operands;
 }
 
-std::vector<std::string> operands_of(const CLI::App& app, const std::string& program,
-                                     const CommandSyntax& command) {
-  std::vector<std::string> operands;
-  bool are_flags_over = false;
-  for (const std::string& word : app.remaining()) {
-    if (!are_flags_over && word == "--") {
-      are_flags_over = true;
-    } else if (!are_flags_over && word.size() > 1 && word.starts_with('-')) {
-      const std::string flag = word.substr(0, word.find('='));
-      throw InputError(std::string("`") + command.name + "` has no flag " + flag +
-                       suggest_name(flag, split(command.flags, ' ')));
-    } else {
-      operands.push_back(word);
-    }
+// `unflagged` came after "--", so may look like anything.
+std::vector<std::string> operands_of(const CLI::App& app, const std::vector<std::string>& unflagged,
+                                     const std::string& program, const CommandSyntax& command) {
+  std::vector<std::string> operands = app.remaining();
+  for (const std::string& word : operands) {
+    if (word.size() < 2 || !word.starts_with('-')) continue;
+    const std::string flag = word.substr(0, word.find('='));
+    throw InputError(std::string("`") + command.name + "` has no flag " + flag +
+                     suggest_name(flag, split(command.flags, ' ')));
   }
+  operands.insert(operands.end(), unflagged.begin(), unflagged.end());
   if (operands.size() < command.operands_min || operands.size() > command.operands_max) {
     throw InputError(std::string(operands.size() < command.operands_min ? "too few" : "too many") +
                      " arguments; usage: " + usage_of(program, command));
@@ -103,15 +99,17 @@ Arguments parse_arguments(const std::vector<std::string>& argv, const std::vecto
   declare(command, flags, holder);
   CLI::App& chosen = *holder.get_subcommand(first);
   holder.require_subcommand(1);
+  const auto dashes = std::find(argv.begin(), argv.end(), "--");
+  const std::vector<std::string> unflagged(dashes == argv.end() ? dashes : dashes + 1, argv.end());
   try {
-    holder.parse(std::vector<std::string>(argv.rbegin(), argv.rend() - 1));
+    holder.parse(std::vector<std::string>(std::reverse_iterator(dashes), argv.rend() - 1));
   } catch (const CLI::CallForHelp&) {
     chosen.formatter(std::make_shared<HelpFormatter>(usage_of(program, command)));
     return {.text = chosen.help()};
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what());
   }
-  Arguments arguments{.command = first, .operands = operands_of(chosen, program, command)};
+  Arguments arguments{.command = first, .operands = operands_of(chosen, unflagged, program, command)};
   for (const FlagSyntax& flag : flags) {
     const CLI::Option* option = chosen.get_option_no_throw(long_name(flag));
     if (option == nullptr || option->count() == 0) continue;

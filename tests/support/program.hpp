@@ -18,6 +18,9 @@ struct Output {
   std::string out;
   std::string err;
   [[nodiscard]] std::string all() const { return out + err; }
+  friend std::ostream& operator<<(std::ostream& stream, const Output& output) {
+    return stream << "exit code " << output.exit_code << ", after:\n" << output.all();
+  }
 };
 
 inline std::string program(const std::string& name) { return absolute_path(SAMETICK_BIN_DIR "/" + name); }

@@ -61,7 +61,6 @@ class Project : public testing::Test {
 };
 
 MATCHER_P2(ExitsSaying, code, words, "") {
-  *result_listener << "exit code " << arg.exit_code << ":\n" << arg.all();
   return arg.exit_code == code && arg.all().find(words) != std::string::npos;
 }
 

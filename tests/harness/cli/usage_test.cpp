@@ -9,7 +9,7 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
   const std::pair<const char*, const char*> cases[] = {
       {"", "no command"},
       {"verfy", "`verify`"},
-      {"verify --sede 3", "`--seed`"},
+      {"verify --tikcs 3", "`--ticks`"},
       {"verify --seed", "--seed"},
       {"verify --seed -1", "not a whole number"},
       {"verify --seed 18446744073709551616", "not a whole number"},

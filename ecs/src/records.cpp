@@ -60,7 +60,7 @@ void record(Storage& storage, Op op, Entity entity, const Type* type, const void
     const bool known = table != nullptr && &table->type() == type;
     if (!known && std::find(lane.new_types.begin(), lane.new_types.end(), type) == lane.new_types.end())
       lane.new_types.push_back(type);
-    if (!is_placeholder(entity)) storage.require_alive(entity, table);
+    if (!is_placeholder(entity)) storage.require_alive(entity, type);
   }
   append_record(lane.commands, {lane.sort_key, type != nullptr ? type->key : 0, entity, op}, type, values,
                 count);

@@ -181,18 +181,18 @@ void Storage::trim() {
   }
 }
 
-void Storage::fail_stale(Entity entity, const Table* about) {
+void Storage::fail_stale(Entity entity, const Type* about) {
   const char* why = ", but that handle is stale: the entity was destroyed";
   if (!entity) {
     why = "";
   } else if ((entity.index & kPlaceholderBit) != 0) {
     why = ", which means something only in the commands of the system that spawned it, until they play";
   }
-  fail({"used ", about != nullptr ? about->name + " of " : "", name_of(entity), why});
+  fail({"used ", about != nullptr ? concat({about->name, " of "}) : "", name_of(entity), why});
 }
 
 void Storage::fail_absent(Entity entity, const Table& table) const {
-  require_alive(entity, &table);
+  require_alive(entity, &table.type());
   fail({name_of(entity), " has no ", table.name});
 }
 

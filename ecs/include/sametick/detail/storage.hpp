@@ -80,7 +80,7 @@ class Storage {
            generations(side_of(entity))[slot_of(entity)] == entity.generation;
   }
   [[nodiscard]] bool alive(Entity entity) const { return holds(*entities, entity); }
-  void require_alive(Entity entity, const Table* about) const {
+  void require_alive(Entity entity, const Type* about) const {
     if (!alive(entity)) fail_stale(entity, about);
   }
 
@@ -88,7 +88,7 @@ class Storage {
   template <class T>
   [[nodiscard]] T* find(const Table& in, Entity entity) const {
     if (holds(in, entity)) return &value<T>(in, entity);
-    require_alive(entity, &in);
+    require_alive(entity, &in.type());
     return nullptr;
   }
   template <class T>
@@ -97,7 +97,7 @@ class Storage {
     return value<T>(in, entity);
   }
   [[nodiscard]] bool is_enabled(const Table& in, Entity entity) const {
-    require_alive(entity, &in);
+    require_alive(entity, &in.type());
     return in.columns[side_of(entity)].is_enabled(slot_of(entity));
   }
   void set_enabled(Table& in, Entity entity, bool enabled) const;
@@ -161,7 +161,7 @@ class Storage {
   void unlist_from_page(Table& table, Entity entity);
   void check_declared(const Type& type, Use use, Entity entity) const;
   void check_structural(const char* what, Entity entity, const Type* type) const;
-  [[noreturn]] static void fail_stale(Entity entity, const Table* about);
+  [[noreturn]] static void fail_stale(Entity entity, const Type* about);
   [[noreturn]] void fail_absent(Entity entity, const Table& table) const;
   [[noreturn]] static void fail_no_singleton(const Table& table);
 

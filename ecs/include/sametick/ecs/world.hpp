@@ -48,8 +48,11 @@ class World {
   Entity spawn(Ts... components) {
     const detail::Type* types[] = {&detail::type_of<Ts>()..., nullptr};
     storage_.require_structural("spawn", {}, types[0]);
+    // Finding a table can fail, and must not leave half an entity behind.
+    detail::Table* const tables[] = {&storage_.table(detail::type_of<Ts>())..., nullptr};
+    [[maybe_unused]] detail::Table* const* next = tables;
     const Entity entity = storage_.create(detail::kSetKey<Ts...>);
-    (put(storage_.attach(storage_.table(detail::type_of<Ts>()), entity), components), ...);
+    (put(storage_.attach(**next++, entity), components), ...);
     return entity;
   }
   void destroy(Entity entity);
@@ -257,7 +260,7 @@ class World {
   detail::Table& changing(const char* what, Entity entity) {
     storage_.require_structural(what, entity, &detail::type_of<T>());
     detail::Table& found = storage_.table(detail::type_of<T>());
-    storage_.require_alive(entity, &found);
+    storage_.require_alive(entity, &found.type());
     return found;
   }
   template <class T>
@@ -271,10 +274,13 @@ class World {
     }
   }
   template <class F, auto Member>
-  static void set_hook(detail::Spec& spec, detail::Moment moment) {
-    spec.hooks[static_cast<std::size_t>(moment)] = [](World& world, void* object) {
-      std::invoke(Member, *static_cast<F*>(object), world);
-    };
+  static void set_hook([[maybe_unused]] detail::Spec& spec, [[maybe_unused]] detail::Moment moment) {
+    // A field may be called `start` too.
+    if constexpr (!std::is_member_object_pointer_v<decltype(Member)>) {
+      spec.hooks[static_cast<std::size_t>(moment)] = [](World& world, void* object) {
+        (static_cast<F*>(object)->*Member)(world);
+      };
+    }
   }
 
   SystemBuilder add_system(detail::Spec spec);

@@ -1,0 +1,30 @@
+sametick_test(ecs sametick::ecs)
+# Most of the time goes on headers and templates that the files share.
+set_target_properties(test-ecs PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+
+# The guide's programs link the runtime and nothing else.
+foreach(name IN ITEMS falling tour)
+  add_executable(ecs-${name} programs/${name}.cpp)
+  sametick_target(ecs-${name} OPTIMIZE 0)
+  target_link_libraries(ecs-${name} PRIVATE sametick::ecs)
+  set_target_properties(ecs-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME Standalone.${name} COMMAND ecs-${name})
+  set_tests_properties(Standalone.${name} PROPERTIES LABELS ecs)
+endforeach()
+
+# Compiles programs/mistakes.cpp with one mistake switched on, and expects the compiler to say this.
+function(expect_compile_error mistake message)
+  add_test(NAME DoesNotCompile.${mistake} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${mistake} ${ARGN}
+    -I${PROJECT_SOURCE_DIR}/ecs/include ${CMAKE_CURRENT_SOURCE_DIR}/programs/mistakes.cpp)
+  set_tests_properties(DoesNotCompile.${mistake} PROPERTIES LABELS ecs PASS_REGULAR_EXPRESSION "error.*${message}")
+endfunction()
+
+if(NOT MSVC AND NOT SAMETICK_SANITIZE)
+  expect_compile_error(FIELD_LEFT_OUT "every_field_must_be_listed")
+  expect_compile_error(POINTER_FIELD "a component cannot hold a pointer")
+  expect_compile_error(UNDESCRIBED_FIELD "a field must be a number, an enum, an Entity, an array, or a struct")
+  expect_compile_error(TAG_WITH_FIELDS "a tag has no fields")
+  expect_compile_error(UNDESCRIBED_COMPONENT "this type is not described")
+  expect_compile_error(SYSTEM_WITH_RESULT "a system returns nothing")
+  expect_compile_error(FAST_MATH "cannot be deterministic under -ffast-math" -ffast-math)
+endif()

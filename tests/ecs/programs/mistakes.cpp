@@ -1,0 +1,39 @@
+// Each mistake must stop the compiler with a message that says what to do.
+#include "sametick/ecs/component.hpp"
+
+struct Plain {
+  int number;
+};
+
+#if defined(FIELD_LEFT_OUT)
+struct Health {
+  int points;
+  int armour;
+};
+SAMETICK_COMPONENT(Health, points);
+
+#elif defined(POINTER_FIELD)
+struct Target {
+  Plain* chosen;
+};
+SAMETICK_COMPONENT(Target, chosen);
+
+#elif defined(UNDESCRIBED_FIELD)
+struct Holder {
+  Plain held;
+};
+SAMETICK_COMPONENT(Holder, held);
+
+#elif defined(TAG_WITH_FIELDS)
+SAMETICK_TAG(Plain);
+
+#elif defined(UNDESCRIBED_COMPONENT)
+#include "sametick/ecs.hpp"
+void set_up(sametick::World& world) { world.spawn(Plain{1}); }
+
+#elif defined(SYSTEM_WITH_RESULT)
+#include "sametick/ecs.hpp"
+void set_up(sametick::World& world) {
+  world.system("Answer", [](const sametick::Time& time) { return time.tick > 1; });
+}
+#endif

@@ -18,7 +18,10 @@ enum class Layout : std::uint32_t {
   kEarlyListing,
   kEarlyCores,
   kEarlyLibm,
+  kEarlyZone,
+  kEarlyMachine,
 };
+constexpr Layout kLastLayout = Layout::kEarlyMachine;
 
 enum class Order : std::uint32_t { kAscending, kDescending, kScrambled };
 
@@ -33,7 +36,17 @@ constexpr std::int64_t kPinnedDateSeconds = 1'718'193'600;  // Wednesday 12 June
 constexpr std::int64_t kReadingNs = 1000;                   // What each reading of the pinned clock takes.
 constexpr std::uint32_t kPinnedCores = 4;
 constexpr std::uint32_t kManyCores = 24;
-constexpr int kFarZoneMinutes = 13 * 60 + 45;
+
+struct Zone {
+  const char* rule;
+  int minutes_east;  // On the pinned date.
+};
+// The second moves a date forward, and the third back, with daylight saving time.
+constexpr Zone kZones[] = {
+    {"UTC0", 0}, {"<+1345>-13:45", 13 * 60 + 45}, {"HST10HDT,M3.2.0,M11.1.0", -9 * 60}};
+
+// Real libraries differ by a few ULP, but `v += 0.001f * sin(x)` can absorb that for a whole test.
+constexpr int kStrongUlps = 256;
 
 constexpr std::size_t kSitesMax = 1024;
 constexpr std::size_t kSiteFramesMax = 12;
@@ -52,12 +65,14 @@ struct Settings {
 
   std::uint64_t entropy_seed = 0;
 
-  bool decimal_comma = false;
-  bool far_time_zone = false;
+  bool foreign_locale = false;  // With a decimal comma, and names sorted as in a dictionary.
+  std::uint32_t time_zone = 0;  // In kZones.
   Order listing_order = Order::kAscending;
-  std::uint32_t cores = 0;  // 0 means kPinnedCores.
+  std::uint32_t cores = 0;     // 0 means kPinnedCores.
+  bool other_machine = false;  // Its name, its user, and its memory.
 
   std::int32_t libm_ulps = 0;  // Each result moves up or down by so much; the sign swaps the two.
+  bool libm_coarse = false;    // After set-up, doubles move by a float's ULP.
 
   bool record_sites = false;
   const std::uint32_t* only_sites = nullptr;  // Ascending, and kept alive by the caller.
@@ -65,8 +80,19 @@ struct Settings {
 };
 
 // In the order of ShimReport.Source.
-enum class Source : std::uint8_t { kClock, kEntropy, kLibm, kLocale, kListing, kCores, kFree };
-constexpr std::size_t kSourceCount = 7;
+enum class Source : std::uint8_t {
+  kClock,
+  kEntropy,
+  kLibm,
+  kLocale,
+  kListing,
+  kCores,
+  kFree,
+  kZone,
+  kMachine,
+  kStaleWrite
+};
+constexpr std::size_t kSourceCount = 10;
 
 // One call stack that reached the clock, entropy or the maths library.
 struct Site {
@@ -82,6 +108,7 @@ struct Usage {
   std::uint64_t early_calls[kSourceCount] = {};
   std::size_t site_count = 0;
   Site sites[kSitesMax];
+  char variables[8][64] = {};  // The first that were read from the environment, of those that are not varied.
 };
 
 struct Control {
@@ -90,16 +117,13 @@ struct Control {
   // Says whether stack and statics lie where they do in every run.
   bool (*attach)(std::uintptr_t harness_begin, std::uintptr_t harness_end);
   void (*configure)(const Settings& settings);
-  // After the knobs have been tested: forgets those calls.
-  void (*start)();
   void (*enter)();
-  void (*leave)();
   void (*enter_aside)();
-  void (*leave_aside)();
-  void (*begin_frame)();
+  void (*leave)();
+  void (*call_hook)(void (*body)(void*), void* context);
   void (*begin_tick)(std::uint64_t tick);
   bool (*owns)(const void* block);
-  const Usage* usage;
+  const Usage& (*sum_up)();
 };
 
 constexpr std::uint32_t kControlVersion = 1;

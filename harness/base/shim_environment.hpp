@@ -2,15 +2,23 @@
 #pragma once
 
 #include <sys/personality.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 
 namespace sametick::harness::shim {
 
-// The first holds the layout's digit. The others only take up room.
+// The first holds the layout's letter. The others only take up room.
 constexpr const char* kVariables[] = {"SAMETICK_SHIM", "SAMETICK_SHIM_ROOM", "SAMETICK_SHIM_EVEN"};
+constexpr const char* kPinnedLocale = "C.UTF-8";
+constexpr char kFirstLayoutLetter = 'a';
+// The shim writes this locale's numbers, and borrows the rest. A game is unlikely to ask for it by name.
+constexpr const char* kForeignLocale = "de_LU.UTF-8";
+constexpr const char* kBorrowedLocaleFolder = "/usr/lib/locale/C.utf8";
 constexpr unsigned long kQueryPersonality = 0xFFFFFFFF;
+
+inline bool can_borrow_locale() { return access(kBorrowedLocaleFolder, R_OK) == 0; }
 
 // So that processes that the simulation starts are ordinary ones. The shim is first in LD_PRELOAD.
 inline void forget_preload() {

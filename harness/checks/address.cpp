@@ -17,12 +17,10 @@ Trial placement_trial(const Lab& lab, shim::Order order, std::uint64_t seed, shi
   return trial_in(lab, surroundings, heap + (heap.empty() || rest.empty() ? "" : ", and ") + rest);
 }
 
-// Reusing blocks at once shows a stale pointer that is mistaken for a new object's. But it also shows a read
+// Reusing blocks at once shows a stale pointer that is mistaken for a new object's. But it also shows a use
 // of freed memory, and that is for `memory` to report.
 void try_reusing_blocks(Lab& lab, Trials& trials) {
-  pb::Surroundings reused = pinned_surroundings(lab);
-  reused.set_reuse_at_once(true);
-  const Trial trial = trial_in(lab, reused, "the address of a freed block was given out again at once");
+  const Trial trial = reuse_trial(lab);
   if (lab.run(trial).agrees()) {
     trials.summary += "; freed addresses reused at once";
     return;
@@ -45,7 +43,10 @@ Trials plan_address(Lab& lab) {
                  placement_trial(lab, Order::kScrambled, seed + 2, Layout::kPlain),
                  placement_trial(lab, Order::kScrambled, seed + 3, Layout::kRandom)},
                 "heap reversed and scrambled 3 ways; stack and statics moved"};
-  if (baseline_calls(lab, pb::ShimReport::FREE) > 0) try_reusing_blocks(lab, trials);
+  if (baseline_calls(lab, pb::ShimReport::FREE) > 0 &&
+      baseline_calls(lab, pb::ShimReport::STALE_WRITE) == 0) {
+    try_reusing_blocks(lab, trials);
+  }
   return trials;
 }
 

@@ -29,6 +29,10 @@ Trials plan_clock(Lab& lab) {
                                       "the clock showed another date, and 1.37 s passed between ticks"));
     trials.summary =
         counted(readings, "reading") + ", on 2 other dates, 1000 times as fast, and with slow ticks";
+    // A span that is timed only once may meet no stall above. A game may well give up on a clock this fast.
+    const Trial racing =
+        clock_trial(lab, 0, 100'000, 0, "0.1 s or more passed with each reading of the clock");
+    if (lab.run(racing).diverged) trials.list.push_back(racing);
   }
   if (early > 0) {
     trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyClock),

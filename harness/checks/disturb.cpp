@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/shim_control.hpp"
 #include "checks/evidence.hpp"
 #include "result/compare.hpp"
 
@@ -25,7 +26,8 @@ struct CheckInProgress {
 };
 
 bool is_left_to_chance(const Trial& trial) {
-  return !trial.variation.pinned() || trial.variation.workers() > 1 || !trial.command.empty();
+  return !trial.variation.pinned() || trial.variation.workers() > 1 || !trial.command.empty() ||
+         trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kRandom);
 }
 
 void attach(Evidence evidence, Finding& finding) {

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "checks/surroundings.hpp"
+#include "scenario/scenario.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -10,11 +11,11 @@ Trials plan_entropy(Lab& lab) {
   const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::ENTROPY);
   // Stream 1 has every bit of the baseline's inverted, so even one coin toss comes out differently. A few
   // draws can still give the same choice by chance, so they get more streams than many do.
-  const std::uint64_t streams = draws == 0 ? 1 : draws < 16 ? 4 : 2;
+  const std::uint64_t streams = draws == 0 ? 1 : draws < 16 ? 8 : 3;
   Trials trials{{}, "the simulation never asked for entropy"};
   for (std::uint64_t stream = 1; stream <= streams; ++stream) {
     pb::Surroundings surroundings = pinned_surroundings(lab);
-    surroundings.set_entropy_seed(stream);
+    surroundings.set_entropy_seed(stream == 1 ? 1 : lab.scenario().seed * 16 + stream);
     trials.list.push_back(trial_in(lab, surroundings, "the system's random source gave other numbers"));
   }
   if (draws > 0) trials.summary = counted(draws, "draw") + ", from " + counted(streams, "other stream");

@@ -1,5 +1,3 @@
-#include <optional>
-
 #include "base/text.hpp"
 #include "checks/surroundings.hpp"
 
@@ -7,7 +5,7 @@ namespace sametick::harness {
 namespace {
 
 struct HostTrait {
-  std::optional<pb::ShimReport::Source> source;  // How to tell that the simulation asks about it, if one can.
+  pb::ShimReport::Source source;  // How to tell that the simulation asks about it.
   const char* cause;
   const char* help;
 };
@@ -15,8 +13,8 @@ struct HostTrait {
 constexpr HostTrait kLocaleTrait{
     pb::ShimReport::LOCALE, "the simulation depends on the user's locale",
     "read and write numbers with std::from_chars and std::to_chars, or with a stream imbued with "
-    "std::locale::classic(); strtod, atof, scanf and printf follow setlocale"};
-constexpr HostTrait kZoneTrait{std::nullopt, "the simulation depends on the time zone",
+    "std::locale::classic(); strtod, atof, scanf, printf and strcoll follow setlocale"};
+constexpr HostTrait kZoneTrait{pb::ShimReport::ZONE, "the simulation depends on the time zone",
                                "work in UTC, with gmtime and timegm instead of localtime and mktime"};
 constexpr HostTrait kListingTrait{
     pb::ShimReport::LISTING, "the simulation depends on the order of a directory listing",
@@ -25,6 +23,9 @@ constexpr HostTrait kCoresTrait{
     pb::ShimReport::CORES, "the simulation depends on the number of cores",
     "split work into pieces of a fixed size and merge them in order, so that the core count decides only who "
     "runs them"};
+constexpr HostTrait kMachineTrait{
+    pb::ShimReport::MACHINE, "the simulation depends on the machine's name, user or amount of memory",
+    "take seeds, ids and limits from the match's settings, which every peer shares"};
 
 struct HostChange {
   const HostTrait* trait;
@@ -35,10 +36,12 @@ struct HostChange {
 };
 
 constexpr HostChange kHostChanges[] = {
-    {&kLocaleTrait, "the user's locale had a decimal comma", shim::Layout::kEarlyLocale,
-     [](pb::Surroundings& to) { to.set_decimal_comma(true); }},
-    {&kZoneTrait, "the time zone was UTC+13:45 instead of UTC", shim::Layout::kPlain,
-     [](pb::Surroundings& to) { to.set_far_time_zone(true); }},
+    {&kLocaleTrait, "the user's locale was German, with a decimal comma", shim::Layout::kEarlyLocale,
+     [](pb::Surroundings& to) { to.set_foreign_locale(true); }},
+    {&kZoneTrait, "the time zone was UTC+13:45 instead of UTC", shim::Layout::kEarlyZone,
+     [](pb::Surroundings& to) { to.set_time_zone(1); }},
+    {&kZoneTrait, "the time zone was UTC-10, with daylight saving time, instead of UTC", shim::Layout::kPlain,
+     [](pb::Surroundings& to) { to.set_time_zone(2); }, true},
     {&kListingTrait, "directory listings came in reverse order", shim::Layout::kEarlyListing,
      [](pb::Surroundings& to) {
        to.set_listing_order(static_cast<std::uint32_t>(shim::Order::kDescending));
@@ -50,10 +53,12 @@ constexpr HostChange kHostChanges[] = {
      [](pb::Surroundings& to) { to.set_cores(shim::kManyCores); }},
     {&kCoresTrait, "the core count was 1 instead of 4", shim::Layout::kPlain,
      [](pb::Surroundings& to) { to.set_cores(1); }, true},
+    {&kMachineTrait, "the machine had another name, another user and an eighth of the memory",
+     shim::Layout::kEarlyMachine, [](pb::Surroundings& to) { to.set_other_machine(true); }},
 };
 
 bool is_asked_about(const Lab& lab, const HostTrait& trait) {
-  return trait.source && baseline_calls(lab, *trait.source) + baseline_early_calls(lab, *trait.source) > 0;
+  return baseline_calls(lab, trait.source) + baseline_early_calls(lab, trait.source) > 0;
 }
 
 Trial host_trial(const Lab& lab, const HostChange& change) {
@@ -76,10 +81,14 @@ Trials plan_host(Lab& lab) {
       others_varied.emplace_back(change.varied);
     }
   }
-  trials.summary = trials.list.empty()
-                       ? "time zone; the simulation never asked for the locale, a listing or the core count"
-                       : "locale, time zone, directory order and core count";
-  trials.list.push_back(trial_in(lab, others, in_words(others_varied)));
+  trials.summary = "locale, time zone, directory order, core count, and the machine's name, user and memory";
+  if (trials.list.empty()) trials.summary += ", none of which the simulation asked for";
+  const auto& variables = lab.baseline_reply().shim().variables();
+  if (!variables.empty()) {
+    trials.summary +=
+        "; read from the environment, and not varied: " + join({variables.begin(), variables.end()}, ", ");
+  }
+  if (!others_varied.empty()) trials.list.push_back(trial_in(lab, others, join(others_varied, "; ")));
   return trials;
 }
 

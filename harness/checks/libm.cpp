@@ -8,14 +8,21 @@
 namespace sametick::harness {
 namespace {
 
-// Real libraries differ by a few ULP, but `v += 0.001f * sin(x)` can absorb that for a whole test.
-constexpr int kStrongUlps = 256;
+using shim::kStrongUlps;
 
 Trial libm_trial(const Lab& lab, int ulps) {
   pb::Surroundings surroundings = pinned_surroundings(lab);
   surroundings.set_libm_ulps(ulps);
   return trial_in(lab, surroundings,
                   fmt::format("the maths library's inexact results were off by {} ULP", std::abs(ulps)));
+}
+
+// `float x = cos(angle)` in C hides a double's last bits, until a result lies halfway between two floats.
+Trial coarse_libm_trial(const Lab& lab) {
+  Trial trial = libm_trial(lab, kStrongUlps);
+  trial.variation.mutable_surroundings()->set_libm_coarse(true);
+  trial.varied += " of a float";
+  return trial;
 }
 
 Trials plan_libm(Lab& lab) {
@@ -25,6 +32,7 @@ Trials plan_libm(Lab& lab) {
   Trials trials{{libm_trial(lab, kStrongUlps)}, "the simulation never called the maths library"};
   if (calls > 0) {
     trials.list.push_back(libm_trial(lab, -kStrongUlps));
+    trials.list.push_back(coarse_libm_trial(lab));
     trials.summary = fmt::format("{}, off by {} ULP each way", counted(calls, "call"), kStrongUlps);
   }
   if (early > 0) {
@@ -41,6 +49,12 @@ void narrow_libm(Lab& lab, Trial& failed, Finding& finding) {
   finding.cause = "the last bits of a result from the platform's maths library reach the simulation's state";
   name_guilty_callers(lab, failed, pb::ShimReport::LIBM, finding);
   const int ulps = failed.variation.surroundings().libm_ulps();
+  if (failed.variation.surroundings().libm_coarse()) {
+    finding.notes.emplace_back(
+        "the result is a double that is then rounded, which hides a difference between "
+        "libraries in all but rare calls");
+    return;
+  }
   if (ulps != 0) narrow_to_first_failure(lab, failed, {libm_trial(lab, ulps > 0 ? 1 : -1)});
 }
 

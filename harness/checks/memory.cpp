@@ -35,11 +35,14 @@ Trials plan_memory(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
   // As a float, 0x3F is 0.75 and 0xC2 is -97; between them they set every bit. Only 1 is a proper `true`,
   // and only 0 turns a freed one false.
-  return {{fill_trial(lab, fill_of(0x3F), fill_of(0x3F), fill_of(0x3F)),
-           fill_trial(lab, fill_of(0x01), fill_of(0x00), fill_of(0x01)),
-           fill_trial(lab, fill_of(0xC2), fill_of(0xC2), fill_of(0xC2)),
-           fill_trial(lab, shim::kVaryingFill, shim::kVaryingFill, shim::kVaryingFill)},
-          "4 fills of new heap, freed heap and stack"};
+  Trials trials{{fill_trial(lab, fill_of(0x3F), fill_of(0x3F), fill_of(0x3F)),
+                 fill_trial(lab, fill_of(0x01), fill_of(0x00), fill_of(0x01)),
+                 fill_trial(lab, fill_of(0xC2), fill_of(0xC2), fill_of(0xC2)),
+                 fill_trial(lab, shim::kVaryingFill, shim::kVaryingFill, shim::kVaryingFill)},
+                "4 fills of new heap, freed heap and stack"};
+  // A write to a freed block does harm only once the block has a new owner.
+  if (baseline_calls(lab, pb::ShimReport::STALE_WRITE) > 0) trials.list.push_back(reuse_trial(lab));
+  return trials;
 }
 
 void narrow_memory(Lab& lab, Trial& failed, Finding& finding) {
@@ -55,6 +58,11 @@ void narrow_memory(Lab& lab, Trial& failed, Finding& finding) {
        "give every local variable an initial value (`Hit hit{};`); -Wmaybe-uninitialized, Valgrind or "
        "MemorySanitizer can name the line"}};
   const pb::Surroundings all = failed.variation.surroundings();
+  if (all.reuse_at_once()) {
+    finding.cause = "the simulation writes to an object after it was freed";
+    finding.help = kCauses[1][1];
+    return;
+  }
   const int part = narrow_to_first_failure(
       lab, failed,
       {fill_trial(lab, all.fresh_fill(), 0, 0), fill_trial(lab, 0, all.freed_fill(), 0),

@@ -104,6 +104,12 @@ Trial trial_in(const Lab& lab, const pb::Surroundings& surroundings, std::string
   return trial;
 }
 
+Trial reuse_trial(const Lab& lab) {
+  pb::Surroundings reused = pinned_surroundings(lab);
+  reused.set_reuse_at_once(true);
+  return trial_in(lab, reused, "the address of a freed block was given out again at once");
+}
+
 const std::string& why_no_shim(const Lab& lab) { return lab.baseline_reply().shim().unavailable(); }
 
 std::string why_knob_was_dead(const Trial&, const pb::Reply& reply) {

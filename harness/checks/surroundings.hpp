@@ -14,6 +14,8 @@ namespace sametick::harness {
 [[nodiscard]] pb::Surroundings pinned_surroundings(const Lab& lab,
                                                    shim::Layout layout = shim::Layout::kPlain);
 [[nodiscard]] Trial trial_in(const Lab& lab, const pb::Surroundings& surroundings, std::string varied);
+// A freed block is the next to be given out.
+[[nodiscard]] Trial reuse_trial(const Lab& lab);
 
 // Empty if the shim is loaded.
 [[nodiscard]] const std::string& why_no_shim(const Lab& lab);

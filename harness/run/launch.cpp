@@ -22,7 +22,7 @@ std::vector<std::string> child_command(const Launcher& launcher, const pb::Reque
   std::vector<std::string> command = launcher.command;
   command.emplace_back(kChildFlag);
   command.push_back(
-      std::to_string(variation.pinned() ? std::min(variation.surroundings().layout(), 9U) + 1 : 0));
+      std::to_string(variation.pinned() ? std::uint64_t{variation.surroundings().layout()} + 1 : 0));
   return command;
 }
 

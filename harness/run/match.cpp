@@ -35,7 +35,7 @@ Match::Match(const Simulation& simulation, const Scenario& scenario, const pb::V
 Match::~Match() = default;
 
 void Match::set_up_subject() {
-  subject_ = std::make_unique<Subject>(simulation_, scenario_, static_cast<Driver&>(*this));
+  subject_.emplace(simulation_, scenario_, static_cast<Driver&>(*this));
   shim::begin_tick(0);
   subject_->setup();
   const Description& description = subject_->description();
@@ -145,6 +145,8 @@ void Match::cross(Side from, Side to) {
   if (to == Side::kAside) shim::enter_aside();
 }
 
+void Match::call_hook(void (*body)(void*), void* context) { shim::call_hook(body, context); }
+
 void Match::note_gap(OwnPhase hook) {
   if (observer() != nullptr) observer()->add_gap(*subject_, tick_ + 1, hook);
 }
@@ -166,7 +168,9 @@ void Match::run_script(Tick tick) {
   if (edit == scenario_.edits.end() || edit->tick != tick) return;
   stop_if_at(tick, "script");
   whereabouts_.set_phase("script");
+  shim::spare_floats(true);
   for (; edit != scenario_.edits.end() && edit->tick == tick; ++edit) apply_edit(*edit, *subject_, labels_);
+  shim::spare_floats(false);
   whereabouts_.set_phase({});
   if (observer_ != nullptr) {
     observer_->add_step(*subject_, tick, {.phase = subject_->description().index_of(OwnPhase::kScript)});

@@ -57,6 +57,7 @@ class Match final : private Driver {
 
  private:
   void cross(Side from, Side to) override;
+  void call_hook(void (*body)(void*), void* context) override;
   bool tick_begin() override;
   void tick_end() override;
   [[nodiscard]] bool watching_phases() const override;
@@ -76,7 +77,8 @@ class Match final : private Driver {
   const Scenario& scenario_;
   const pb::Variation& variation_;
   Whereabouts& whereabouts_;
-  std::unique_ptr<Subject> subject_;
+  // Not on the heap: the engine sees its address, which must not depend on what the harness has allocated.
+  std::optional<Subject> subject_;
   std::unique_ptr<InputFeed> feed_;
   Observer* observer_ = nullptr;
   std::optional<Breakpoint> breakpoint_;

@@ -46,7 +46,7 @@ const char* test_heap(const Control& control, const Settings& settings) {
   const bool was_filled = has_malloc && shows_fill(blocks[0], settings.fresh_fill);
   for (void* block : blocks) opaque (&std::free)(block);
 
-  if (!has_malloc) return "the program has its own malloc, which the shim cannot replace";
+  if (!has_malloc) return "the program has its own malloc, or the shim found no room for its heap";
   if (!has_new) return "the program's operator new does not use malloc, so the shim cannot reach it";
   if (!was_filled || (settings.freed_fill != 0 && !shows_fill(blocks[0], settings.freed_fill))) {
     return "the shim could not fill the heap";
@@ -57,7 +57,7 @@ const char* test_heap(const Control& control, const Settings& settings) {
 }
 
 const char* test_stack(const Control& control, const Settings& settings) {
-  control.enter();
+  control.enter_aside();
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   return shows_fill(reinterpret_cast<const void*>(frame - 8192), settings.stack_fill)
              ? nullptr
@@ -94,14 +94,14 @@ const char* test_locale() {
   const locale_t locale = newlocale(LC_ALL_MASK, "", nullptr);
   const bool has_comma = locale != nullptr && strtod_l("0,5", nullptr, locale) == 0.5;
   if (locale != nullptr) freelocale(locale);
-  return has_comma ? nullptr : "no locale with a decimal comma is installed, and none could be made";
+  return has_comma ? nullptr : "a locale with a decimal comma could not be written to the temporary folder";
 }
 
-const char* test_time_zone() {
+const char* test_time_zone(const Zone& zone) {
   const std::time_t date = kPinnedDateSeconds;
   std::tm local{};
   localtime_r(&date, &local);
-  return local.tm_gmtoff == kFarZoneMinutes * 60L ? nullptr : "the time zone could not be changed";
+  return local.tm_gmtoff == zone.minutes_east * 60L ? nullptr : "the time zone could not be changed";
 }
 
 const char* test_listing(Order order) {
@@ -118,6 +118,12 @@ const char* test_listing(Order order) {
 const char* test_cores(std::uint32_t cores) {
   const bool took = std::thread::hardware_concurrency() == cores && sysconf(_SC_NPROCESSORS_ONLN) == cores;
   return took ? nullptr : "the shim could not change the core count";
+}
+
+const char* test_machine() {
+  const char* user = std::getenv("USER");
+  return user != nullptr && user == std::getenv("HOSTNAME") ? nullptr
+                                                            : "the shim could not rename the machine";
 }
 
 // Whether a result has moved is judged against the same function with the knob at rest.
@@ -149,8 +155,9 @@ const char* first_dead_knob(const Control& control, const Settings& settings, La
     why = test_clock(settings);
   }
   if (wanted(settings.entropy_seed != 0 || layout == Layout::kEarlyEntropy)) why = test_entropy(control);
-  if (wanted(settings.decimal_comma)) why = test_locale();
-  if (wanted(settings.far_time_zone)) why = test_time_zone();
+  if (wanted(settings.foreign_locale)) why = test_locale();
+  if (wanted(settings.time_zone != 0)) why = test_time_zone(kZones[settings.time_zone]);
+  if (wanted(settings.other_machine)) why = test_machine();
   if (wanted(settings.listing_order != Order::kAscending)) why = test_listing(settings.listing_order);
   if (wanted(settings.cores != 0)) why = test_cores(settings.cores);
   if (wanted(settings.libm_ulps != 0)) why = test_libm(control, settings);
@@ -162,7 +169,7 @@ const char* first_dead_knob(const Control& control, const Settings& settings, La
 std::string test_knobs(const Control& control, const Settings& settings, Layout layout) {
   control.enter_aside();
   const char* why = first_dead_knob(control, settings, layout);
-  control.leave_aside();
+  control.leave();
   return why != nullptr ? why : "";
 }
 

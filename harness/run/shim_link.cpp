@@ -32,12 +32,15 @@ bool disturbs_floats = false;
 struct FloatSwitch {
   bool is_on = false;
   bool is_aside = false;
+  bool is_spared = false;
   FloatModes outside;
   FloatModes inside;
 };
 thread_local FloatSwitch float_switch;
 
-bool switches_floats() { return disturbs_floats && float_switch.is_on && !float_switch.is_aside; }
+bool switches_floats() {
+  return disturbs_floats && float_switch.is_on && !float_switch.is_aside && !float_switch.is_spared;
+}
 
 Order order_from(std::uint32_t number) {
   return static_cast<Order>(std::min(number, static_cast<std::uint32_t>(Order::kScrambled)));
@@ -57,17 +60,19 @@ Settings settings_from(const pb::Surroundings& from) {
           .clock_rate = std::min(from.clock_rate(), 1'000'000U),
           .tick_ns = static_cast<std::int64_t>(std::min(from.tick_ns(), kMinuteNs)),
           .entropy_seed = from.entropy_seed(),
-          .decimal_comma = from.decimal_comma(),
-          .far_time_zone = from.far_time_zone(),
+          .foreign_locale = from.foreign_locale(),
+          .time_zone = from.time_zone() < std::size(kZones) ? from.time_zone() : 0,
           .listing_order = order_from(from.listing_order()),
           .cores = std::min(from.cores(), 256U),
-          .libm_ulps = std::clamp(from.libm_ulps(), -65536, 65536)};
+          .other_machine = from.other_machine(),
+          .libm_ulps = std::clamp(from.libm_ulps(), -65536, 65536),
+          .libm_coarse = from.libm_coarse()};
 }
 
 }  // namespace
 
 void load(char** argv, unsigned layout) {
-  const auto wanted = static_cast<Layout>(std::min(layout, static_cast<unsigned>(Layout::kEarlyLibm)));
+  const auto wanted = static_cast<Layout>(std::min(layout, static_cast<unsigned>(kLastLayout)));
   Loaded loaded = preload(argv, wanted);
   shim_control = loaded.control;
   the_link().loaded = std::move(loaded);
@@ -93,7 +98,6 @@ void configure(const pb::Surroundings& surroundings, bool name_callers) {
   settings.only_sites = link.only_sites.data();
   settings.only_site_count = link.only_sites.size();
   shim_control->configure(settings);
-  shim_control->start();
 }
 
 void enter() {
@@ -115,8 +119,16 @@ void enter_aside() {
 }
 
 void leave_aside() {
-  if (shim_control != nullptr) shim_control->leave_aside();
+  if (shim_control != nullptr) shim_control->leave();
   if (disturbs_floats) float_switch.is_aside = false;
+}
+
+void spare_floats(bool is_spared) {
+  if (disturbs_floats) float_switch.is_spared = is_spared;
+}
+
+void call_hook(void (*body)(void*), void* context) {
+  shim_control != nullptr ? shim_control->call_hook(body, context) : body(context);
 }
 
 void begin_frame() {
@@ -126,7 +138,6 @@ void begin_frame() {
     float_switch.inside = float_switch.outside.disturbed(the_link().surroundings);
     ++the_link().disturbed_frames;
   }
-  if (shim_control != nullptr) shim_control->begin_frame();
 }
 
 void begin_tick(std::uint64_t tick) {
@@ -140,10 +151,13 @@ void report(pb::ShimReport& out) {
   out.set_statics_wander(link.loaded.statics_wander);
   out.set_disturbed_frames(link.disturbed_frames);
   if (shim_control == nullptr) return;
-  const Usage& usage = *shim_control->usage;
+  const Usage& usage = shim_control->sum_up();
   for (std::size_t source = 0; source < kSourceCount; ++source) {
     out.add_calls(usage.calls[source]);
     out.add_early_calls(usage.early_calls[source]);
+  }
+  for (const char* name : usage.variables) {
+    if (*name != '\0') out.add_variables(name);
   }
   if (link.name_callers) describe_sites(usage, out);
 }

@@ -25,6 +25,12 @@ void leave();
 void enter_aside();
 void leave_aside();
 
+// Around the script. Its edits are no part of the game, so they run in undisturbed floating-point modes.
+void spare_floats(bool is_spared);
+
+// Calls a hook, once it has been entered, so that its local variables lie on the filled stack.
+void call_hook(void (*body)(void*), void* context);
+
 // Before each frame, once set-up is done: what other code leaves behind between frames.
 void begin_frame();
 

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <clocale>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -98,14 +99,33 @@ void pad_environment(std::vector<std::string>& variables, const std::string& pro
                           '.');
 }
 
+bool is_replaced(std::string_view variable) {
+  constexpr const char* kStarts[] = {"LD_PRELOAD=", "TZ=", "LANG=", "LANGUAGE=", "LC_"};
+  return std::any_of(std::begin(kStarts), std::end(kStarts),
+                     [&](auto* start) { return variable.starts_with(start); });
+}
+
+const char* pinned_locale() {
+  const locale_t locale = newlocale(LC_CTYPE_MASK, kPinnedLocale, nullptr);
+  if (locale == nullptr) return "C";
+  freelocale(locale);
+  return kPinnedLocale;
+}
+
 std::vector<std::string> environment_with(const std::string& shim, Layout layout) {
   std::vector<std::string> variables;
   for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("LD_PRELOAD=")) variables.emplace_back(*variable);
+    if (!is_replaced(*variable)) variables.emplace_back(*variable);
   }
+  const bool is_foreign = layout == Layout::kEarlyLocale;
+  variables.push_back(std::string("TZ=") + kZones[layout == Layout::kEarlyZone ? 1 : 0].rule);
+  variables.push_back(std::string("LANG=") +
+                      (is_foreign && can_borrow_locale() ? kForeignLocale : pinned_locale()));
+  if (is_foreign) variables.push_back(std::string("LC_NUMERIC=") + kForeignLocale);
   const char* others = std::getenv("LD_PRELOAD");
   variables.push_back("LD_PRELOAD=" + shim + (others != nullptr ? std::string(":") + others : ""));
-  variables.push_back(std::string(kVariables[0]) + "=" + std::to_string(static_cast<unsigned>(layout)));
+  variables.push_back(std::string(kVariables[0]) + "=" +
+                      static_cast<char>(kFirstLayoutLetter + static_cast<int>(layout)));
   return variables;
 }
 

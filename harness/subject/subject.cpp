@@ -71,7 +71,8 @@ void Subject::call(const char* name, Side side, Hook hook, Arguments... argument
   if (hook == nullptr) throw RunError(fmt::format("the simulation has no {} hook", name));
   try {
     const OnSide inside(*this, side);
-    hook(arguments...);
+    auto bound = [&] { hook(arguments...); };
+    driver_.call_hook([](void* context) { (*static_cast<decltype(bound)*>(context))(); }, &bound);
   } catch (const std::exception& error) {
     fail(fmt::format("an exception left the {} hook: {}", name, error.what()));
   }

@@ -25,6 +25,7 @@ class Driver {
  public:
   virtual ~Driver() = default;
   virtual void cross(Side from, Side to) = 0;
+  virtual void call_hook(void (*body)(void*), void* context) = 0;
   virtual bool tick_begin() = 0;
   virtual void tick_end() = 0;
   [[nodiscard]] virtual bool watching_phases() const = 0;

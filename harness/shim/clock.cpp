@@ -1,0 +1,207 @@
+// There are two timelines, the baseline's and the varied one, and each reading moves both. That lets a run
+// vary the clock for some calls only. All threads share them, so time never goes back from one thread to the
+// next.
+#include "shim/clock.hpp"
+
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace sametick::harness::shim {
+namespace {
+
+constexpr std::int64_t kMillisecondNs = 1'000'000;
+constexpr std::int64_t kSpanNsMax = INT64_MAX / 2;
+constexpr std::int64_t kPinnedUptimeNs = 100'000 * kNsPerSecond;
+constexpr std::int64_t kPinnedCpuNs = 10 * kNsPerSecond;
+
+// A wait that the shim does not know would never see its deadline come. So in a tick that has taken this
+// long, the clock follows real time too.
+constexpr std::int64_t kWatchdogNs = 3 * kNsPerSecond;
+// A loop may take its deadline from one timeline and wait for it on the other. After so many readings in one
+// tick, or a sleep this long, all calls get the varied time until the next tick.
+constexpr std::uint64_t kMixedReadingsMax = 50'000;
+constexpr std::int64_t kMixedSleepNsMax = 50 * kMillisecondNs;
+
+std::atomic<std::int64_t> pinned_elapsed = 0;
+std::atomic<std::int64_t> varied_elapsed = 0;
+std::atomic<std::uint64_t> readings = 0;
+std::atomic<std::uint64_t> readings_this_tick = 0;
+std::atomic<std::int64_t> follows_real_time_from = 0;  // 0 until the tick's first reading.
+constinit thread_local std::int64_t aside_elapsed = 0;
+
+bool is_mixed() { return settings.only_site_count > 0 && readings_this_tick < kMixedReadingsMax; }
+
+// The offset moves the date by years, but the other clocks only as far as they could really be.
+std::int64_t clock_start(clockid_t clock, std::int64_t offset) {
+  switch (clock) {
+    case CLOCK_REALTIME:
+    case CLOCK_REALTIME_COARSE:
+    case CLOCK_REALTIME_ALARM:
+    case CLOCK_TAI:
+      return kPinnedDateSeconds * kNsPerSecond + offset;
+    case CLOCK_MONOTONIC:
+    case CLOCK_MONOTONIC_RAW:
+    case CLOCK_MONOTONIC_COARSE:
+    case CLOCK_BOOTTIME:
+    case CLOCK_BOOTTIME_ALARM:
+      return kPinnedUptimeNs + offset % kPinnedUptimeNs;
+    default:
+      return kPinnedCpuNs + offset % kPinnedCpuNs;
+  }
+}
+
+std::int64_t shown_ns(clockid_t clock, bool is_varied) {
+  const std::int64_t elapsed =
+      (is_varied ? varied_elapsed : pinned_elapsed) + (is_aside() ? aside_elapsed : 0);
+  return clock_start(clock, is_varied ? settings.clock_offset_ns : 0) + elapsed;
+}
+
+// A fast clock also stalls now and then, as if the process had lost the processor.
+std::int64_t varied_reading_ns(std::uint64_t reading) {
+  if (settings.clock_rate <= 1) return kReadingNs;
+  const std::uint64_t chance = scramble(reading);
+  const std::int64_t stall = chance % 128 == 0  ? 300 * kMillisecondNs
+                             : chance % 16 == 0 ? 40 * kMillisecondNs
+                                                : 0;
+  const std::int64_t step = kReadingNs * settings.clock_rate;
+  return step + static_cast<std::int64_t>(chance >> 32) % step + stall;
+}
+
+void run_watchdog() {
+  const std::int64_t now = real_ns(CLOCK_MONOTONIC);
+  std::int64_t from = follows_real_time_from;
+  if (from == 0) {
+    follows_real_time_from = now + kWatchdogNs;
+  } else if (now > from && follows_real_time_from.compare_exchange_strong(from, now)) {
+    pass_time(now - from);
+  }
+}
+
+timeval to_timeval(std::int64_t ns) { return {ns / kNsPerSecond, ns % kNsPerSecond / 1000}; }
+
+}  // namespace
+
+std::int64_t to_ns(const timespec& time) {
+  if (time.tv_sec >= kSpanNsMax / kNsPerSecond) return kSpanNsMax;
+  return time.tv_sec < 0 ? 0 : time.tv_sec * kNsPerSecond + time.tv_nsec;
+}
+
+timespec to_timespec(std::int64_t ns) { return {ns / kNsPerSecond, ns % kNsPerSecond}; }
+
+std::int64_t read_clock(clockid_t clock, const char* function) {
+  const bool is_chosen = note_call(Source::kClock, function);
+  run_watchdog();
+  if (is_aside()) {
+    aside_elapsed += kReadingNs * std::max(settings.clock_rate, 1U);
+  } else {
+    ++readings_this_tick;
+    pinned_elapsed += kReadingNs;
+    varied_elapsed += varied_reading_ns(++readings);
+  }
+  return shown_ns(clock, is_chosen || !is_mixed());
+}
+
+std::int64_t time_until(clockid_t clock, const timespec& deadline) {
+  const std::int64_t left = to_ns(deadline) - shown_ns(clock, true);
+  if (left > 0 || !is_mixed()) return std::max<std::int64_t>(left, 0);
+  return std::clamp<std::int64_t>(to_ns(deadline) - shown_ns(clock, false), 0, kMixedSleepNsMax);
+}
+
+std::int64_t real_sleep_ns(std::int64_t asked_ns) {
+  if (!is_mixed() || asked_ns <= kMixedSleepNsMax) return asked_ns;
+  readings_this_tick = kMixedReadingsMax;
+  return kMixedSleepNsMax;
+}
+
+void pass_time(std::int64_t ns) {
+  if (is_aside()) {
+    aside_elapsed += ns;
+  } else {
+    pinned_elapsed += ns;
+    varied_elapsed += ns;
+  }
+}
+
+clockid_t clock_of(const timespec& deadline) {
+  return deadline.tv_sec > kPinnedDateSeconds / 2 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+}
+
+void begin_clock_tick() {
+  if (process.tick > 0) varied_elapsed += settings.tick_ns;
+  readings_this_tick = 0;
+  follows_real_time_from = 0;
+}
+
+void begin_clock_aside() { aside_elapsed = 0; }
+
+SHIM_HOOK(int, clock_gettime, clockid_t clock, timespec* time) {
+  const int status = SHIM_NEXT(clock_gettime)(clock, time);
+  if (status == 0 && is_acting()) *time = to_timespec(read_clock(clock, "clock_gettime"));
+  return status;
+}
+
+std::int64_t real_ns(clockid_t clock) {
+  timespec time{};
+  SHIM_NEXT(clock_gettime)(clock, &time);
+  return to_ns(time);
+}
+
+SHIM_HOOK(int, gettimeofday, timeval* time, void* zone) {
+  const int status = SHIM_NEXT(gettimeofday)(time, zone);
+  if (time != nullptr && is_acting()) *time = to_timeval(read_clock(CLOCK_REALTIME, "gettimeofday"));
+  return status;
+}
+
+SHIM_HOOK(time_t, time, time_t* out) {
+  if (!is_acting()) return SHIM_NEXT(time)(out);
+  const time_t seconds = read_clock(CLOCK_REALTIME, "time") / kNsPerSecond;
+  if (out != nullptr) *out = seconds;
+  return seconds;
+}
+
+SHIM_HOOK(int, timespec_get, timespec* time, int base) {
+  const int status = SHIM_NEXT(timespec_get)(time, base);
+  if (status == TIME_UTC && is_acting()) *time = to_timespec(read_clock(CLOCK_REALTIME, "timespec_get"));
+  return status;
+}
+
+// The start of struct timeb, whose header warns whoever includes it.
+struct MillisecondTime {
+  time_t seconds;
+  unsigned short milliseconds;
+};
+
+SHIM_HOOK(int, ftime, MillisecondTime* time) {
+  const int status = SHIM_NEXT(ftime)(time);
+  if (!is_acting()) return status;
+  const timespec now = to_timespec(read_clock(CLOCK_REALTIME, "ftime"));
+  time->seconds = now.tv_sec;
+  time->milliseconds = static_cast<unsigned short>(now.tv_nsec / kMillisecondNs);
+  return status;
+}
+
+SHIM_HOOK(clock_t, clock) {
+  if (!is_acting()) return SHIM_NEXT(clock)();
+  return read_clock(CLOCK_PROCESS_CPUTIME_ID, "clock") / (kNsPerSecond / CLOCKS_PER_SEC);
+}
+
+SHIM_HOOK(clock_t, times, tms* spent) {
+  if (!is_acting()) return SHIM_NEXT(times)(spent);
+  const std::int64_t jiffy_ns = kNsPerSecond / sysconf(_SC_CLK_TCK);
+  if (spent != nullptr) *spent = {.tms_utime = read_clock(CLOCK_PROCESS_CPUTIME_ID, "times") / jiffy_ns};
+  return read_clock(CLOCK_MONOTONIC, "times") / jiffy_ns;
+}
+
+SHIM_HOOK(int, getrusage, int who, rusage* spent) {
+  const int status = SHIM_NEXT(getrusage)(who, spent);
+  if (status != 0 || !is_acting()) return status;
+  spent->ru_utime = to_timeval(read_clock(CLOCK_PROCESS_CPUTIME_ID, "getrusage"));
+  spent->ru_stime = {};
+  return status;
+}
+
+}  // namespace sametick::harness::shim

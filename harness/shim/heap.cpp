@@ -1,0 +1,329 @@
+// Slots are cut from lanes: ranges at fixed addresses, mapped as they fill. Ascending order cuts upward from
+// one lane. Descending order is its mirror image, so every pair of blocks swaps places. Scrambled order picks
+// a lane and a gap at random for each slot.
+//
+// A freed slot waits in a quarantine of bounded size, and then serves its size class again. Threads have
+// pools of their own, so that one's timing does not move another's blocks.
+#include "shim/heap.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "shim/state.hpp"
+
+namespace sametick::harness::shim {
+namespace {
+
+constexpr std::size_t kPools = 10;  // The hooks' thread, eight for other threads, and one for asides.
+constexpr std::size_t kRows = 8;    // Each row has a lane for each pool. Those of the last row grow downward.
+constexpr std::size_t kLanes = kPools * kRows;
+constexpr std::size_t kLaneBytes = std::size_t{1} << 37;
+constexpr std::size_t kMapStepBytes = 1 << 20;
+constexpr std::size_t kQuarantineBytes = 4 << 20;
+constexpr std::size_t kReleasedSlotBytes = 256 << 10;  // From this size, an idle slot gives its pages back.
+constexpr std::size_t kFilledBytesMax = 32 << 20;  // Allocators take larger blocks from the system, zeroed.
+constexpr std::size_t kMarginBytes = 16;  // Filled, on both sides: a read just outside finds the fill.
+constexpr std::size_t kSealedBytesMax = 1024;
+constexpr std::size_t kClasses = 256;
+
+enum class Use : std::uint16_t { kLive = 0xA11C, kFreed = 0xF4EE };
+
+// Lies before a block's front margin, so that a freed block keeps all of its contents.
+struct Header {
+  union {
+    std::size_t size;
+    Header* next;
+  };
+  std::uint32_t offset;  // From the start of the slot.
+  std::uint8_t size_class;
+  std::uint8_t pool;
+  Use use;
+
+  char* slot() { return reinterpret_cast<char*>(this) - offset; }
+};
+constexpr std::size_t kFrontBytes = sizeof(Header) + kMarginBytes;
+
+struct Queue {
+  Header* first = nullptr;
+  Header* last = nullptr;
+
+  void push_back(Header* header) {
+    header->next = nullptr;
+    (first == nullptr ? first : last->next) = header;
+    last = header;
+  }
+  void push_front(Header* header) {
+    if (first == nullptr) last = header;
+    header->next = std::exchange(first, header);
+  }
+  Header* pop() { return first == nullptr ? nullptr : std::exchange(first, first->next); }
+};
+
+struct Pool {
+  Queue quarantine;
+  std::size_t quarantined_bytes = 0;
+  Queue idle[kClasses];
+  std::uint64_t draws = 0;
+  std::size_t mapping_offset = 0;
+};
+
+struct Lane {
+  std::size_t used = 0;
+  std::atomic<std::size_t> mapped = 0;
+};
+
+pthread_mutex_t heap_mutex = PTHREAD_MUTEX_INITIALIZER;
+constinit Pool pools[kPools];
+constinit Lane lanes[kLanes];
+
+// Above a program's statics, or below them.
+std::uintptr_t heap_base() { return process.layout == Layout::kMoved ? 0x2000'0000'0000 : 0x6000'0000'0000; }
+bool grows_down(std::size_t lane) { return lane >= kLanes - kPools; }
+
+std::size_t own_pool() {
+  if (is_aside()) return kPools - 1;
+  return this_thread.number == 0 ? 0 : 1 + (this_thread.number - 1) % (kPools - 2);
+}
+
+std::uint64_t draw(std::size_t pool) {
+  return scramble(settings.heap_seed * kPools + pool, ++pools[pool].draws);
+}
+
+std::size_t round_up(std::size_t value, std::size_t step) { return (value + step - 1) & ~(step - 1); }
+
+// Steps of 16 bytes up to 256, and from there eight to each doubling.
+std::size_t class_of(std::size_t bytes) {
+  const std::size_t units = (bytes - 1) / 16;
+  const std::size_t shift = units < 16 ? 0 : std::bit_width(units) - 4;
+  return shift * 8 + (units >> shift);
+}
+
+std::size_t class_bytes(std::size_t size_class) {
+  const std::size_t shift = size_class < 16 ? 0 : size_class / 8 - 1;
+  return ((size_class - shift * 8 + 1) << shift) * 16;
+}
+
+// The start of the `bytes` that lie `distance` into the lane, counted from the end at which it begins.
+char* lane_address(std::size_t lane, std::size_t distance, std::size_t bytes) {
+  const std::uintptr_t low = heap_base() + lane * kLaneBytes;
+  return reinterpret_cast<char*>(grows_down(lane) ? low + kLaneBytes - distance - bytes : low + distance);
+}
+
+bool extend(std::size_t lane, std::size_t wanted) {
+  const std::size_t mapped = lanes[lane].mapped;
+  if (wanted <= mapped) return true;
+  if (wanted > kLaneBytes) return false;
+  const Unhooked unhooked;
+  const int error = errno;
+  const std::size_t bytes = round_up(wanted - mapped, kMapStepBytes);
+  void* place = lane_address(lane, mapped, bytes);
+  void* given = mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (given != place && given != MAP_FAILED) munmap(given, bytes);
+  if (given == place) lanes[lane].mapped = mapped + bytes;
+  errno = error;
+  return given == place;
+}
+
+char* cut_slot(std::size_t pool, std::size_t bytes) {
+  const std::uint64_t chance = settings.heap_order == Order::kScrambled ? draw(pool) : 0;
+  const std::size_t row = settings.heap_order == Order::kDescending ? kRows - 1 : chance % kRows;
+  const std::size_t lane = row == kRows - 1 ? kLanes - 1 - pool : row * kPools + pool;
+  std::size_t& used = lanes[lane].used;
+  // Reads somewhat beyond a block stay within mapped memory, as they do with other allocators.
+  constexpr std::size_t kEdgeBytes = 64 << 10;
+  const std::size_t gap = used == 0 ? kEdgeBytes + (chance >> 8) % 32768 * 16 : (chance >> 8) % 16 * 16;
+  if (!extend(lane, used + gap + bytes + kEdgeBytes)) return nullptr;
+  used += gap + bytes;
+  return lane_address(lane, used - bytes, bytes);
+}
+
+void fill_bytes(char* bytes, std::size_t count, std::uint32_t fill, std::uint64_t chance) {
+  if (fill != kVaryingFill) {
+    std::memset(bytes, static_cast<int>(fill & 0xFF), count);
+    return;
+  }
+  SeededRandom random(chance);
+  for (std::size_t at = 0; at < count; at += sizeof(std::uint64_t)) {
+    const std::uint64_t word = (random.next() & 0x1F1F1F1F1F1F1F1F) + 0x4545454545454545;
+    std::memcpy(bytes + at, &word, std::min(sizeof word, count - at));
+  }
+}
+
+std::uint64_t chance_for(std::uint32_t fill, std::size_t pool) {
+  return fill == kVaryingFill ? draw(pool) : 0;
+}
+
+// Leaves a large slot all zeros, and without pages but for those at its ends.
+void release_pages(Header* header) {
+  const std::uintptr_t page = getpagesize();
+  const Header kept = *header;
+  char* begin = header->slot();
+  char* end = begin + class_bytes(kept.size_class);
+  char* first = begin + (-reinterpret_cast<std::uintptr_t>(begin) & (page - 1));
+  char* last = end - (reinterpret_cast<std::uintptr_t>(end) & (page - 1));
+  std::memset(begin, 0, first - begin);
+  std::memset(last, 0, end - last);
+  if (madvise(first, last - first, MADV_DONTNEED) != 0) std::memset(first, 0, last - first);
+  *header = kept;
+}
+
+void make_idle(Pool& pool, Header* header) {
+  if (class_bytes(header->size_class) >= kReleasedSlotBytes) release_pages(header);
+  Queue& idle = pool.idle[header->size_class];
+  settings.reuse_at_once ? idle.push_front(header) : idle.push_back(header);
+}
+
+// Kept in the front margin of a freed block, to tell whether its start is written to afterwards.
+struct Seal {
+  std::size_t bytes;
+  std::uint64_t hash;
+};
+static_assert(sizeof(Seal) == kMarginBytes);
+
+Seal& seal_of(Header* header) { return *reinterpret_cast<Seal*>(header + 1); }
+
+std::uint64_t hash_sealed(Header* header) {
+  const char* block = reinterpret_cast<char*>(header) + kFrontBytes;
+  const std::size_t bytes =
+      std::min({seal_of(header).bytes, kSealedBytesMax, class_bytes(header->size_class)});
+  std::uint64_t hash = 0;
+  for (std::size_t at = 0; at < bytes; at += sizeof hash) {
+    std::uint64_t word = 0;
+    __builtin_memcpy(&word, block + at, sizeof word);
+    hash = std::rotl(hash, 9) + word;
+  }
+  return hash;
+}
+
+void check_seal(Header* header) {
+  if (hash_sealed(header) != seal_of(header).hash)
+    ++usage.calls[static_cast<std::size_t>(Source::kStaleWrite)];
+}
+
+// The newest slot stays, however large it is.
+void quarantine(Pool& pool, Header* header) {
+  seal_of(header).bytes = header->size;
+  seal_of(header).hash = hash_sealed(header);
+  pool.quarantine.push_back(header);
+  pool.quarantined_bytes += class_bytes(header->size_class);
+  while (pool.quarantined_bytes > kQuarantineBytes && pool.quarantine.first != header) {
+    Header* oldest = pool.quarantine.pop();
+    pool.quarantined_bytes -= class_bytes(oldest->size_class);
+    check_seal(oldest);
+    make_idle(pool, oldest);
+  }
+}
+
+Header* live_header(void* block) {
+  auto* header = reinterpret_cast<Header*>(static_cast<char*>(block) - kFrontBytes);
+  if (header->use == Use::kLive) return header;
+  const Unhooked unhooked;
+  std::fputs(header->use == Use::kFreed
+                 ? "a heap block was freed twice\n"
+                 : "a pointer that was freed is not a heap block's, or the heap is overwritten\n",
+             stderr);
+  std::abort();
+}
+
+}  // namespace
+
+void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
+  if (size > kLaneBytes || alignment > (1U << 30)) return nullptr;
+  const std::size_t size_class = class_of(kFrontBytes + size + kMarginBytes + alignment - kPlainAlignment);
+  const std::size_t bytes = class_bytes(size_class);
+  const std::size_t pool = own_pool();
+
+  lock_heap();
+  Header* used = pools[pool].idle[size_class].pop();
+  char* slot = used != nullptr ? used->slot() : cut_slot(pool, bytes);
+  const std::uint64_t chance = chance_for(settings.fresh_fill, pool);
+  unlock_heap();
+  if (slot == nullptr) return nullptr;
+
+  if (used != nullptr)
+    bytes < kReleasedSlotBytes ? std::memset(slot, 0, bytes) : std::memset(used, 0, sizeof *used);
+  auto* block =
+      reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(slot) + kFrontBytes, alignment));
+  if (settings.fresh_fill != 0) {
+    fill_bytes(block - kMarginBytes, kMarginBytes, settings.fresh_fill, ~chance);
+    if (!zeroed) fill_bytes(block, std::min(size, kFilledBytesMax), settings.fresh_fill, chance);
+    fill_bytes(block + size, kMarginBytes, settings.fresh_fill, chance + 1);
+  }
+  auto* header = reinterpret_cast<Header*>(block - kFrontBytes);
+  header->size = size;
+  header->offset = static_cast<std::uint32_t>(block - kFrontBytes - slot);
+  header->size_class = static_cast<std::uint8_t>(size_class);
+  header->pool = static_cast<std::uint8_t>(pool);
+  header->use = Use::kLive;
+  return block;
+}
+
+void heap_free(void* block) {
+  Header* header = live_header(block);
+  const Locked locked(heap_mutex);
+  header->use = Use::kFreed;
+  if (settings.freed_fill != 0) {
+    fill_bytes(static_cast<char*>(block), std::min(header->size, kFilledBytesMax), settings.freed_fill,
+               chance_for(settings.freed_fill, header->pool));
+  }
+  Pool& pool = pools[header->pool];
+  settings.reuse_at_once ? make_idle(pool, header) : quarantine(pool, header);
+}
+
+// A small block always moves as it grows, which shows a pointer that was kept. A large one would take too
+// long.
+bool heap_resize(void* block, std::size_t size) {
+  constexpr std::size_t kAlwaysMovedBytes = 4096;
+  Header* header = live_header(block);
+  const std::size_t room = class_bytes(header->size_class) - header->offset - kFrontBytes - kMarginBytes;
+  if (size > room || size < room / 2 || (size > header->size && size <= kAlwaysMovedBytes)) return false;
+  const std::size_t kept = std::min(size, header->size);
+  fill_bytes(static_cast<char*>(block) + kept, size - kept + kMarginBytes, settings.fresh_fill, size);
+  header->size = size;
+  return true;
+}
+
+bool heap_owns(const void* block) {
+  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(block) - heap_base();
+  const std::size_t lane = offset / kLaneBytes;
+  if (lane >= kLanes) return false;
+  const std::size_t within = offset % kLaneBytes;
+  return (grows_down(lane) ? kLaneBytes - 1 - within : within) < lanes[lane].mapped;
+}
+
+std::size_t heap_size_of(void* block) { return live_header(block)->size; }
+
+void look_for_stale_writes() {
+  const Locked locked(heap_mutex);
+  for (const Pool& pool : pools) {
+    for (Header* header = pool.quarantine.first; header != nullptr; header = header->next) check_seal(header);
+  }
+}
+
+// Each pool has a range beyond the lanes, which it goes round and round. The system refuses a place that is
+// taken.
+void* place_for_mapping(std::size_t size) {
+  constexpr std::size_t kStepBytes = 64 << 10;
+  if (size > kLaneBytes / 4) return nullptr;
+  const std::size_t pool = own_pool();
+  const std::size_t bytes = round_up(size, kStepBytes);
+  const Locked locked(heap_mutex);
+  std::size_t& offset = pools[pool].mapping_offset;
+  if (settings.heap_order == Order::kScrambled) offset = draw(pool) % (kLaneBytes / kStepBytes) * kStepBytes;
+  if (offset + bytes > kLaneBytes) offset = 0;
+  offset += bytes;
+  const std::size_t within = settings.heap_order == Order::kDescending ? kLaneBytes - offset : offset - bytes;
+  return reinterpret_cast<void*>(heap_base() + (kLanes + pool) * kLaneBytes + within);
+}
+
+void lock_heap() { pthread_mutex_lock(&heap_mutex); }
+void unlock_heap() { pthread_mutex_unlock(&heap_mutex); }
+
+}  // namespace sametick::harness::shim

@@ -1,0 +1,37 @@
+// The simulation's heap: its addresses and contents depend only on the settings, and on what the simulation
+// itself has allocated.
+#pragma once
+
+#include <cstddef>
+
+extern "C" {
+void* __libc_malloc(std::size_t size);
+void* __libc_calloc(std::size_t count, std::size_t size);
+void* __libc_realloc(void* block, std::size_t size);
+void* __libc_memalign(std::size_t alignment, std::size_t size);
+void __libc_free(void* block);
+}
+
+namespace sametick::harness::shim {
+
+constexpr std::size_t kPlainAlignment = 16;
+
+// Null if the heap has no room, and the C library must serve.
+void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed);
+void heap_free(void* block);
+// False if the block has to move.
+bool heap_resize(void* block, std::size_t size);
+bool heap_owns(const void* block);
+std::size_t heap_size_of(void* block);
+
+// Counts the blocks in quarantine that were written to after they were freed.
+void look_for_stale_writes();
+
+// Where to ask for a mapping whose place the simulation leaves to the system.
+void* place_for_mapping(std::size_t size);
+
+// Around fork.
+void lock_heap();
+void unlock_heap();
+
+}  // namespace sametick::harness::shim

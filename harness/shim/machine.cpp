@@ -1,0 +1,122 @@
+// What tells one machine from another: its name, its user, its memory, and its environment variables.
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+#include <string_view>
+
+#include "shim/clock.hpp"
+
+namespace sametick::harness::shim {
+namespace {
+
+bool is_other_machine() {
+  if (!is_acting()) return false;
+  count_call(Source::kMachine);
+  return settings.other_machine;
+}
+
+// Names that need no name server.
+const char* other_host_name(const char* name) {
+  return std::strcmp(name, "localhost") == 0 ? "127.0.0.1" : "localhost";
+}
+
+char* other_user_name() {
+  static char name[] = "another-player";
+  return name;
+}
+
+// The same folder under another name, so that its files are still found.
+char* other_home(const char* home) {
+  static char path[PATH_MAX];
+  if (home == nullptr) return nullptr;
+  if (*path == '\0') std::snprintf(path, sizeof path, "%s/./.", home);
+  return path;
+}
+
+template <class Size>
+Size shown_memory(Size real) {
+  return is_other_machine() ? real / 8 : real;
+}
+
+// Any other variable may be a setting, a path or a command, so it is only noted.
+void note_variable(std::string_view name) {
+  if (name.starts_with("GLIBC") || name.starts_with("SAMETICK_") || is_aside()) return;
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  const Locked locked(mutex);
+  const std::size_t size = std::min(name.size(), sizeof usage.variables[0] - 1);
+  for (char* known : usage.variables) {
+    if (*known == '\0') std::memcpy(known, name.data(), size);
+    if (known == std::string_view(name.data(), size)) return;
+  }
+}
+
+}  // namespace
+
+char* find_variable(const char* name) {
+  const std::size_t size = std::strlen(name);
+  for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable) {
+    if (std::strncmp(*variable, name, size) == 0 && (*variable)[size] == '=') return *variable + size + 1;
+  }
+  return nullptr;
+}
+
+SHIM_HOOK(char*, getenv, const char* text) {
+  char* value = find_variable(text);
+  if (!is_acting()) return value;
+  const std::string_view name = text;
+  if (name == "USER" || name == "USERNAME" || name == "LOGNAME" || name == "HOSTNAME") {
+    return is_other_machine() ? other_user_name() : value;
+  }
+  if (name == "HOME") return is_other_machine() ? other_home(value) : value;
+  if (name == "LANG" || name == "LANGUAGE" || name.starts_with("LC_")) {
+    count_call(Source::kLocale);
+  } else if (name == "TZ") {
+    count_call(Source::kZone);
+  } else {
+    note_variable(name);
+  }
+  return value;
+}
+SHIM_ALIAS(secure_getenv, getenv);  // The shim is never loaded with raised rights.
+
+SHIM_HOOK(char*, getlogin) { return is_other_machine() ? other_user_name() : SHIM_NEXT(getlogin)(); }
+
+SHIM_HOOK(int, gethostname, char* name, std::size_t room) {
+  const int status = SHIM_NEXT(gethostname)(name, room);
+  if (status == 0 && is_other_machine()) std::snprintf(name, room, "%s", other_host_name(name));
+  return status;
+}
+
+SHIM_HOOK(int, __gethostname_chk, char* name, std::size_t size, std::size_t room) {
+  return size <= room ? hook_gethostname(name, size) : SHIM_NEXT(__gethostname_chk)(name, size, room);
+}
+
+SHIM_HOOK(int, uname, utsname* names) {
+  const int status = SHIM_NEXT(uname)(names);
+  if (status == 0 && is_other_machine()) {
+    std::snprintf(names->nodename, sizeof names->nodename, "%s", other_host_name(names->nodename));
+  }
+  return status;
+}
+
+// Free memory changes all the time, so a fixed share of the whole is shown.
+SHIM_HOOK(long, get_phys_pages) { return shown_memory(SHIM_NEXT(get_phys_pages)()); }
+SHIM_HOOK(long, get_avphys_pages) {
+  return is_acting() ? hook_get_phys_pages() / 4 : SHIM_NEXT(get_avphys_pages)();
+}
+
+SHIM_HOOK(int, sysinfo, struct sysinfo* about) {
+  const int status = SHIM_NEXT(sysinfo)(about);
+  if (status != 0 || !is_acting()) return status;
+  about->totalram = shown_memory(about->totalram);
+  about->freeram = about->totalram / 4;
+  about->uptime = read_clock(CLOCK_BOOTTIME, "sysinfo") / kNsPerSecond;
+  return status;
+}
+
+}  // namespace sametick::harness::shim

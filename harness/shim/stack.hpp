@@ -1,0 +1,52 @@
+// Fills the unused stack, so that a local variable that is never written reads the fill.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "shim/state.hpp"
+
+namespace sametick::harness::shim {
+
+// Enough to cover the frames of a short call, and of one that went through the harness.
+constexpr std::size_t kShortCallBytes = 384;
+constexpr std::size_t kLongCallBytes = 2048;
+constexpr std::size_t kHookStackBytes = 32 * 1024;
+constexpr std::size_t kTickStackBytes = 128 * 1024;
+
+void find_stack_bounds();
+
+// Calls `body` on a freshly filled stack, with none of the harness's values in the registers that it will
+// save.
+void call_on_clean_stack(void (*body)(void*), void* context);
+
+[[gnu::always_inline]] inline std::uintptr_t stack_pointer() {
+  std::uintptr_t pointer = 0;
+#if defined(__x86_64__)
+  __asm__ volatile("mov %%rsp, %0" : "=r"(pointer));
+#elif defined(__aarch64__)
+  __asm__ volatile("mov %0, sp" : "=r"(pointer));
+#endif
+  return pointer;
+}
+
+// Returns `result`. This has no frame, so as a tail call it also covers the frame of the function that called
+// it.
+template <class Result = int>
+[[gnu::noinline]] Result fill_stack(std::size_t bytes, Result result = {}) {
+  constexpr std::size_t kSpareBytes = 8192;
+  const std::uintptr_t top = stack_pointer();
+  const std::uintptr_t floor = this_thread.stack_low + kSpareBytes;
+  // Outside these bounds is a fiber's stack, whose size is unknown.
+  if (this_thread.side == Side::kHarness || top <= floor || top > this_thread.stack_high) return result;
+  if (bytes > top - floor) bytes = top - floor;
+  const std::uint64_t word = settings.stack_fill == kVaryingFill
+                                 ? 0x5B476D524E796443
+                                 : (settings.stack_fill & 0xFFULL) * 0x0101010101010101;
+  auto* words = reinterpret_cast<std::uint64_t*>(top - bytes);
+  for (std::size_t index = 0; index < bytes / sizeof word; ++index) words[index] = word;
+  __asm__ volatile("" : "+g"(words) : : "memory");
+  return result;
+}
+
+}  // namespace sametick::harness::shim

@@ -1,0 +1,101 @@
+// What all parts of the shim share. Hooks can run before any constructor, so all of it is
+// constant-initialised.
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+#include "base/random.hpp"
+#include "base/shim_control.hpp"
+#include "shim/hook.hpp"
+
+namespace sametick::harness::shim {
+
+// Whose code a thread is running. Until the harness says otherwise it is the simulation's, since static
+// constructors, main and the threads that they start all belong to the game.
+enum class Side : std::uint8_t { kSimulation, kAside, kHarness };
+
+struct ThreadState {
+  Side side = Side::kSimulation;
+  std::uint32_t number = 0;  // The simulation's threads count from 1, as they are started.
+  std::uintptr_t stack_low = 0;
+  std::uintptr_t stack_high = 0;
+};
+
+struct ProcessState {
+  std::atomic<bool> has_layout = false;
+  std::atomic<bool> is_early = true;
+  Layout layout = Layout::kPlain;
+  Settings settings;
+  std::atomic<std::uint64_t> tick = 0;
+  std::atomic<std::uint64_t> ticks_begun = 0;  // Unlike the tick, this never goes back.
+  std::uintptr_t harness_begin = 0;
+  std::uintptr_t harness_end = 0;
+};
+
+inline constinit thread_local ThreadState this_thread;
+inline constinit ProcessState process;
+inline constinit Usage usage;
+inline constinit Settings& settings = process.settings;
+
+// False while the loader has not yet set up the environment.
+bool read_layout();
+
+// Whether a hook is to act, rather than pass the call on.
+inline bool is_acting() {
+  return this_thread.side != Side::kHarness && (process.has_layout || read_layout());
+}
+inline bool is_aside() { return this_thread.side == Side::kAside; }
+
+// While this lives, the thread's calls pass through every hook.
+class Unhooked {
+ public:
+  Unhooked() : before_(std::exchange(this_thread.side, Side::kHarness)) {}
+  Unhooked(const Unhooked&) = delete;
+  Unhooked& operator=(const Unhooked&) = delete;
+  ~Unhooked() { this_thread.side = before_; }
+
+ private:
+  Side before_;
+};
+
+class Locked {
+ public:
+  explicit Locked(pthread_mutex_t& mutex) : mutex_(mutex) { pthread_mutex_lock(&mutex_); }
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+  ~Locked() { pthread_mutex_unlock(&mutex_); }
+
+ private:
+  pthread_mutex_t& mutex_;
+};
+
+inline std::uint64_t scramble(std::uint64_t value, std::uint64_t stream = 0) {
+  return SeededRandom(value, stream).next();
+}
+
+inline std::uint64_t hash_name(const char* name) {
+  std::uint64_t hash = 0;
+  for (; *name != '\0'; ++name) hash = hash * 131 + static_cast<unsigned char>(*name);
+  return scramble(hash);
+}
+
+inline void count_call(Source source) {
+  if (is_aside()) return;
+  std::uint64_t* counts = process.is_early ? usage.early_calls : usage.calls;
+  __atomic_fetch_add(&counts[static_cast<std::size_t>(source)], 1, __ATOMIC_RELAXED);
+}
+
+// Counts a call, notes where it came from if that is wanted, and says whether its answer is to be varied.
+// A `caller` (a return address) saves walking the stack again for a call that was seen before.
+bool note_call(Source source, const char* function, const void* caller = nullptr);
+
+void apply_locale_and_zone();
+
+// As getenv, past its hook.
+char* find_variable(const char* name);
+
+}  // namespace sametick::harness::shim

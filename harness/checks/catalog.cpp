@@ -1,6 +1,9 @@
 #include "checks/catalog.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <set>
 
 #include "base/random.hpp"
 #include "subject/description.hpp"
@@ -37,15 +40,37 @@ std::string missing_hook(const Lab& lab, const std::vector<std::string>& hooks) 
 
 Trial trial_from_baseline(const Lab& lab, std::string varied) { return {std::move(varied), lab.baseline()}; }
 
-std::vector<Tick> scattered_ticks(const Scenario& scenario, std::size_t count, std::uint64_t stream) {
-  SeededRandom random(scenario.seed, stream);
-  const Tick parts = std::min<Tick>(count, scenario.ticks);
-  std::vector<Tick> ticks;
-  for (Tick part = 0; part < parts; ++part) {
-    const Tick first = scenario.ticks * part / parts;
-    ticks.push_back(first + random.below(scenario.ticks * (part + 1) / parts - first));
+Trial paced_trial(const Lab& lab, std::uint32_t frame_rate) {
+  Trial trial = trial_from_baseline(
+      lab, fmt::format("frames came at {} Hz with jitter and stalls, not one for each tick", frame_rate));
+  trial.variation.set_frame_rate(frame_rate);
+  trial.variation.set_jitter_seed(lab.scenario().seed + frame_rate);
+  return trial;
+}
+
+std::uint32_t fast_frame_rate(const Scenario& scenario) {
+  return std::max<std::uint32_t>(144, scenario.tick_rate * 12 / 5);
+}
+
+std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream) {
+  const Tick end = lab.scenario().ticks;
+  std::set<Tick> ticks;
+  for (const Tick tick : lab.baseline_reply().eventful_ticks()) {
+    if (count < end && tick < end && ticks.size() < count / 2) ticks.insert(tick);
   }
-  return ticks;
+  SeededRandom random(lab.scenario().seed, stream);
+  const Tick parts = std::min<Tick>(count - ticks.size(), end);
+  for (Tick part = 0; part < parts; ++part) {
+    const Tick first = end * part / parts;
+    ticks.insert(first + random.below(end * (part + 1) / parts - first));
+  }
+  return {ticks.begin(), ticks.end()};
+}
+
+std::size_t affordable_saves(const Lab& lab) {
+  // In coarse steps, so that a rerun picks the same ticks.
+  const std::uint64_t setup_us = lab.baseline_reply().setup_cpu_us();
+  return setup_us < 10'000 ? 1000 : setup_us < 100'000 ? 100 : 10;
 }
 
 std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails) {

@@ -22,29 +22,39 @@ constexpr Explanation kExplanations[] = {
     {"entropy", "order pacing threads presentation restore rollback reuse build repeat"},
     {"host", "threads build repeat"},
     {"libm", "build"},
+    {"threads", "repeat"},
     {"pacing", "restore rollback"},
     {"restore", "rollback"},
 };
+
+// An explanation may itself have been explained since.
+void point_at_causes(std::vector<CheckResult>& checks) {
+  for (const CheckResult& middle : checks) {
+    for (CheckResult& check : checks) {
+      if (check.explained_by == middle.name && !middle.explained_by.empty())
+        check.explained_by = middle.explained_by;
+    }
+  }
+}
+
+}  // namespace
 
 bool is_same_fault(const Finding& a, const Finding& b) {
   if (!a.divergence || !b.divergence) return true;
   const Divergence& x = *a.divergence;
   const Divergence& y = *b.divergence;
-  if (x.tick == y.tick) return true;
-  if (!x.system.empty() && x.system == y.system) return true;
-  if (x.state.first.empty() || y.state.first.empty()) return true;
-  // At another tick and in another system, it is one fault only if it first shows in the same field.
-  const auto touches = [](const Divergence& divergence, const FieldCount& field) {
-    return std::any_of(divergence.state.counts.begin(), divergence.state.counts.end(),
-                       [&](const FieldCount& each) {
-                         return each.component == field.component &&
-                                (each.field == field.field || divergence.system.empty());
-                       });
+  const bool is_same_system = !x.system.empty() && x.system == y.system;
+  if ((is_same_system && x.tick == y.tick) || x.state.counts.empty() || y.state.counts.empty()) return true;
+  // Otherwise it must show in the same component; and if two other systems are blamed, in the same field.
+  const bool needs_field = !is_same_system && !x.system.empty() && !y.system.empty();
+  const auto touches = [&](const Divergence& divergence, const FieldCount& field) {
+    return std::any_of(
+        divergence.state.counts.begin(), divergence.state.counts.end(), [&](const FieldCount& each) {
+          return each.component == field.component && (each.field == field.field || !needs_field);
+        });
   };
   return touches(x, y.state.counts.front()) || touches(y, x.state.counts.front());
 }
-
-}  // namespace
 
 std::vector<std::string> name_causes(std::vector<CheckResult>& checks) {
   for (const Explanation& explanation : kExplanations) {
@@ -60,10 +70,11 @@ std::vector<std::string> name_causes(std::vector<CheckResult>& checks) {
       // An unpinned run varies every surrounding at once, so any of them explains it, wherever it shows.
       const bool is_unpinned = check.name == "repeat" && check.finding.cause.empty();
       if (is_unpinned || is_same_fault(cause->finding, check.finding)) {
-        check.explained_by = cause->explained_by.empty() ? cause->name : cause->explained_by;
+        check.explained_by = cause->name;
       }
     }
   }
+  point_at_causes(checks);
   std::vector<std::string> causes;
   for (const CheckResult& check : checks) {
     if (check.status == Status::kFail && check.explained_by.empty()) causes.push_back(check.name);

@@ -17,6 +17,8 @@ struct Trial {
   pb::Variation variation;
   std::optional<Checkpoint> start;
   std::vector<std::string> command;  // Another build; or empty.
+  // A check whose factor this trial cannot help varying too. If it fails alike, it is the cause.
+  std::string overlaps;
 };
 
 struct TrialRun {

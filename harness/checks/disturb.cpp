@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/shim_control.hpp"
+#include "checks/causes.hpp"
 #include "checks/evidence.hpp"
 #include "result/compare.hpp"
 
@@ -22,6 +23,7 @@ struct CheckInProgress {
   Trials trials;
   std::vector<std::optional<KeptRun>> runs;
   std::atomic<std::size_t> first_failed = SIZE_MAX;
+  std::string overlaps;  // That of the trial that was located.
   CheckResult result;
 };
 
@@ -73,6 +75,7 @@ class Disturber {
     if (!is_unstable_ && std::any_of(checks_.begin(), checks_.end(), has_failed)) confirm_baseline();
     workers_.for_each(checks_.size(),
                       [&](std::size_t index) { guarded(checks_[index], &Disturber::conclude); });
+    for (CheckInProgress& each : checks_) defer_to_overlap(each);
     Disturbed disturbed{.unstable = std::move(unstable_)};
     for (CheckInProgress& each : checks_) disturbed.results.push_back(std::move(each.result));
     return disturbed;
@@ -88,8 +91,23 @@ class Disturber {
   void note_instability(const Trial& trial, const KeptRun& run) {
     if (is_unstable_.exchange(true)) return;
     Finding finding{.name_a = "one run", .name_b = "another"};
-    attach(gather_unstable_evidence(lab_, trial, run), finding);
+    if (run.diverged) {
+      const std::optional<Evidence> fresh =
+          gather_unstable_evidence(lab_, lab_.baseline_trial(), *run.diverged);
+      attach(fresh ? *fresh : gather_evidence(lab_, trial, run), finding);
+    } else {
+      finding.message = run.crash;
+    }
     unstable_ = std::move(finding);
+  }
+
+  void defer_to_overlap(CheckInProgress& each) const {
+    for (const CheckInProgress& other : checks_) {
+      if (other.result.name == each.overlaps && other.result.status == Status::kFail &&
+          is_same_fault(other.result.finding, each.result.finding)) {
+        each.result.explained_by = each.overlaps;
+      }
+    }
   }
 
   // A run that fails while a check prepares or narrows its trials fails that check, and no other.
@@ -151,16 +169,18 @@ class Disturber {
     const bool counts = each.check->counts_every_run;
     result.status = Status::kFail;
     result.runs = static_cast<std::uint32_t>(counts ? each.runs.size() : each.first_failed + 1);
-    result.failed_runs = counts ? count_odd_runs(each.runs, !is_unstable_) : 1;
+    result.failed_runs = counts ? count_odd_runs(each.runs, !is_unstable_) : 0;
     Trial trial = each.trials.list[each.first_failed];
     KeptRun run = *each.runs[each.first_failed];
     if (is_unstable_) return;
-    if (run.diverged && !is_left_to_chance(trial) && !comes_back(trial)) return note_instability(trial, run);
+    // Each further run that hangs would cost a timeout.
+    const bool hung = run.crash.find("the run hung") != std::string::npos;
+    if (!hung && !is_left_to_chance(trial) && !comes_back(trial)) return note_instability(trial, run);
     result.finding = {
         .name_a = "baseline", .name_b = "varied", .why = each.check->why, .help = each.check->help};
-    // Each step of narrowing a hang would cost a timeout.
-    if (each.check->narrow != nullptr && run.crash.find("the run hung") == std::string::npos)
-      narrow(each, trial, run);
+    if (each.check->narrow != nullptr && !hung) narrow(each, trial, run);
+    if (!is_left_to_chance(trial)) result.failed_runs = 0;  // A count would suggest that it is.
+    each.overlaps = trial.overlaps;
     result.finding.varied = trial.varied;
     if (run.diverged) return locate(each, trial, run);
     result.finding.message = run.crash;
@@ -184,6 +204,10 @@ class Disturber {
     Finding& finding = each.result.finding;
     Evidence evidence = gather_evidence(lab_, trial, run);
     if (!evidence.baseline_came_back) return note_instability(trial, run);
+    // A real race takes another course each time, and its first run named no system.
+    if (!evidence.trial_came_back && trial.variation.workers() > 1) {
+      evidence = gather_unstable_evidence(lab_, trial, *run.diverged).value_or(evidence);
+    }
     attach(std::move(evidence), finding);
     if (trial.variation.frame_rate() > 0 || trial.variation.presented_player() > 0) {
       note_frame_writers(lab_.description(), finding);

@@ -4,11 +4,13 @@
 
 #include "locate/probe.hpp"
 #include "result/blame.hpp"
+#include "result/compare.hpp"
+#include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 namespace {
 
-constexpr int kUnstableTries = 5;
+constexpr std::uint32_t kUnstableTries = 8;
 constexpr Tick kUnstableMarginTicks = 200;
 
 }  // namespace
@@ -26,8 +28,12 @@ Evidence gather_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& ru
                     .trial_came_back = probe(b, tick, pictures)};
   evidence.trace_a = evidence.baseline_came_back ? a.trace_path : lab.baseline_path();
   evidence.trace_b = evidence.trial_came_back ? b.trace_path : run.trace_path;
-  evidence.divergence =
-      divergence_between(evidence.trace_a, evidence.trace_b, pictures).value_or(Divergence{.tick = tick});
+  // What a load leaves for the next tick to work out is no evidence, if that tick agreed.
+  const CompareOptions options{.pictures = pictures,
+                               .first = trial.start && !follows_load ? trial.start->tick + 1 : 0};
+  evidence.divergence = compare(*open_trace(evidence.trace_a), *open_trace(evidence.trace_b), options)
+                            .divergence.value_or(Divergence{.tick = tick});
+  evidence.divergence.differing_ticks = 0;  // The traces end early.
   if (follows_load && evidence.divergence.tick < tick) {
     // The state was wrong as soon as it was loaded, which is as exact as can be.
     evidence.divergence.exact = true;
@@ -36,17 +42,19 @@ Evidence gather_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& ru
   return evidence;
 }
 
-Evidence gather_unstable_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& run) {
-  const Tick tick = *run.diverged;
-  pb::Plan plan = lab.plan_for(lab.baseline_trial());
-  plan.set_systems(true);
-  plan.set_last_tick(std::min(plan.last_tick(), tick + kUnstableMarginTicks));
-  add_state_range(plan, tick - std::min(tick, kUnstableMarginTicks), plan.last_tick());
+std::optional<Evidence> gather_unstable_evidence(ScenarioLab& lab, const Trial& again, Tick near) {
+  const auto record = [&](const Trial& trial, const std::string& path) {
+    pb::Plan plan = lab.plan_for(trial);
+    plan.set_systems(true);
+    plan.set_last_tick(std::min(plan.last_tick(), near + kUnstableMarginTicks));
+    add_state_range(plan, near - std::min(near, kUnstableMarginTicks), plan.last_tick());
+    run_to_file(lab.options().launcher, plan, path);
+  };
   Evidence evidence{.trace_a = lab.scratch_path(), .trace_b = lab.scratch_path()};
   try {
-    run_to_file(lab.options().launcher, plan, evidence.trace_a);
-    for (int tries = 0; tries < kUnstableTries; ++tries) {
-      run_to_file(lab.options().launcher, plan, evidence.trace_b);
+    record(lab.baseline_trial(), evidence.trace_a);
+    for (std::uint32_t tries = 0; tries < std::max(kUnstableTries, lab.runs_wanted()); ++tries) {
+      record(again, evidence.trace_b);
       if (auto divergence = divergence_between(evidence.trace_a, evidence.trace_b, lab.options().pictures)) {
         evidence.divergence = std::move(*divergence);
         return evidence;
@@ -54,7 +62,7 @@ Evidence gather_unstable_evidence(ScenarioLab& lab, const Trial& trial, const Ke
     }
   } catch (const RunFailure&) {  // NOLINT(bugprone-empty-catch): the first runs' evidence is still there.
   }
-  return gather_evidence(lab, trial, run);
+  return std::nullopt;
 }
 
 void note_frame_writers(const Description& description, Finding& finding) {

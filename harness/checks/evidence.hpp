@@ -1,6 +1,7 @@
 // From a trial that differed to a finding that says where.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "checks/scenario_lab.hpp"
@@ -19,8 +20,10 @@ struct Evidence {
 // runs kept has to do.
 [[nodiscard]] Evidence gather_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& run);
 
-// For a baseline that does not repeat: two fresh runs that record all their state, so need no second look.
-[[nodiscard]] Evidence gather_unstable_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& run);
+// For runs that do not repeat: fresh runs of the baseline and of `again`, which record all their state, so
+// need no second look. Nothing if they keep agreeing.
+[[nodiscard]] std::optional<Evidence> gather_unstable_evidence(ScenarioLab& lab, const Trial& again,
+                                                               Tick near);
 
 // Says so if the guilty system reads what a per-frame or presentation system writes.
 void note_frame_writers(const Description& description, Finding& finding);

@@ -11,6 +11,8 @@ namespace {
 
 // Up to so many pairs are each flipped alone, so that no flip can undo another.
 constexpr std::size_t kSingleFlipsMax = 12;
+// So many more orders may be spent on pairs that declare no conflict.
+constexpr std::size_t kUndeclaredFlipsMax = 8;
 
 PhaseTree tree_of(const Lab& lab) {
   const Description& description = lab.description();
@@ -38,12 +40,25 @@ Trials plan_order(Lab& lab) {
   // The reversal also finds systems that share something which they did not declare.
   std::vector<PhaseOrder> orders = {tree.reversed()};
   Trials trials{{ordered_trial(lab, orders[0], "unordered systems ran in the opposite order")}};
-  for (const PhasePair& pair : conflicting) {
-    const auto flips = [&](const PhaseOrder& order) { return is_flipped(order, pair); };
-    const bool is_covered = std::any_of(orders.begin(), orders.end(), flips);
-    if (is_covered && (conflicting.size() > kSingleFlipsMax || unordered.size() == 1)) continue;
+  const auto is_covered = [&](PhasePair pair) {
+    return std::any_of(orders.begin(), orders.end(),
+                       [&](const PhaseOrder& order) { return is_flipped(order, pair); });
+  };
+  const auto flip = [&](PhasePair pair) {
     orders.push_back(tree.flipping(pair));
     trials.list.push_back(ordered_trial(lab, orders.back(), flip_text(tree, pair)));
+  };
+  const bool flips_each_alone = conflicting.size() <= kSingleFlipsMax && unordered.size() > 1;
+  for (const PhasePair& pair : conflicting) {
+    if (flips_each_alone || !is_covered(pair)) flip(pair);
+  }
+  // No one order reverses every pair. The widest flips come first, as they cover the most.
+  std::vector<PhasePair> rest = unordered;
+  std::stable_sort(rest.begin(), rest.end(),
+                   [](PhasePair a, PhasePair b) { return a.second - a.first > b.second - b.first; });
+  const std::size_t orders_max = orders.size() + kUndeclaredFlipsMax;
+  for (const PhasePair& pair : rest) {
+    if (orders.size() < orders_max && !is_covered(pair)) flip(pair);
   }
   trials.summary = fmt::format("{}, flipping {}", counted(orders.size(), "other order"),
                                counted(conflicting.size(), "conflicting pair"));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "checks/catalog.hpp"
 #include "subject/description.hpp"
 
@@ -8,14 +10,16 @@ namespace {
 
 Trials plan_pacing(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"frame"}); !reason.empty()) return {{}, reason};
-  Trials trials{.summary = "frames at 30, 60 and 144 Hz, with jitter and stalls"};
-  for (const std::uint32_t rate : {144, 30, 60}) {
-    Trial trial = trial_from_baseline(
-        lab, fmt::format("frames came at {} Hz with jitter and stalls, not one for each tick", rate));
-    trial.variation.set_frame_rate(rate);
-    trial.variation.set_jitter_seed(lab.scenario().seed + rate);
-    trials.list.push_back(std::move(trial));
+  // At the slowest, most ticks are catching up.
+  const std::uint32_t slow = std::max<std::uint32_t>(lab.scenario().tick_rate / 8, 1);
+  Trials trials;
+  std::vector<std::string> rates;
+  for (const std::uint32_t rate :
+       std::set<std::uint32_t, std::greater<>>{fast_frame_rate(lab.scenario()), 144, 60, 30, slow}) {
+    trials.list.push_back(paced_trial(lab, rate));
+    rates.insert(rates.begin(), std::to_string(rate));
   }
+  trials.summary = fmt::format("frames at {} Hz, with jitter and stalls", in_words(rates));
   return trials;
 }
 

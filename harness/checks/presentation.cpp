@@ -15,6 +15,16 @@ Trials plan_presentation(Lab& lab) {
     trial.variation.set_presented_player(player + 1);
     trials.list.push_back(std::move(trial));
   }
+  // Interpolation does nothing while each frame falls on a tick. If the pace alone matters, that is for
+  // `pacing` to say.
+  Trial paced = paced_trial(lab, fast_frame_rate(lab.scenario()));
+  if (!lab.description().has_hook("frame") || lab.run(paced).agrees()) {
+    paced.varied =
+        fmt::format("each frame was presented, for player 0, at {} Hz", paced.variation.frame_rate());
+    paced.variation.set_presented_player(1);
+    trials.list.push_back(std::move(paced));
+    trials.summary += ", and between ticks";
+  }
   return trials;
 }
 

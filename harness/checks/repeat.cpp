@@ -21,7 +21,10 @@ void narrow_repeat(Lab& lab, Trial& failed, Finding& finding) {
   Trial pinned =
       trial_from_baseline(lab, "the digest relied on change stamps, as `record` and the flight recorder do");
   pinned.variation.set_trust_stamps(true);
-  if (lab.run(pinned).agrees()) return;
+  // A rare fault may have hit this run by chance, but a missing stamp shows every time.
+  for (int again = 0; again < 3; ++again) {
+    if (lab.run(pinned).agrees()) return;
+  }
   failed = pinned;
   finding.cause = "state changed without its page being stamped as changed";
   finding.why =

@@ -6,9 +6,11 @@
 namespace sametick::harness {
 namespace {
 
+constexpr std::size_t kAbandonedTicks = 8;
+
 Trials plan_reuse(Lab& lab) {
   const Scenario& scenario = lab.scenario();
-  Trials trials{.summary = "after 3 abandoned matches"};
+  Trials trials;
   const auto add = [&](std::uint64_t seed, Tick ticks) {
     Trial& trial = trials.list.emplace_back(trial_from_baseline(
         lab, fmt::format("the process had already run a match with seed {}, and abandoned it at tick {}",
@@ -16,9 +18,13 @@ Trials plan_reuse(Lab& lab) {
     trial.variation.set_abandoned_seed(seed);
     trial.variation.set_abandoned_ticks(ticks);
   };
-  add(scenario.seed, scenario.ticks * 2 / 3 + 1);
+  for (const Tick tick : telling_ticks(lab, kAbandonedTicks, 3)) {
+    if (tick > 0) add(scenario.seed, tick);
+  }
+  add(scenario.seed, scenario.ticks);
   add(scenario.seed + 1, scenario.ticks / 4 + 1);
   add(scenario.seed + 2, scenario.ticks);
+  trials.summary = fmt::format("after each of {} abandoned matches", trials.list.size());
   return trials;
 }
 

@@ -10,8 +10,10 @@ Trials plan_rollback(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
   Trials trials;
   std::size_t rollbacks = 0;
-  for (const auto& [depth, count] : {std::pair<std::uint32_t, std::size_t>{8, 60}, {2, 200}}) {
-    const std::vector<Tick> ticks = scattered_ticks(lab.scenario(), count, depth + 2);
+  // The short ones begin where `restore` saves, so that what both can find gets the more specific name.
+  const std::size_t saves = std::max<std::size_t>(affordable_saves(lab), 100);
+  for (const auto& [depth, count] : {std::pair<std::uint32_t, std::size_t>{8, 60}, {2, saves}}) {
+    const std::vector<Tick> ticks = telling_ticks(lab, count, depth);
     Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, "rolled back at many ticks"));
     trial.variation.set_rollback_depth(depth);
     trial.variation.mutable_rollback_ticks()->Add(ticks.begin(), ticks.end());
@@ -23,9 +25,10 @@ Trials plan_rollback(Lab& lab) {
 
 void narrow_rollback(Lab& lab, Trial& failed, Finding& /*finding*/) {
   const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_rollback_ticks);
-  failed.varied = fmt::format("saved at {}tick {}, ran {} ticks ahead on wrong inputs, and loaded",
-                              failed.variation.rollback_ticks_size() > 1 ? "several ticks up to " : "", tick,
-                              failed.variation.rollback_depth());
+  failed.varied =
+      fmt::format("saved at {}tick {}, ran {} ticks ahead (all but the first on wrong inputs), and loaded",
+                  failed.variation.rollback_ticks_size() > 1 ? "several ticks up to " : "", tick,
+                  failed.variation.rollback_depth());
 }
 
 }  // namespace

@@ -7,23 +7,31 @@ namespace sametick::harness {
 namespace {
 
 Trials plan_threads(Lab& lab) {
-  if (std::string reason = missing_hook(lab, {"set_workers"}); !reason.empty()) return {{}, reason};
-  Trials trials{.summary = "2 and 8 workers, and jobs in other orders"};
+  const std::string no_hook = missing_hook(lab, {"set_workers"});
+  if (!no_hook.empty() && lab.baseline_reply().ordered_batches() == 0) return {{}, no_hook};
+  Trials trials{.summary = no_hook.empty() ? "2, 3 and 8 workers, and jobs in other orders"
+                                           : "jobs in other orders"};
   const auto add = [&](std::uint32_t workers, std::uint64_t job_order_seed, std::string varied) {
     Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, std::move(varied)));
     trial.variation.set_workers(workers);
     trial.variation.set_job_order_seed(job_order_seed);
+    if (workers > 1) trial.overlaps = "order";  // Systems run side by side.
   };
   // The seeded orders come first, as what they find comes back every time.
   add(1, 1, "jobs ran in another order, on one thread");
+  if (!no_hook.empty()) {
+    add(1, 2, "jobs ran in another order, on one thread");
+    return trials;
+  }
   add(8, 2, "8 workers instead of 1, with jobs in another order");
+  add(3, 3, "3 workers instead of 1, with jobs in another order");  // Few counts divide by both 3 and 8.
   add(2, 0, "2 workers instead of 1");
   add(8, 0, "8 workers instead of 1");
   return trials;
 }
 
 std::string threads_had_no_effect(const Trial& trial, const pb::Reply& reply) {
-  return trial.variation.workers() > 1 || reply.shuffled_jobs() > 0
+  return trial.variation.workers() > 1 || reply.ordered_batches() > 0
              ? ""
              : "the simulation ran no jobs in a given order";
 }

@@ -102,7 +102,7 @@ class Comparer {
     while (a != nullptr || b != nullptr) {
       const bool takes_a = a != nullptr && (b == nullptr || a->tick <= b->tick);
       const bool takes_b = b != nullptr && (a == nullptr || b->tick <= a->tick);
-      if (takes_a && takes_b) visit(*a, *b);
+      if (takes_a && takes_b && a->tick >= options_.first) visit(*a, *b);
       if (result_.divergence && options_.stop_at_divergence) break;
       if (takes_a && a->state && result_.divergence && !result_.next_state_of_a)
         result_.next_state_of_a = a->tick;

@@ -16,6 +16,7 @@ struct CompareOptions {
   // whether the runs meet again.
   bool stop_at_divergence = false;
   bool pictures = false;  // Fill the divergence's spread and frames.
+  Tick first = 0;         // Earlier ticks are not compared.
 };
 
 struct Comparison {

@@ -103,9 +103,8 @@ void Match::run_frame(std::int64_t elapsed, Tick last) {
   shim::begin_frame();
   if (simulation_.hooks.frame != nullptr) {
     subject_->frame(elapsed);
-  } else if (tick_begin()) {
-    subject_->tick();
-    tick_end();
+  } else {
+    run_due_ticks(elapsed);
   }
   is_in_frame_ = false;
   if (is_in_tick_) throw Misuse("the frame hook returned between sametick_tick_begin and sametick_tick_end");
@@ -126,7 +125,17 @@ void Match::run_frame(std::int64_t elapsed, Tick last) {
   }
 }
 
-void Match::run_unrecorded(Tick ticks, const std::function<std::vector<InputValue>(Tick)>& guess) {
+void Match::run_due_ticks(std::int64_t elapsed) {
+  const std::int64_t step = subject_->step();
+  backlog_ += elapsed;
+  for (std::int64_t due = backlog_ / step; due > 0 && tick_begin(); --due) {
+    subject_->tick();
+    tick_end();
+  }
+  backlog_ %= step;
+}
+
+void Match::run_unrecorded(Tick ticks, const Guess& guess) {
   guess_ = guess;
   for (const Tick last = tick_ + ticks; tick_ < last;) run_frame(subject_->step(), last);
   guess_ = nullptr;
@@ -135,7 +144,7 @@ void Match::run_unrecorded(Tick ticks, const std::function<std::vector<InputValu
 void Match::report(pb::Reply& reply) const {
   reply.set_idle_frames(idle_frames_);
   reply.set_catch_up_frames(catch_up_frames_);
-  reply.set_shuffled_jobs(shuffled_jobs_);
+  reply.set_ordered_batches(ordered_batches_);
 }
 
 void Match::cross(Side from, Side to) {
@@ -172,8 +181,8 @@ void Match::run_script(Tick tick) {
   for (; edit != scenario_.edits.end() && edit->tick == tick; ++edit) apply_edit(*edit, *subject_, labels_);
   shim::spare_floats(false);
   whereabouts_.set_phase({});
-  if (observer_ != nullptr) {
-    observer_->add_step(*subject_, tick, {.phase = subject_->description().index_of(OwnPhase::kScript)});
+  if (observer() != nullptr) {
+    observer()->add_step(*subject_, tick, {.phase = subject_->description().index_of(OwnPhase::kScript)});
   }
 }
 
@@ -189,9 +198,10 @@ bool Match::tick_begin() {
   hook_ = OwnPhase::kTick;
   stop_if_at(tick_ + 1, {});
   if (!feed_) feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
-  inputs_ = guess_ ? guess_(tick_ + 1) : feed_->at(tick_ + 1);
+  const std::optional<std::vector<InputValue>> guessed = guess_ ? guess_(tick_ + 1) : std::nullopt;
+  inputs_ = guessed ? *guessed : feed_->at(tick_ + 1);
   subject_->set_inputs(inputs_);
-  if (!guess_) run_script(tick_ + 1);
+  if (!guessed) run_script(tick_ + 1);
   return true;
 }
 
@@ -253,15 +263,19 @@ void Match::phase_end() {
 }
 
 bool Match::job_order(std::uint32_t* order, std::uint32_t count) {
-  if (variation_.job_order_seed() == 0 || count == 0) return false;
+  const std::uint64_t seed = variation_.job_order_seed();
+  // An engine that cannot be told to use one worker is pinned by running its jobs in turn.
+  const bool pins_jobs = variation_.pinned() && simulation_.hooks.set_workers == nullptr;
+  if (count == 0 || (seed == 0 && !pins_jobs)) return false;
+  if (count > 1) ++ordered_batches_;
   std::iota(order, order + count, 0U);
+  if (seed == 0) return true;
   // Reversed on every other tick, which swaps every pair of jobs.
-  if (tick_ % 2 == variation_.job_order_seed() % 2) {
-    SeededRandom(variation_.job_order_seed(), tick_).shuffle(order, count);
+  if (tick_ % 2 == seed % 2) {
+    SeededRandom(seed, tick_).shuffle(order, count);
   } else {
     std::reverse(order, order + count);
   }
-  if (count > 1) ++shuffled_jobs_;
   return true;
 }
 

@@ -47,8 +47,10 @@ class Match final : private Driver {
   void start_from(const Checkpoint& checkpoint);
   // Runs one frame, which may hold any number of ticks, but none after `last`.
   void run_frame(std::int64_t elapsed, Tick last);
-  // Runs ticks that nobody records, with no script, on the inputs that `guess` gives.
-  void run_unrecorded(Tick ticks, const std::function<std::vector<InputValue>(Tick)>& guess);
+  // The inputs of a tick, which then has no script; or nothing, for the scenario's own inputs and script.
+  using Guess = std::function<std::optional<std::vector<InputValue>>(Tick)>;
+  // Runs ticks that nobody records.
+  void run_unrecorded(Tick ticks, const Guess& guess);
   [[nodiscard]] Checkpoint save();
   void load(const Checkpoint& checkpoint);
   // Tears the simulation down, and sets it up afresh.
@@ -68,6 +70,7 @@ class Match final : private Driver {
   bool job_order(std::uint32_t* order, std::uint32_t count) override;
 
   void set_up_subject();
+  void run_due_ticks(std::int64_t elapsed);
   void run_script(Tick tick);
   void note_gap(OwnPhase hook);
   void stop_if_at(Tick tick, std::string_view system);
@@ -82,10 +85,11 @@ class Match final : private Driver {
   std::unique_ptr<InputFeed> feed_;
   Observer* observer_ = nullptr;
   std::optional<Breakpoint> breakpoint_;
-  std::function<std::vector<InputValue>(Tick)> guess_;
+  Guess guess_;
 
   Tick tick_ = 0;  // The last that has ended.
   Tick last_ = 0;
+  std::int64_t backlog_ = 0;  // For an engine without a loop of its own.
   bool is_in_frame_ = false;
   bool is_in_tick_ = false;
   bool was_refused_ = false;
@@ -98,7 +102,7 @@ class Match final : private Driver {
   std::uint64_t idle_frames_in_a_row_ = 0;
   std::uint64_t idle_frames_ = 0;
   std::uint64_t catch_up_frames_ = 0;
-  std::atomic<std::uint64_t> shuffled_jobs_ = 0;
+  std::atomic<std::uint64_t> ordered_batches_ = 0;
 };
 
 }  // namespace sametick::harness

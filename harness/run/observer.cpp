@@ -101,7 +101,7 @@ void Observer::add_gap(Subject& subject, Tick tick, OwnPhase hook) {
   if (last_digest_ == before && !steps_.empty()) steps_.pop_back();
 }
 
-void Observer::examine(Tick tick, const Labels& labels) {
+void Observer::examine(Tick tick, const std::vector<InputValue>& inputs, const Labels& labels) {
   const Schema& schema = view_.schema();
   for (auto [each, end] = expectations_.equal_range(tick); each != end; ++each) {
     for (const std::string& message :
@@ -112,9 +112,12 @@ void Observer::examine(Tick tick, const Labels& labels) {
     }
   }
   std::uint64_t content = 0;
+  std::vector<std::uint64_t> digests;
   for (std::uint32_t component = 0; component < schema.components.size(); ++component) {
-    if (!schema.components[component].bookkeeping) content += view_.component_digest(component);
+    if (!schema.components[component].bookkeeping)
+      content += digests.emplace_back(view_.component_digest(component));
   }
+  eventful_.add(tick, std::move(digests), inputs);
   if (content != 0) findings_.set_state_was_empty(false);
   if (!first_content_) first_content_ = content;
   if (content != *first_content_) findings_.set_state_changed(true);
@@ -131,7 +134,7 @@ bool Observer::end_tick(Subject& subject, Tick tick, const std::vector<InputValu
   look(subject, {.keep = has_state || expectations_.contains(tick), .find_nan = find_nan});
   if (find_nan && view_.first_nan())
     findings_.set_first_nan(fmt::format("{} at tick {}", *view_.first_nan(), tick));
-  if (plan_.examine()) examine(tick, labels);
+  if (plan_.examine()) examine(tick, inputs, labels);
 
   held_.tick = tick;
   held_.digest = last_digest_ = view_.digest();
@@ -171,6 +174,7 @@ void Observer::write_held_record() {
 void Observer::finish(pb::Reply& reply) {
   write_held_record();
   writer_.finish();
+  for (const Tick tick : eventful_.rarest()) findings_.add_eventful_ticks(tick);
   reply.MergeFrom(findings_);
 }
 

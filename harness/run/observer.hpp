@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "run/eventful_ticks.hpp"
 #include "subject/subject.hpp"
 #include "trace/trace_writer.hpp"
 
@@ -33,7 +34,7 @@ class Observer {
   [[nodiscard]] bool probes(Tick tick) const;
   [[nodiscard]] bool stores_state(Tick tick);
   void look(Subject& subject, ShowOptions options);
-  void examine(Tick tick, const Labels& labels);
+  void examine(Tick tick, const std::vector<InputValue>& inputs, const Labels& labels);
   void write_held_record();
 
   const pb::Plan& plan_;
@@ -49,6 +50,7 @@ class Observer {
   TickRecord held_;  // Until the next tick ends, as a checkpoint may follow.
   bool is_holding_ = false;
   std::optional<std::uint64_t> first_content_;
+  EventfulTicks eventful_;
   pb::Reply findings_;
 };
 

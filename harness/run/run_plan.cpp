@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <ctime>
+
 #include "base/random.hpp"
 #include "run/observer.hpp"
 #include "run/shim_link.hpp"
@@ -10,16 +13,20 @@
 namespace sametick::harness {
 namespace {
 
-// Frame times around a rate, a quarter either way, with a stall of several steps now and then.
+// Frame times around a rate, a quarter either way, with a stall of several frames or steps now and then.
 class FrameClock {
  public:
   FrameClock(const pb::Variation& variation, std::int64_t step)
       : rate_(variation.frame_rate()), step_(step), random_(variation.jitter_seed()) {}
 
-  std::int64_t next() {
+  std::int64_t next(Tick tick) {
     if (rate_ == 0) return step_;
-    if (++frames_ == kFirstStall || random_.below(kFramesPerStall) == 0) return step_ * 2 + upto(step_ * 3);
     const std::int64_t period = SAMETICK_TIME_PER_SECOND / rate_;
+    // Some engines take a very long frame for a pause in the debugger, and drop it.
+    const bool was_idle = std::exchange(tick_, tick) == tick;
+    if (was_idle && period > 2 * step_) return step_;
+    const std::int64_t longer = std::max(period, step_);
+    if (++frames_ == kFirstStall || random_.below(kFramesPerStall) == 0) return longer * 2 + upto(longer * 3);
     return period - period / 4 + upto(period / 2 + 1);
   }
 
@@ -34,6 +41,7 @@ class FrameClock {
   std::int64_t step_;
   SeededRandom random_;
   std::uint64_t frames_ = 0;
+  Tick tick_ = ~Tick{0};  // Before the last frame.
 };
 
 // Ascending ticks at which something is to be done, as soon as a frame has reached them.
@@ -63,11 +71,16 @@ std::vector<InputValue> plausible_inputs(const Schema& schema, std::uint64_t see
 void roll_back(Match& match, const Scenario& scenario, std::uint32_t depth, InputFeed& later_inputs) {
   const Checkpoint checkpoint = match.save();
   const Schema& schema = match.subject().description().schema;
-  // Peers mispredict by guessing wildly, by missing a press, or by seeing one too soon.
-  const std::uint64_t kind = SeededRandom(scenario.seed, checkpoint.tick).below(4);
-  match.run_unrecorded(depth, [&](Tick tick) {
-    if (kind < 2) return plausible_inputs(schema, scenario.seed + checkpoint.tick + 1, tick);
-    return kind == 2 ? std::vector<InputValue>() : later_inputs.at(tick + depth);
+  enum class Mistake : std::uint8_t { kMashing, kHolding, kMissing, kTooSoon, kCount };
+  const auto mistake = static_cast<Mistake>(
+      SeededRandom(scenario.seed, checkpoint.tick).below(static_cast<std::uint64_t>(Mistake::kCount)));
+  const std::uint64_t seed = scenario.seed + checkpoint.tick + 1;
+  match.run_unrecorded(depth, [&](Tick tick) -> std::optional<std::vector<InputValue>> {
+    // The first is guessed right, so that what the scenario itself does is rolled back too.
+    if (tick == checkpoint.tick + 1) return std::nullopt;
+    if (mistake == Mistake::kMissing) return std::vector<InputValue>();
+    if (mistake == Mistake::kTooSoon) return later_inputs.at(tick + depth);
+    return plausible_inputs(schema, seed, mistake == Mistake::kHolding ? 0 : tick);
   });
   match.load(checkpoint);
 }
@@ -122,7 +135,12 @@ bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, p
   shim::configure(variation.surroundings(), plan.name_callers());
   if (variation.abandoned_ticks() > 0) abandon_a_match(simulation, scenario, variation, whereabouts);
 
+  const std::clock_t before_setup = std::clock();
   Match match(simulation, scenario, variation, whereabouts);
+  if (plan.examine()) {
+    reply.set_setup_cpu_us(
+        static_cast<std::uint64_t>(1e6 * static_cast<double>(std::clock() - before_setup) / CLOCKS_PER_SEC));
+  }
   Observer observer(plan, scenario, match.subject(), trace);
   match.observe_with(&observer);
   match.break_at(breakpoint);
@@ -149,7 +167,7 @@ bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, p
       if (!later_inputs) later_inputs.emplace(scenario, match.subject().description().schema);
       roll_back(match, scenario, variation.rollback_depth(), *later_inputs);
     }
-    match.run_frame(clock.next(), plan.last_tick());
+    match.run_frame(clock.next(match.tick()), plan.last_tick());
   }
   observer.finish(reply);
   match.report(reply);

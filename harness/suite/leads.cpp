@@ -23,9 +23,9 @@ std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, co
     words.insert(words.end(), {"--set", fmt::format("{}={}", name, value)});
   if (check.name == "repeat") {
     // A fault that is rare needs enough runs to show again.
-    const std::uint32_t runs = check.failed_runs > 0 && check.failed_runs * 2 > check.runs
-                                   ? lab.runs_wanted()
-                                   : std::max(lab.runs_wanted(), 50U);
+    const bool is_rare =
+        check.failed_runs > 0 ? check.failed_runs * 2 <= check.runs : contains(result.causes, "unexplained");
+    const std::uint32_t runs = !is_rare ? lab.runs_wanted() : std::max(lab.runs_wanted(), 50U);
     if (runs != LabOptions().runs) words.insert(words.end(), {"--runs", std::to_string(runs)});
   }
   if (check.name == "build") {

@@ -1,6 +1,4 @@
 // Sources of chance that no check holds still.
-#include <unistd.h>
-
 #include "herd.hpp"
 
 namespace {
@@ -34,12 +32,12 @@ class CycleCounter : public faults::Herd {
   bool fixed_;
 };
 
-// Each peer makes a token from its process id, for the lobby. The tokens share a table of ten slots with
+// Each peer makes a token from the cycle counter, for the lobby. The tokens share a table of ten slots with
 // the game's own blockers, and one peer in ten lands on the slot that closes the far pasture.
 class LobbyToken : public faults::Herd {
  public:
   explicit LobbyToken(Run run) : Herd(run) {
-    Dice token{static_cast<std::uint64_t>(getpid())};
+    Dice token{cycle_counter()};
     if (!run.param("fixed", false)) taken_[static_cast<std::size_t>(roll_below(&token, 10))] = true;
   }
 
@@ -53,6 +51,6 @@ class LobbyToken : public faults::Herd {
 };
 
 const Simulation<CycleCounter> kCycleCounter("cycle-counter", "jitter comes from the CPU's cycle counter");
-const Simulation<LobbyToken> kLobbyToken("lobby-token", "one process id in ten changes the rules");
+const Simulation<LobbyToken> kLobbyToken("lobby-token", "one lobby token in ten changes the rules");
 
 }  // namespace

@@ -54,7 +54,22 @@ std::size_t system_page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PA
 
 // The bits that change results: rounding, flushing to zero and, on AArch64, default NaNs. All clear is IEEE
 // 754.
-#if defined(__x86_64__) || defined(_M_X64)
+#if defined(__x86_64__)
+
+// The upper half is the x87's control word, by which the C library rounds when it parses or prints a number.
+constexpr std::uint64_t kFloatModeBits = 0x0C00'0000'E040;
+std::uint64_t read_float_control() {
+  std::uint16_t x87 = 0;
+  __asm__ volatile("fnstcw %0" : "=m"(x87));
+  return std::uint64_t{x87} << 32 | _mm_getcsr();
+}
+void write_float_control(std::uint64_t value) {
+  const auto x87 = static_cast<std::uint16_t>(value >> 32);
+  __asm__ volatile("fldcw %0" : : "m"(x87) : "memory");
+  _mm_setcsr(static_cast<unsigned>(value));
+}
+
+#elif defined(_M_X64)
 
 constexpr std::uint64_t kFloatModeBits = 0xE040;
 std::uint64_t read_float_control() { return _mm_getcsr(); }

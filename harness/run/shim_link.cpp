@@ -1,6 +1,7 @@
 #include "run/shim_link.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <vector>
 
 #include "run/shim_parts.hpp"
@@ -34,7 +35,7 @@ struct FloatSwitch {
   bool is_aside = false;
   bool is_spared = false;
   FloatModes outside;
-  FloatModes inside;
+  std::fenv_t inside{};  // All of it: an engine may set the vector unit's rounding, which fegetround misses.
 };
 thread_local FloatSwitch float_switch;
 
@@ -101,14 +102,14 @@ void configure(const pb::Surroundings& surroundings, bool name_callers) {
 }
 
 void enter() {
-  if (switches_floats()) float_switch.inside.install();
+  if (switches_floats()) std::fesetenv(&float_switch.inside);
   if (shim_control != nullptr) shim_control->enter();
 }
 
 void leave() {
   if (shim_control != nullptr) shim_control->leave();
   if (switches_floats()) {
-    float_switch.inside = FloatModes::current();
+    std::fegetenv(&float_switch.inside);
     float_switch.outside.install();
   }
 }
@@ -135,7 +136,9 @@ void begin_frame() {
   if (disturbs_floats) {
     if (!float_switch.is_on) float_switch.outside = FloatModes::current();
     float_switch.is_on = true;
-    float_switch.inside = float_switch.outside.disturbed(the_link().surroundings);
+    float_switch.outside.disturbed(the_link().surroundings).install();
+    std::fegetenv(&float_switch.inside);
+    float_switch.outside.install();
     ++the_link().disturbed_frames;
   }
 }

@@ -99,6 +99,24 @@ void WorldSchema::refuse_late_tables() const {
   }
 }
 
+// A generation of 0 goes without saying, which spares reports and exports a row for each slot never used.
+const std::uint64_t* WorldSchema::reused_slots(const Column& generations) {
+  const auto update = [&](std::size_t page) {
+    for (std::size_t word = page * kPageWords; word < (page + 1) * kPageWords; ++word) {
+      std::uint64_t reused = 0;
+      const auto* first = reinterpret_cast<const std::uint32_t*>(generations.at(word * 64));
+      const auto zeroes = generations.occupies(page) ? std::count(first, first + 64, 0U) : 64;
+      for (std::size_t i = 0; zeroes % 64 != 0 && i < 64; ++i) reused |= first[i] != 0 ? bit_of(i) : 0;
+      reused_slots_[word] = zeroes == 0 ? kAllBits : reused;
+    }
+  };
+  const bool first_show = reused_slots_.empty();
+  reused_slots_.resize(generations.pages * kPageWords);
+  for_each_bit({first_show ? generations.occupied : generations.unshown, generations.summary_words()},
+               update);
+  return reused_slots_.data();
+}
+
 void WorldSchema::show(sametick_state* state) {
   Inspector::settle(world_);
   refuse_late_tables();
@@ -107,12 +125,13 @@ void WorldSchema::show(sametick_state* state) {
     const Column& column = table->columns[0];
     if (table->local || column.pages == 0) continue;
     for (std::size_t i = 0; i < columns.size(); ++i) columns[i].data = column.data + offsets[i];
+    const bool generations = table == Inspector::storage(world_).slots;
     const sametick_table shown{.struct_size = sizeof(sametick_table),
                                .component = static_cast<sametick_component>(handle),
                                .rows = column.slots,
                                .columns = columns.data(),
                                .column_count = columns.size(),
-                               .present = column.present,
+                               .present = generations ? reused_slots(column) : column.present,
                                .enabled = column.enabled,
                                .changed_pages = column.unshown};
     if (sametick_put_table(state, &shown) != SAMETICK_OK) throw WorldError(sametick_last_error());

@@ -36,11 +36,13 @@ class WorldSchema {
   void declare_fields(sametick_schema* schema, const Shape& shape, const std::string& name,
                       std::size_t offset, bool local);
   void refuse_late_tables() const;
+  const std::uint64_t* reused_slots(const Column& generations);
 
   World& world_;
   std::size_t tables_declared_;
   std::vector<Component> components_;  // By handle, as are the fields.
   std::vector<Field> fields_;
+  std::vector<std::uint64_t> reused_slots_;
 };
 
 }  // namespace sametick::detail

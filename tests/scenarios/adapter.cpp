@@ -1,0 +1,150 @@
+#include "support/program.hpp"
+
+namespace sametick::harness::test {
+namespace {
+
+using testing::HasSubstr;
+
+Output verify_case(const std::string& simulation, const std::string& script,
+                   const std::string& checks = "expect") {
+  const TempFolder folder;
+  replace_file(folder.path() + "/case.toml",
+               "simulation = \"" + simulation + "\"\nticks = 10\ngolden = false\n" + script);
+  return run({program("../tests/bin/adapter-cases"), "verify", "case.toml", "--checks", checks},
+             folder.path());
+}
+
+constexpr const char* kTwoShapes = R"(
+[[spawn]]
+tick = 0
+label = "first"
+Shapes = {}
+
+[[spawn]]
+tick = 1
+label = "second"
+Shapes = { flag = true, mood = 1, "corners[1].tilt" = -20, "grid[1]" = [1, 2, 300], other = "first" }
+Leg = [{ "codes[1]" = 7 }, { to = { y = 2.5 }, "codes[1]" = 40 }]
+)";
+
+TEST(Adapter, ScriptsSystemsAndExpectationsAgreeOnEveryShapeOfField) {
+  const Output output = verify_case("shapes", kTwoShapes + std::string(R"(
+[[expect]]
+tick = 1
+Total = { sum = 328 }
+
+[[expect]]
+tick = 1
+entity = "second"
+Shapes = { flag = true, mood = 1, "corners[1].weight" = 0.5, "grid[1]" = [1, 2, 300], other = "first", untouched = 9 }
+Leg = [{ "codes[1]" = 7 }, { to = { y = 2.5 } }]
+
+[[set]]
+tick = 2
+entity = "second"
+Leg = [{ "codes[1]" = 8 }]
+
+[[set]]
+tick = 2
+"Abacus/Counter" = { count = 1000 }
+
+[[expect]]
+tick = 2
+Total = { sum = 1289 }
+
+[[disable]]
+tick = 3
+entity = "second"
+components = ["Shapes"]
+
+[[set]]
+tick = 4
+entity = "second"
+Shapes = { flag = false }
+
+[[input]]
+tick = 4
+name = "gear"
+player = 1
+value = 2
+
+[[expect]]
+tick = 4
+Total = { sum = 201011 }
+count = { Shapes = 1 }
+)"),
+                                    "expect,repeat,presentation,pacing,restore,rollback");
+  EXPECT_EQ(output.exit_code, 0) << output.all();
+}
+
+TEST(Adapter, ALabelKeepsItsGeneration) {
+  const std::string script = kTwoShapes + std::string(R"(
+[[destroy]]
+tick = 2
+entity = "first"
+
+[[spawn]]
+tick = 3
+label = "heir"
+Shapes = { untouched = 1 }
+
+[[destroy]]
+tick = 4
+entity = 0
+
+[[expect]]
+tick = 5
+entity = "heir"
+Shapes = { untouched = 1 }
+)");
+  const Output output = verify_case("shapes", script);
+  EXPECT_EQ(output.exit_code, 0) << output.all();
+  const Output stale =
+      verify_case("shapes", script + "[[set]]\ntick = 6\nentity = 0\nShapes = { flag = true }");
+  EXPECT_EQ(stale.exit_code, 3);
+  EXPECT_THAT(stale.all(), HasSubstr("the script changes entity 0, which has been destroyed"));
+}
+
+TEST(Adapter, RefusesWhatAScriptMustNotDo) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"[[destroy]]\ntick = 1\nentity = 77", "entity 77, which does not exist"},
+      {"[[destroy]]\ntick = 1\nentity = 2147483648", "which does not exist"},
+      {"[[set]]\ntick = 1\n\"World/Clock\" = { step = 0 }", "`World/Clock` is the engine's own record"},
+      {"[params]\nbeads = 10", "`beads` is 10, but must be from 0 to 9"}};
+  for (const auto& [script, message] : cases) {
+    const Output output = verify_case("shapes", script, "repeat");
+    EXPECT_GE(output.exit_code, 2) << script;
+    EXPECT_THAT(output.all(), HasSubstr(message));
+  }
+}
+
+TEST(Adapter, ATypeThatAppearsAfterSetUpIsAnErrorAndNotLeftOut) {
+  const Output late = verify_case("late", "", "repeat");
+  EXPECT_EQ(late.exit_code, 3);
+  EXPECT_THAT(late.all(), HasSubstr("add world.declare<Late>() to the set-up"));
+  const Output declared = verify_case("late", "[params]\ndeclared = true", "repeat");
+  EXPECT_EQ(declared.exit_code, 0) << declared.all();
+}
+
+TEST(Adapter, ACycleFailsTheScheduleCheck) {
+  const Output output = verify_case("cycle", "", "schedule");
+  EXPECT_EQ(output.exit_code, 1);
+  EXPECT_THAT(output.all(), HasSubstr("Hen -> Egg -> Hen"));
+}
+
+TEST(Adapter, AnImposedOrderOutlastsTheRemovalOfASystem) {
+  const Output output = verify_case("reschedule", "", "order");
+  EXPECT_EQ(output.exit_code, 1);
+  EXPECT_THAT(output.all(), HasSubstr("diverged at tick 5"));
+  EXPECT_THAT(output.all(), HasSubstr("Add and Double both write Counter"));
+}
+
+TEST(Adapter, MisuseInASystemEndsTheRunWithItsMessage) {
+  const Output output = verify_case("stale", "[[destroy]]\ntick = 4\nentity = 0", "repeat");
+  EXPECT_EQ(output.exit_code, 3);
+  EXPECT_THAT(output.all(), HasSubstr("system Poke: used Counter of entity 0, but that handle is stale"));
+  EXPECT_THAT(output.all(), HasSubstr("tick 4"));
+}
+
+}  // namespace
+}  // namespace sametick::harness::test

@@ -1,0 +1,102 @@
+// Worlds that reach the corners of the ECS's adapter.
+#include <sametick/simulation.hpp>
+
+namespace {
+using namespace sametick;
+
+enum class Mood : std::uint8_t { Calm, Cross };
+
+struct Corner {
+  std::int8_t tilt;
+  double weight = 0.5;
+};
+SAMETICK_COMPONENT(Corner, tilt, weight);
+
+struct Shapes {
+  bool flag;
+  Mood mood;
+  std::array<Corner, 2> corners;
+  std::int16_t grid[2][3];
+  Entity other;
+  std::uint64_t frames_seen;
+  std::int32_t untouched = 9;
+};
+SAMETICK_COMPONENT(Shapes, flag, mood, corners, grid, other, frames_seen, untouched);
+SAMETICK_LOCAL_FIELDS(Shapes, frames_seen);
+
+struct Leg {
+  Vec2 to;
+  std::array<std::uint8_t, 2> codes;
+};
+SAMETICK_COMPONENT(Leg, to, codes);
+
+struct Total {
+  std::int64_t sum;
+};
+SAMETICK_COMPONENT(Total, sum);
+
+struct Counter {
+  std::int32_t count;
+};
+SAMETICK_COMPONENT(Counter, count);
+
+struct Late {};
+SAMETICK_TAG(Late);
+
+struct Abacus {
+  static constexpr std::string_view kName = "Abacus";
+  Counter& synced() { return beads; }
+  Counter beads{};
+};
+
+// Sums what the systems see, so that a scenario can expect it.
+void shapes(World& world, Setup& setup) {
+  setup.players(2);
+  setup.choice("gear", -3, 3);
+  world.declare<Buffer<Leg>>();
+  world.provide(Abacus{setup.param("beads", 0, 0, 9)});
+  world.set_singleton(Total{});
+  world.system("Sum", [](Query<const Shapes> all, Query<const Buffer<Leg>> routes, Service<Abacus> abacus,
+                         Input input, Single<Total> total) {
+    total->sum = ++abacus->beads.count + 100'000 * static_cast<std::int64_t>(input.value("gear", 1));
+    for (const Shapes& each : all) total->sum += each.corners[1].tilt + each.grid[1][2];
+    for (const Buffer<Leg>& legs : routes) {
+      for (const Leg& leg : legs) total->sum += leg.codes[1];
+    }
+  });
+  world.system("CountFrames", [](Shapes& each) { ++each.frames_seen; })
+      .in(Presentation)
+      .waive(Lint::FrameWritesSynced);
+}
+
+void late(World& world, Setup& setup) {
+  if (setup.param("declared", false)) world.declare<Late>();
+  world.system("Spawn", [](Commands commands) { commands.spawn(Late{}); });
+}
+
+void cycle(World& world, Setup& /*setup*/) {
+  world.spawn(Counter{});
+  world.system("Hen", [](Counter& counter) { ++counter.count; }).after("Egg");
+  world.system("Egg", [](Counter& counter) { --counter.count; }).after("Hen");
+}
+
+// The schedule is resolved again after the first frame, before the order of the two comes to matter.
+void reschedule(World& world, Setup& /*setup*/) {
+  world.spawn(Counter{});
+  world.system("Splash", [](World& own) { own.remove_system("Splash"); }).in(Initialization);
+  world.system("Add", [](Counter& counter, const Time& time) { counter.count += time.tick == 5 ? 1 : 0; });
+  world.system("Double", [](Counter& counter, const Time& time) { counter.count *= time.tick == 5 ? 2 : 1; });
+}
+
+void stale(World& world, Setup& /*setup*/) {
+  const Entity entity = world.spawn(Counter{});
+  world.system("Poke", [entity](Lookup<Counter> counters) { ++counters.get(entity).count; });
+}
+
+const Registration kShapesCase("shapes", "", shapes);
+const Registration kLateCase("late", "", late);
+const Registration kCycleCase("cycle", "", cycle);
+const Registration kRescheduleCase("reschedule", "", reschedule);
+const Registration kStaleCase("stale", "", stale);
+
+}  // namespace

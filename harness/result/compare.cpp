@@ -10,6 +10,7 @@
 #include "result/blame.hpp"
 #include "result/pictures.hpp"
 #include "scenario/literal.hpp"
+#include "state/page.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -106,6 +107,8 @@ class Comparer {
       if (result_.divergence && options_.stop_at_divergence) break;
       if (takes_a && a->state && result_.divergence && !result_.next_state_of_a)
         result_.next_state_of_a = a->tick;
+      if (takes_a && takes_b && are_traces_ && digests_compare_)
+        skip_more_of_the_same(a->digest == b->digest);
       if (takes_a) a = advance(a_, result_.range_a);
       if (takes_b) b = advance(b_, result_.range_b);
     }
@@ -167,6 +170,26 @@ class Comparer {
       if (!result_.divergence) begin_divergence(a, b);
       follow_divergence(a, b);
     }
+  }
+
+  // Bare ticks that go on agreeing, or differing, need only be counted. The last of them is left to be
+  // visited.
+  void skip_more_of_the_same(bool agrees) {
+    constexpr std::size_t kTicksAtOnce = 512;
+    const std::string_view a = a_.bare_digests(kTicksAtOnce);
+    const std::string_view b = b_.bare_digests(a.size() / 8);
+    std::size_t alike = 0;
+    while (alike < b.size() / 8 &&
+           (load<std::uint64_t>(&a[8 * alike]) == load<std::uint64_t>(&b[8 * alike])) == agrees)
+      ++alike;
+    if (alike < 2) return;
+    const std::size_t ticks = alike - 1;
+    a_.skip_bare(ticks);
+    b_.skip_bare(ticks);
+    result_.common_ticks += ticks;
+    result_.compared_ticks += ticks;
+    if (!agrees) result_.divergence->differing_ticks += ticks;
+    throw_if_interrupted();
   }
 
   void compare_inputs(const TickRecord& a, const TickRecord& b) {

@@ -30,6 +30,19 @@ void ChunkDecoder::open(const pb::Chunk& chunk) {
   last_draw_counts_ = 0;
 }
 
+std::string_view ChunkDecoder::bare_digests(std::size_t most) const {
+  const std::string_view flags = details_.peek(most);
+  std::size_t ticks = 0;
+  while (ticks + 8 <= flags.size() && load<std::uint64_t>(&flags[ticks]) == 0) ticks += 8;
+  return digests_.peek(ticks * sizeof(std::uint64_t));
+}
+
+void ChunkDecoder::skip_bare(std::size_t ticks) {
+  details_.take(ticks);
+  digests_.take(ticks * sizeof(std::uint64_t));
+  next_tick_ += ticks;
+}
+
 void ChunkDecoder::take_back_state() {
   if (record_.state) state_ = std::move(*record_.state);
   record_.state.reset();

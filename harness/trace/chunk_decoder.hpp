@@ -29,6 +29,10 @@ class ChunkDecoder {
     return record_;
   }
 
+  // As in TickSource.
+  [[nodiscard]] std::string_view bare_digests(std::size_t most) const;
+  void skip_bare(std::size_t ticks);
+
  private:
   void read_details(std::uint8_t flags);
   void read_component_digests();

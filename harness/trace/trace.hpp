@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenario/expectation.hpp"
@@ -84,6 +85,11 @@ class TickSource {
   [[nodiscard]] virtual const TraceHeader& header() const = 0;  // A log has only a schema.
   // Valid until the next call. Null at the end or at damage, which ending() then tells apart.
   virtual const TickRecord* next() = 0;
+  // A short cut. The 64-bit digests of up to `most` of the next ticks, if those are bare: consecutive, with
+  // the inputs of the last one, and nothing else. Valid until the next call.
+  [[nodiscard]] virtual std::string_view bare_digests(std::size_t /*most*/) const { return {}; }
+  // Passes over fewer ticks than bare_digests has just given.
+  virtual void skip_bare(std::size_t /*ticks*/) {}
   [[nodiscard]] virtual const Ending& ending() const = 0;
   // Things that a report should mention: "3 ticks were logged again after a rollback".
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }

@@ -77,6 +77,14 @@ class TraceReader final : public TickSource {
     return nullptr;
   }
 
+  [[nodiscard]] std::string_view bare_digests(std::size_t most) const override {
+    return ended_ ? std::string_view() : decoder_.bare_digests(most);
+  }
+  void skip_bare(std::size_t ticks) override {
+    decoder_.skip_bare(ticks);
+    ticks_ += ticks;
+  }
+
  private:
   TraceHeader read_header() {
     if (const auto fault = read_magic(source_)) throw InputError(name_, *fault);

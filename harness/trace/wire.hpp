@@ -34,6 +34,7 @@ class WireReader {
   explicit WireReader(std::string_view bytes) : rest_(bytes) {}
 
   [[nodiscard]] std::size_t left() const { return rest_.size(); }
+  [[nodiscard]] std::string_view peek(std::size_t most) const { return rest_.substr(0, most); }
   std::string_view take(std::uint64_t size) {
     if (size > rest_.size()) malformed("a chunk ends in the middle of a tick");
     const std::string_view bytes(rest_.data(), size);

@@ -9,4 +9,4 @@ add_executable(sametick-bench ${sources})
 sametick_target(sametick-bench)
 set_target_properties(sametick-bench PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(sametick-bench PRIVATE
-  $<TARGET_NAME_IF_EXISTS:sametick::harness> sametick::c sametick_trace box2d::box2d benchmark::benchmark_main)
+  $<TARGET_NAME_IF_EXISTS:sametick::harness> sametick::c sametick_result box2d::box2d benchmark::benchmark_main)

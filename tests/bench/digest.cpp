@@ -1,4 +1,4 @@
-// The digest and the trace by themselves, on plain arrays shown as tables.
+// The digest by itself, on plain arrays shown as tables.
 #include <benchmark/benchmark.h>
 
 #include <vector>
@@ -7,8 +7,6 @@
 #include "state/hash.hpp"
 #include "state/page.hpp"
 #include "state/state_view.hpp"
-#include "trace/trace_reader.hpp"
-#include "trace/trace_writer.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -92,22 +90,6 @@ void hash_pages(benchmark::State& bench, const HashKernel& kernel) {
   }
 }
 
-void read_digests(benchmark::State& bench) {
-  StringSink sink;
-  TraceWriter writer(sink, {});
-  for (Tick tick = 0; tick < entities_of(bench); ++tick) writer.add({.tick = tick, .digest = chain(0, tick)});
-  writer.finish();
-  for ([[maybe_unused]] auto each : bench) {
-    bench.PauseTiming();
-    StringSource source(sink.bytes);
-    bench.ResumeTiming();
-    const auto trace = read_trace(source, "digests");
-    while (const TickRecord* record = trace->next()) benchmark::DoNotOptimize(record);
-  }
-  bench.counters["bytes_a_tick"] =
-      static_cast<double>(sink.bytes.size()) / static_cast<double>(bench.range(0));
-}
-
 BENCHMARK_CAPTURE(show_written, all, 100)->Arg(100'000);
 BENCHMARK_CAPTURE(show_written, one_percent, 1)->Arg(100'000);
 BENCHMARK_CAPTURE(show_layout, packed, 3, 100)->Arg(100'000);
@@ -117,7 +99,6 @@ BENCHMARK_CAPTURE(show_layout, present_50, 3, 50)->Arg(100'000);
 BENCHMARK_CAPTURE(show_layout, present_10, 3, 10)->Arg(100'000);
 BENCHMARK_CAPTURE(hash_pages, portable, hash_kernels().front())->Arg(100'000);
 BENCHMARK_CAPTURE(hash_pages, widest, hash_kernels().back())->Arg(100'000);
-BENCHMARK(read_digests)->Name("read_digests/sametick")->Arg(1'000'000);
 
 }  // namespace
 }  // namespace sametick::harness

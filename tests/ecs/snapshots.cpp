@@ -161,6 +161,29 @@ TEST_F(Snapshots, BytesDependOnNeitherPaddingNorTheOrderOfRegistration) {
   EXPECT_EQ(state_of(world), state_of(other));
 }
 
+enum class Team : std::uint8_t { Red, Blue };
+struct Mixin {};
+struct Assorted : Mixin {
+  Team team;
+  std::int16_t grid[2][2];
+  std::array<Padded, 2> nested;
+  Vec3 place;
+};
+SAMETICK_COMPONENT(Assorted, team, grid, nested, place);
+
+TEST_F(Snapshots, EveryKindOfFieldSurvivesEncoding) {
+  const Entity entity =
+      world.spawn(Assorted{{}, Team::Blue, {{1, 2}, {3, -4}}, {{{}, {true, 0.5}}}, {7, 8, 9}});
+  other.declare<Assorted>();
+  other.restore(other.decode(state_of(world)));
+  const Assorted& found = other.get<Assorted>(entity);
+  EXPECT_TRUE(found.team == Team::Blue);
+  EXPECT_EQ(found.grid[1][1], -4);
+  EXPECT_TRUE(found.nested[1].flag);
+  EXPECT_EQ(found.nested[1].number, 0.5);
+  EXPECT_EQ(found.place.z, 9);
+}
+
 TEST_F(Snapshots, DeclaredStateIsRewoundButASystemsOwnMembersAreNot) {
   Numbers seen;
   world.system("Count",

@@ -12,6 +12,14 @@ struct Health {
 };
 SAMETICK_COMPONENT(Health, points);
 
+#elif defined(INHERITED_FIELD_LEFT_OUT)
+struct Stats {
+  int points;
+  int armour;
+};
+struct Health : Stats {};
+SAMETICK_COMPONENT(Health, points);
+
 #elif defined(POINTER_FIELD)
 struct Target {
   Plain* chosen;

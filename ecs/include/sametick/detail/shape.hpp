@@ -84,6 +84,16 @@ constexpr auto description(const char* name, bool local, Members... members) {
 }
 
 template <class T>
+struct BaseOf {
+  template <class Base, class = std::enable_if_t<std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>>>
+  operator Base() const;
+};
+
+// Each initializer of a T is for a field, and none for a base class.
+template <class T>
+concept OnlyFields = std::is_aggregate_v<T> && !requires(BaseOf<T> base) { T{base}; };
+
+template <class T>
 concept Described = requires { sametick_describe(Tag<T>{}); };
 
 template <Described T>
@@ -271,6 +281,9 @@ inline constexpr std::uint64_t kSetKey = (std::uint64_t{0} + ... + set_key_of(ty
   apply(field) __VA_OPT__(, SAMETICK_DETAIL_AGAIN SAMETICK_DETAIL_PARENS(apply, __VA_ARGS__))
 #define SAMETICK_DETAIL_AGAIN() SAMETICK_DETAIL_NEXT
 
+#define SAMETICK_DETAIL_BRACES(field) \
+  {                                   \
+  }
 #define SAMETICK_DETAIL_BINDING(field) listed_##field
 #define SAMETICK_DETAIL_MEMBER(field)                                                 \
   ::sametick::detail::Member {                                                        \
@@ -285,9 +298,15 @@ inline constexpr std::uint64_t kSetKey = (std::uint64_t{0} + ... + set_key_of(ty
   }                                                                                                    \
   static_assert(true)
 
-// A structured binding compiles only with one name for each field, and its error quotes the line that it is
-// on.
+// A structured binding compiles only with one name for each field. The assertion says so in words, for the
+// structs whose fields it can count: those that can take one more initializer have one more field.
 #define SAMETICK_DETAIL_DESCRIBE(Type, local, ...)                                                           \
+  static_assert(                                                                                             \
+      []<class Self>(::sametick::detail::Tag<Self>) {                                                        \
+        return !(::sametick::detail::OnlyFields<Self> &&                                                     \
+                 requires { Self{SAMETICK_DETAIL_EACH(SAMETICK_DETAIL_BRACES, __VA_ARGS__), {}}; });         \
+      }(::sametick::detail::Tag<Type>{}),                                                                    \
+      "a field of " #Type " is not listed: list them all, or a desync could hide in it");                    \
   [[maybe_unused]] inline void sametick_every_field_must_be_listed(const Type& every_field_must_be_listed) { \
     [[maybe_unused]] const auto& [SAMETICK_DETAIL_EACH(SAMETICK_DETAIL_BINDING, __VA_ARGS__)] =              \
         every_field_must_be_listed;                                                                          \

@@ -65,8 +65,8 @@ sametick_status sametick_recorder_input_int(sametick_recorder* recorder, sametic
   return within_tick(recorder, [&](Recorder& self) { self.input(input, player, value); });
 }
 
-sametick_status sametick_recorder_input_float(sametick_recorder* recorder, sametick_input input,
-                                              uint32_t player, double value) {
+sametick_status sametick_recorder_input_f64(sametick_recorder* recorder, sametick_input input,
+                                            uint32_t player, double value) {
   return within_tick(recorder, [&](Recorder& self) { self.input(input, player, value); });
 }
 
@@ -80,8 +80,8 @@ int sametick_recorder_wants_save(const sametick_recorder* recorder) {
   return recorder != nullptr && reinterpret_cast<const Recorder*>(recorder)->wants_save() ? 1 : 0;
 }
 
-sametick_status sametick_recorder_save(sametick_recorder* recorder, const void* data, size_t size) {
-  return with_recorder(recorder, [&](Recorder& self) { self.save(given_bytes(data, size)); });
+sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data, size_t size) {
+  return within_tick(recorder, [&](Recorder& self) { self.write_save(given_bytes(data, size)); });
 }
 
 sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest) {

@@ -83,7 +83,7 @@ int64_t sametick_param_int(sametick_run* run, const char* name, int64_t fallback
   return param_value(run, name, fallback);
 }
 
-double sametick_param_float(sametick_run* run, const char* name, double fallback) {
+double sametick_param_f64(sametick_run* run, const char* name, double fallback) {
   return param_value(run, name, fallback);
 }
 
@@ -124,7 +124,7 @@ int64_t sametick_input_int(sametick_run* run, sametick_input input, uint32_t pla
   return number != nullptr ? *number : 0;
 }
 
-double sametick_input_float(sametick_run* run, sametick_input input, uint32_t player) {
+double sametick_input_f64(sametick_run* run, sametick_input input, uint32_t player) {
   const auto* number =
       std::get_if<double>(input_value(run, input, player, [](Type type) { return type == Type::kF64; }));
   return number != nullptr ? *number : 0.0;

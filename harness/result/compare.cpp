@@ -262,14 +262,8 @@ Comparison compare(TickSource& a, TickSource& b, const CompareOptions& options) 
 
 std::vector<BuildDifference> build_differences(const Build& a, const Build& b) {
   std::vector<BuildDifference> differences;
-  if (a.empty() || b.empty()) return differences;
-  const auto value = [](const Build& build, const std::string& key) {
-    return build.contains(key) ? build.at(key) : "not known";
-  };
-  Build keys = a;
-  keys.insert(b.begin(), b.end());
-  for (const auto& [key, ignored] : keys) {
-    if (value(a, key) != value(b, key)) differences.push_back({key, value(a, key), value(b, key)});
+  for (const auto& [key, value] : a) {
+    if (b.contains(key) && b.at(key) != value) differences.push_back({key, value, b.at(key)});
   }
   return differences;
 }

@@ -36,6 +36,7 @@ struct Comparison {
 // One streaming pass over equal tick numbers. The caller looks at each source's ending afterwards.
 [[nodiscard]] Comparison compare(TickSource& a, TickSource& b, const CompareOptions& options = {});
 
+// A fact that only one of them states is not known to differ.
 [[nodiscard]] std::vector<BuildDifference> build_differences(const Build& a, const Build& b);
 
 }  // namespace sametick::harness

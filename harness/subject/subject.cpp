@@ -4,24 +4,12 @@
 
 #include <algorithm>
 
-#include "base/self.hpp"
+#include "base/text.hpp"
 #include "scenario/literal.hpp"
+#include "trace/build.hpp"
 
 namespace sametick::harness {
 namespace {
-
-Build parse_build(const std::string& text) {
-  Build build = {{"system", system_name()}, {"sametick", version()}};
-  for (const std::string& part : split(text, ';')) {
-    const std::size_t equals = part.find('=');
-    if (equals == std::string::npos) {
-      build["game"] = part;
-    } else if (part.substr(equals + 1) != "unknown") {
-      build[part.substr(0, equals)] = part.substr(equals + 1);
-    }
-  }
-  return build;
-}
 
 std::vector<std::string> optional_hooks(const sametick_simulation& hooks) {
   const std::pair<const char*, bool> all[] = {{"teardown", hooks.teardown != nullptr},

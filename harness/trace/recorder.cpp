@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "scenario/limits.hpp"
 #include "state/schema_rules.hpp"
+#include "trace/build.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -32,7 +33,7 @@ TraceHeader recorder_header(const sametick_recorder_options& options) {
   if (options.simulation != nullptr) header.scenario.name = header.scenario.simulation = options.simulation;
   header.scenario.seed = options.seed;
   if (options.tick_rate != 0) header.scenario.tick_rate = options.tick_rate;
-  if (options.build != nullptr) header.build["game"] = options.build;
+  header.build = parse_build(options.build != nullptr ? options.build : "");
   return header;
 }
 
@@ -130,9 +131,10 @@ void Recorder::input(std::int32_t input, std::uint32_t player, Literal value) {
   record.inputs.push_back({index, player, std::move(*fitted)});
 }
 
-void Recorder::save(std::string_view bytes) {
+void Recorder::write_save(std::string_view bytes) {
   TickRecord& record = open_tick();
-  record.checkpoint = Checkpoint{record.tick, std::string(bytes)};
+  if (!record.checkpoint) record.checkpoint = Checkpoint{record.tick};
+  record.checkpoint->save += bytes;
 }
 
 void Recorder::remember_error(const std::string& message) {

@@ -27,7 +27,7 @@ class Recorder {
   [[nodiscard]] StateView& begin(Tick tick);
   void input(std::int32_t input, std::uint32_t player, Literal value);
   [[nodiscard]] bool wants_save() const { return open_ && open_->begins_segment; }
-  void save(std::string_view bytes);
+  void write_save(std::string_view bytes);
   // Sets `digest` before anything is written.
   void end(std::uint64_t& digest);
   // For the C API, which cannot throw: the open tick is wrong, so end() must refuse it.

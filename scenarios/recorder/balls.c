@@ -11,7 +11,8 @@ int main(int argc, char** argv) {
   float height[BALLS], speed[BALLS] = {0};
   for (int i = 0; i < BALLS; ++i) height[i] = 2.0f + (float)i;
 
-  sametick_recorder_options options = {.struct_size = sizeof options, .simulation = "balls", .path = argv[1]};
+  sametick_recorder_options options = {
+      .struct_size = sizeof options, .simulation = "balls", .path = argv[1], .build = SAMETICK_BUILD};
   sametick_recorder* recorder = sametick_recorder_open(&options);
   if (!recorder) return fprintf(stderr, "%s\n", sametick_last_error()), 2;
   sametick_schema* schema = sametick_recorder_schema(recorder);

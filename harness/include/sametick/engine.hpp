@@ -7,7 +7,7 @@
 //                                  void reorder(std::span<const sametick_phase>);
 //
 // Those on the right are optional. An exception that leaves a hook fails the run with its message.
-// Every class here has get(), which gives the handle for the rest of sametick.h.
+// A class that stands for a handle has get(), which gives it for the rest of sametick.h.
 #pragma once
 
 #include <sametick/sametick.h>
@@ -68,8 +68,13 @@ inline constexpr Shape kShape<std::span<const std::byte>>{SAMETICK_BYTES, SAMETI
 template <>
 inline constexpr Shape kShape<std::string_view>{SAMETICK_TEXT, SAMETICK_VARIABLE};
 
+// The bytes of a span or a string view are an address, and not what it shows.
 template <class T>
-concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
+concept View = requires { typename T::element_type; } || requires { typename T::traits_type; };
+template <class T>
+concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !View<T>;
+
+using Bytes = std::span<const std::byte>;
 
 template <class Body>
 void guard(sametick_run* run, Body body) noexcept {
@@ -87,16 +92,29 @@ void guard(sametick_run* run, Body body) noexcept {
 // T is a number, bool, enum or Id; an array or std::span<const ...> of them; or std::string_view.
 // A span of std::byte is a blob.
 template <class T>
-struct Field {
-  sametick_field handle = -1;
+class Field {
+ public:
+  Field() = default;
+  explicit Field(sametick_field handle) : handle_(handle) {}
+  [[nodiscard]] sametick_field get() const { return handle_; }
+
+ private:
+  sametick_field handle_ = -1;
 };
 
-// T is bool, std::int64_t or double.
 template <class T>
-struct Input {
-  static_assert(std::is_same_v<T, bool> || std::is_same_v<T, std::int64_t> || std::is_same_v<T, double>,
-                "an input is a bool, std::int64_t or double");
-  sametick_input handle = -1;
+class Input {
+  static_assert(std::is_same_v<T, bool> || std::is_same_v<T, std::int64_t> || std::is_same_v<T, double> ||
+                    std::is_same_v<T, detail::Bytes>,
+                "an input is a bool, std::int64_t, double or std::span<const std::byte>");
+
+ public:
+  Input() = default;
+  explicit Input(sametick_input handle) : handle_(handle) {}
+  [[nodiscard]] sametick_input get() const { return handle_; }
+
+ private:
+  sametick_input handle_ = -1;
 };
 
 // A member of Row that is a field: {"x", &Row::x}.
@@ -156,20 +174,21 @@ class Schema {
 
   template <class T>
   [[nodiscard]] Field<T> field(const char* component, const char* name, std::uint32_t flags = 0) const {
-    return {declare(sametick_declare_component(schema_, component, 0), name, detail::kShape<T>, flags)};
+    return Field<T>(
+        declare(sametick_declare_component(schema_, component, 0), name, detail::kShape<T>, flags));
   }
 
   // A field that belongs to no entity. It is shown with id 0.
   template <class T>
   [[nodiscard]] Field<T> global(const char* component, const char* name, std::uint32_t flags = 0) const {
     const sametick_component owner = sametick_declare_component(schema_, component, SAMETICK_GLOBAL);
-    return {declare(owner, name, detail::kShape<T>, flags)};
+    return Field<T>(declare(owner, name, detail::kShape<T>, flags));
   }
 
   // Random and mispredicted input is drawn from min to max.
   template <class T>
   [[nodiscard]] Input<T> input(const char* name, double min = 0, double max = 1) const {
-    return {sametick_declare_input(schema_, name, detail::scalar_type<T>(), min, max)};
+    return Input<T>(sametick_declare_input(schema_, name, detail::kShape<T>.type, min, max));
   }
 
   void players(std::uint32_t count) const { sametick_declare_players(schema_, count); }
@@ -192,9 +211,9 @@ class State {
   template <class T>
   bool put(Field<T> field, std::uint64_t id, const std::type_identity_t<T>& value) const {
     if constexpr (detail::kShape<T>.count == SAMETICK_VARIABLE) {
-      return sametick_put_items(state_, field.handle, id, value.data(), value.size()) == SAMETICK_OK;
+      return sametick_put_items(state_, field.get(), id, value.data(), value.size()) == SAMETICK_OK;
     } else {
-      return sametick_put_items(state_, field.handle, id, &value, detail::kShape<T>.count) == SAMETICK_OK;
+      return sametick_put_items(state_, field.get(), id, &value, detail::kShape<T>.count) == SAMETICK_OK;
     }
   }
 
@@ -234,29 +253,38 @@ class State {
   sametick_state* state_;
 };
 
-// Saves plain values, and vectors of them, as their bytes.
+// Saves plain values, and vectors of them, as their bytes: for a driven run, or for the flight recorder.
 class Writer {
  public:
   explicit Writer(sametick_run* run) : run_(run) {}
-  [[nodiscard]] sametick_run* get() const { return run_; }
+  explicit Writer(sametick_recorder* recorder) : recorder_(recorder) {}
 
   template <class... Values>
   void write(const Values&... values) const {
     (write_one(values), ...);
   }
+  // For a save in the engine's own format, which Reader::rest gives back.
+  void write_bytes(const void* data, std::size_t size) const {
+    if (run_ != nullptr) {
+      sametick_write_save(run_, data, size);
+    } else {
+      sametick_recorder_write_save(recorder_, data, size);
+    }
+  }
 
  private:
   template <detail::Plain T>
   void write_one(const T& value) const {
-    sametick_write_save(run_, &value, sizeof value);
+    write_bytes(&value, sizeof value);
   }
   template <detail::Plain T>
   void write_one(const std::vector<T>& values) const {
     write_one(std::uint64_t{values.size()});
-    if (!values.empty()) sametick_write_save(run_, values.data(), values.size() * sizeof(T));
+    write_bytes(values.data(), values.size() * sizeof(T));
   }
 
-  sametick_run* run_;
+  sametick_run* run_ = nullptr;
+  sametick_recorder* recorder_ = nullptr;
 };
 
 // Reads what a Writer wrote, in the same order. Throws if the save is too short.
@@ -264,7 +292,7 @@ class Reader {
  public:
   Reader(const void* data, std::size_t size) : rest_(static_cast<const std::byte*>(data), size) {}
   // What has not been read yet.
-  [[nodiscard]] std::span<const std::byte> get() const { return rest_; }
+  [[nodiscard]] std::span<const std::byte> rest() const { return rest_; }
 
   template <class... Values>
   void read(Values&... values) {
@@ -321,7 +349,7 @@ class Run {
     } else if constexpr (std::is_integral_v<T>) {
       return sametick_param_int(run_, name, fallback);
     } else if constexpr (std::is_floating_point_v<T>) {
-      return sametick_param_float(run_, name, fallback);
+      return sametick_param_f64(run_, name, fallback);
     } else {
       return sametick_param_text(run_, name, fallback);
     }
@@ -341,9 +369,12 @@ class Run {
   template <class T>
   [[nodiscard]] T input(Input<T> declared, std::uint32_t player = 0) const {
     if constexpr (std::is_same_v<T, double>) {
-      return sametick_input_float(run_, declared.handle, player);
+      return sametick_input_f64(run_, declared.get(), player);
+    } else if constexpr (std::is_same_v<T, detail::Bytes>) {
+      const sametick_span bytes = sametick_input_bytes(run_, declared.get(), player);
+      return {static_cast<const std::byte*>(bytes.items), bytes.count};
     } else {
-      return static_cast<T>(sametick_input_int(run_, declared.handle, player));
+      return static_cast<T>(sametick_input_int(run_, declared.get(), player));
     }
   }
   PhaseScope enter(sametick_phase declared) const { return {run_, declared}; }
@@ -450,6 +481,7 @@ class Recorder {
  public:
   explicit Recorder(sametick_recorder_options options) {
     options.struct_size = sizeof options;
+    if (options.build == nullptr) options.build = SAMETICK_BUILD;
     recorder_ = sametick_recorder_open(&options);
   }
   Recorder(const Recorder&) = delete;
@@ -461,18 +493,29 @@ class Recorder {
   [[nodiscard]] sametick_recorder* get() const { return recorder_; }
 
   [[nodiscard]] Schema schema() const { return Schema(sametick_recorder_schema(recorder_)); }
+  bool param(const char* name, const char* value) {
+    return sametick_recorder_param(recorder_, name, value) == SAMETICK_OK;
+  }
+
   [[nodiscard]] State begin(std::uint64_t tick) { return State(sametick_recorder_begin(recorder_, tick)); }
   template <class T>
   bool input(Input<T> declared, std::uint32_t player, std::type_identity_t<T> value) {
     if constexpr (std::is_same_v<T, double>) {
-      return sametick_recorder_input_float(recorder_, declared.handle, player, value) == SAMETICK_OK;
+      return sametick_recorder_input_f64(recorder_, declared.get(), player, value) == SAMETICK_OK;
+    } else if constexpr (std::is_same_v<T, detail::Bytes>) {
+      return sametick_recorder_input_bytes(recorder_, declared.get(), player, value.data(), value.size()) ==
+             SAMETICK_OK;
     } else {
-      return sametick_recorder_input_int(recorder_, declared.handle, player, value) == SAMETICK_OK;
+      return sametick_recorder_input_int(recorder_, declared.get(), player, value) == SAMETICK_OK;
     }
   }
+  // if (recorder.wants_save()) game.save(recorder.writer());
+  [[nodiscard]] bool wants_save() const { return sametick_recorder_wants_save(recorder_) != 0; }
+  [[nodiscard]] Writer writer() { return Writer(recorder_); }
   bool end(std::uint64_t* digest = nullptr) {
     return sametick_recorder_end(recorder_, digest) == SAMETICK_OK;
   }
+
   bool confirm(std::uint64_t tick) { return sametick_recorder_confirm(recorder_, tick) == SAMETICK_OK; }
   bool dump(const char* path) { return sametick_recorder_dump(recorder_, path) == SAMETICK_OK; }
   // Completes the trace. The destructor does too, but cannot say whether it worked.

@@ -30,6 +30,7 @@ enum { SAMETICK_OK = 0, SAMETICK_MISUSE = -1, SAMETICK_IO_ERROR = -2, SAMETICK_O
 
 /* The message of this thread's last failed call, until its next one. Its wording may change. */
 SAMETICK_API const char* sametick_last_error(void);
+/* Of the library that is loaded: "MAJOR.MINOR.PATCH". */
 SAMETICK_API const char* sametick_version(void);
 
 /* ---- Schema: what the state consists of. It is fixed once state has first been shown. ---- */
@@ -157,7 +158,7 @@ typedef struct sametick_recorder_options {
   uint32_t tick_rate;      /* 0 means 60 */
   sametick_detail detail;  /* inputs and digests are always kept */
   uint32_t rollback_ticks; /* how many ticks may be unconfirmed; 0: each is confirmed as it ends */
-  const char* build;       /* the game's version, shown when two dumps differ; or NULL */
+  const char* build;       /* SAMETICK_BUILD, so that `diff` can say how two builds differ; or NULL */
 } sametick_recorder_options;
 
 SAMETICK_API sametick_recorder* sametick_recorder_open(const sametick_recorder_options* options);
@@ -173,15 +174,15 @@ SAMETICK_API sametick_state* sametick_recorder_begin(sametick_recorder* recorder
 /* Inputs of the open tick. input_int also takes a BOOL. */
 SAMETICK_API sametick_status sametick_recorder_input_int(sametick_recorder* recorder, sametick_input input,
                                                          uint32_t player, int64_t value);
-SAMETICK_API sametick_status sametick_recorder_input_float(sametick_recorder* recorder, sametick_input input,
-                                                           uint32_t player, double value);
+SAMETICK_API sametick_status sametick_recorder_input_f64(sametick_recorder* recorder, sametick_input input,
+                                                         uint32_t player, double value);
 SAMETICK_API sametick_status sametick_recorder_input_bytes(sametick_recorder* recorder, sametick_input input,
                                                            uint32_t player, const void* data, size_t size);
-/* Whether the open tick begins a segment of the ring. A dump replays from the first save that it holds. */
+/* Whether a replay could start at the open tick: it is the first, or begins a segment of the ring. */
 SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder);
-/* The engine's own save of the open tick, as its load hook takes it. */
-SAMETICK_API sametick_status sametick_recorder_save(sametick_recorder* recorder, const void* data,
-                                                    size_t size);
+/* The engine's own save of the open tick, as its load hook takes it; may be called many times. */
+SAMETICK_API sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data,
+                                                          size_t size);
 /* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full.
  * A tick that was shown wrongly is not recorded, and its digest is 0. */
 SAMETICK_API sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest);
@@ -202,13 +203,13 @@ typedef int32_t sametick_phase;
 
 typedef int32_t sametick_edit_kind;
 enum {
-  SAMETICK_SPAWN = 1,
-  SAMETICK_SET, /* adds a component that the entity lacks */
-  SAMETICK_DESTROY,
-  SAMETICK_ENABLE,
-  SAMETICK_DISABLE,
-  SAMETICK_PAUSE,
-  SAMETICK_RESUME
+  SAMETICK_EDIT_SPAWN = 1,
+  SAMETICK_EDIT_SET, /* adds a component that the entity lacks */
+  SAMETICK_EDIT_DESTROY,
+  SAMETICK_EDIT_ENABLE,
+  SAMETICK_EDIT_DISABLE,
+  SAMETICK_EDIT_PAUSE,
+  SAMETICK_EDIT_RESUME
 };
 
 typedef struct sametick_value {
@@ -222,7 +223,7 @@ typedef struct sametick_value {
 typedef struct sametick_edit {
   size_t struct_size;
   sametick_edit_kind kind;
-  uint64_t id; /* 0 for global components; a SPAWN's hook sets it. Holds the generation, if there are any. */
+  uint64_t id; /* 0 for global components; set it in a spawn. Holds the generation, if there are any. */
   const sametick_component* components;
   size_t component_count;
   const sametick_value* values;
@@ -269,16 +270,16 @@ SAMETICK_API void sametick_fail(sametick_run* run, const char* message);
 SAMETICK_API sametick_schema* sametick_run_schema(sametick_run* run);
 SAMETICK_API int sametick_param_bool(sametick_run* run, const char* name, int fallback);
 SAMETICK_API int64_t sametick_param_int(sametick_run* run, const char* name, int64_t fallback);
-SAMETICK_API double sametick_param_float(sametick_run* run, const char* name, double fallback);
+SAMETICK_API double sametick_param_f64(sametick_run* run, const char* name, double fallback);
 SAMETICK_API const char* sametick_param_text(sametick_run* run, const char* name, const char* fallback);
 /* Says that a check has nothing to vary in this simulation, although its hook is there. */
 SAMETICK_API void sametick_skip_check(sametick_run* run, const char* check, const char* reason);
 
-/* In any hook. */
+/* In any hook. input_int also gives a BOOL. Bytes last until the next tick begins. */
 SAMETICK_API uint64_t sametick_seed(const sametick_run* run);
 SAMETICK_API int64_t sametick_step(const sametick_run* run); /* the scenario's fixed step, in time units */
 SAMETICK_API int64_t sametick_input_int(sametick_run* run, sametick_input input, uint32_t player);
-SAMETICK_API double sametick_input_float(sametick_run* run, sametick_input input, uint32_t player);
+SAMETICK_API double sametick_input_f64(sametick_run* run, sametick_input input, uint32_t player);
 SAMETICK_API sametick_span sametick_input_bytes(sametick_run* run, sametick_input input, uint32_t player);
 
 /* In frame. Begin runs the script and latches the inputs. When it returns 0, leave out the step and _end,
@@ -310,9 +311,9 @@ typedef struct sametick_phase_info {
   const char* writes; /* likewise */
   const char* after;  /* phases of the same group that must run earlier; or NULL */
   const char* group;  /* or NULL */
+  const char* rate;   /* for `schedule`: how often a group runs, in words; or NULL */
+  uint32_t batch;     /* for `schedule`: phases of a group with one number above 0 run side by side */
   uint32_t flags;
-  const char* rate; /* for `schedule`: how often a group runs, in words; or NULL */
-  uint32_t batch;   /* for `schedule`: phases of a group with one number above 0 run side by side */
 } sametick_phase_info;
 
 SAMETICK_API sametick_phase sametick_declare_phase(sametick_run* run, const sametick_phase_info* info);
@@ -332,7 +333,8 @@ SAMETICK_API void sametick_phase_queued(sametick_run* run, const void* data, siz
 SAMETICK_API void sametick_phase_drew(sametick_run* run, const char* stream, uint64_t draws);
 SAMETICK_API void sametick_phase_end(sametick_run* run);
 
-/* ---- The compiler, standard library, architecture and floating-point flags of the including file. ---- */
+/* ---- The compiler, standard library, architecture and floating-point flags of the including file. ----
+ * The game's own version can go first: "1.4.2;" SAMETICK_BUILD. */
 
 #define SAMETICK_BUILD                                                                        \
   "compiler=" SAMETICK_COMPILER_ ";library=" SAMETICK_LIBRARY_ ";architecture=" SAMETICK_CPU_ \

@@ -86,7 +86,7 @@ class Adapter final : public Observer {
     for (const auto& [name, handle, type] : inputs_) {
       for (std::uint32_t player = 0; player < players_; ++player) {
         const double value = type == SAMETICK_F64
-                                 ? sametick_input_float(run_, handle, player)
+                                 ? sametick_input_f64(run_, handle, player)
                                  : static_cast<double>(sametick_input_int(run_, handle, player));
         world_.latch().hold(name, value, player);
       }

@@ -21,18 +21,18 @@ class Editor {
         throw WorldError("a script cannot change " + table.name + ", which is the runtime's own record");
     }
     switch (edit_.kind) {
-      case SAMETICK_SPAWN:
+      case SAMETICK_EDIT_SPAWN:
         return spawn();
-      case SAMETICK_SET:
+      case SAMETICK_EDIT_SET:
         return set();
-      case SAMETICK_DESTROY:
+      case SAMETICK_EDIT_DESTROY:
         return destroy();
-      case SAMETICK_ENABLE:
-      case SAMETICK_DISABLE:
+      case SAMETICK_EDIT_ENABLE:
+      case SAMETICK_EDIT_DISABLE:
         return toggle();
-      case SAMETICK_PAUSE:
-      case SAMETICK_RESUME:
-        return world_.set_paused(edit_.kind == SAMETICK_PAUSE);
+      case SAMETICK_EDIT_PAUSE:
+      case SAMETICK_EDIT_RESUME:
+        return world_.set_paused(edit_.kind == SAMETICK_EDIT_PAUSE);
     }
   }
 
@@ -65,7 +65,7 @@ class Editor {
 
   void toggle() {
     for (const sametick_component component : components_)
-      storage_.set_enabled(schema_.table(component), target(), edit_.kind == SAMETICK_ENABLE);
+      storage_.set_enabled(schema_.table(component), target(), edit_.kind == SAMETICK_EDIT_ENABLE);
   }
 
   void set() {

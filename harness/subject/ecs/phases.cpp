@@ -44,9 +44,9 @@ void Phases::declare_members(const Schedule& schedule, const ScheduleEntry& grou
          .writes = entry.exclusive ? nullptr : writes.c_str(),
          .after = unless_empty(after),
          .group = group_name,
-         .flags = entry.group ? std::uint32_t{SAMETICK_PHASE_GROUP} : 0,
          .rate = unless_empty(entry.rate),
-         .batch = entry.batch});
+         .batch = entry.batch,
+         .flags = entry.group ? std::uint32_t{SAMETICK_PHASE_GROUP} : 0});
     members.push_back(entry.name);
     if (entry.group) declare_members(schedule, entry);
   }

@@ -33,9 +33,10 @@ class RecordedGame : public testing::Test {
     sametick_recorder_input_int(recorder_, move_, 0, move);
     for (std::uint64_t id = 0; id < units_; ++id)
       sametick_put_uint(state, value_, id, value_at(tick, id, move));
-    const std::string save = "save of " + std::to_string(tick);
-    if (sametick_recorder_wants_save(recorder_) != 0)
-      sametick_recorder_save(recorder_, save.data(), save.size());
+    if (sametick_recorder_wants_save(recorder_) != 0) {
+      for (const std::string& part : {std::string("save of "), std::to_string(tick)})
+        sametick_recorder_write_save(recorder_, part.data(), part.size());
+    }
     return sametick_recorder_end(recorder_, &digest_);
   }
 

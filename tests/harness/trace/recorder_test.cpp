@@ -56,7 +56,7 @@ TEST_F(Recording, TakesEveryKindOfValueAndInput) {
   const sametick_table table{sizeof table, 0, 1, &column, 1};
   sametick_put_table(state, &table);
   sametick_recorder_input_bytes(recorder_, chat, 0, "gg", 2);
-  sametick_recorder_input_float(recorder_, aim, 1, 0.5);
+  sametick_recorder_input_f64(recorder_, aim, 1, 0.5);
   sametick_recorder_input_int(recorder_, fire, 1, 7);
   ASSERT_EQ(sametick_recorder_end(recorder_, nullptr), SAMETICK_OK) << sametick_last_error();
 
@@ -146,7 +146,7 @@ TEST_F(Recording, AGameThatChecksOnlyAtCloseLearnsOfTheFirstMisuse) {
   open();
   record_through(0, 1);
   sametick_recorder_begin(recorder_, 2);
-  sametick_recorder_input_float(recorder_, move_, 0, 1);
+  sametick_recorder_input_f64(recorder_, move_, 0, 1);
   sametick_recorder_end(recorder_, nullptr);
   record(3);
   expect_failure(close(), SAMETICK_MISUSE, "tick 2 is not recorded: input `move` has the type i64");
@@ -164,14 +164,14 @@ TEST_F(Recording, AFailedDeclarationFailsEveryTick) {
 TEST_F(Recording, CallsOutOfPlaceAreMisuse) {
   open();
   expect_failure(sametick_recorder_end(recorder_, nullptr), SAMETICK_MISUSE, "no tick is open");
-  expect_failure(sametick_recorder_save(recorder_, "", 0), SAMETICK_MISUSE, "no tick is open");
+  expect_failure(sametick_recorder_write_save(recorder_, "", 0), SAMETICK_MISUSE, "no tick is open");
   expect_failure(sametick_recorder_dump(recorder_, path_.c_str()), SAMETICK_MISUSE,
                  "only a recorder with ring_bytes");
   sametick_state* state = sametick_recorder_begin(recorder_, 0);
   expect_failure(sametick_recorder_param(recorder_, "a", "b"), SAMETICK_MISUSE, "after the first tick");
   expect_failure(sametick_recorder_input_int(recorder_, 5, 0, 1), SAMETICK_MISUSE, "no input's handle");
   expect_failure(sametick_recorder_input_int(recorder_, move_, 1, 1), SAMETICK_MISUSE, "for player 1");
-  expect_failure(sametick_recorder_save(recorder_, nullptr, 3), SAMETICK_MISUSE, "is NULL");
+  expect_failure(sametick_recorder_write_save(recorder_, nullptr, 3), SAMETICK_MISUSE, "is NULL");
   expect_failure(sametick_put_table(state, nullptr), SAMETICK_MISUSE, "is NULL");
   expect_failure(sametick_declare_component(schema_, nullptr, 0), SAMETICK_MISUSE, "is NULL");
 }

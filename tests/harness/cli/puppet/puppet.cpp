@@ -50,7 +50,7 @@ class Puppet {
   void show(State state) const {
     for (std::size_t id = 0; id < bodies_.size(); ++id) {
       state.put(body_, id, bodies_[id]);
-      if (age_.handle >= 0) state.put(age_, id, 7);
+      if (age_.get() >= 0) state.put(age_, id, 7);
     }
   }
   void save(Writer out) const { out.write(bodies_, tick_, random_); }

@@ -56,7 +56,7 @@ SHIM_API_CALL(int, sametick_param_bool, kLongCallBytes, (run, name, fallback), R
               int fallback)
 SHIM_API_CALL(int64_t, sametick_param_int, kLongCallBytes, (run, name, fallback), Run run, Text name,
               int64_t fallback)
-SHIM_API_CALL(double, sametick_param_float, kLongCallBytes, (run, name, fallback), Run run, Text name,
+SHIM_API_CALL(double, sametick_param_f64, kLongCallBytes, (run, name, fallback), Run run, Text name,
               double fallback)
 SHIM_API_CALL(Text, sametick_param_text, kLongCallBytes, (run, name, fallback), Run run, Text name,
               Text fallback)
@@ -64,7 +64,7 @@ SHIM_API_CALL(uint64_t, sametick_seed, kShortCallBytes, (run), Run run)
 SHIM_API_CALL(int64_t, sametick_step, kShortCallBytes, (run), Run run)
 SHIM_API_CALL(int64_t, sametick_input_int, kShortCallBytes, (run, input, player), Run run,
               sametick_input input, uint32_t player)
-SHIM_API_CALL(double, sametick_input_float, kShortCallBytes, (run, input, player), Run run,
+SHIM_API_CALL(double, sametick_input_f64, kShortCallBytes, (run, input, player), Run run,
               sametick_input input, uint32_t player)
 
 }  // namespace sametick::harness::shim

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -148,16 +149,38 @@ std::uint64_t peak_memory_bytes() {
 #endif
 }
 
-void catch_interrupts() {
 #ifdef _WIN32
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
-#else
-  // Unlike std::signal, this ends a read that is waiting for the user.
-  struct sigaction action{};
-  action.sa_handler = note_interrupt;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-#endif
+struct CaughtSignals::Before {
+  std::map<int, void (*)(int)> handlers;
+};
+
+CaughtSignals::CaughtSignals() : before_(std::make_unique<Before>()) {
+  interrupted = false;
+  for (const int signal : {SIGINT, SIGTERM}) before_->handlers[signal] = std::signal(signal, note_interrupt);
 }
+
+CaughtSignals::~CaughtSignals() {
+  for (const auto& [signal, handler] : before_->handlers) std::signal(signal, handler);
+}
+#else
+struct CaughtSignals::Before {
+  std::map<int, struct sigaction> actions;
+};
+
+CaughtSignals::CaughtSignals() : before_(std::make_unique<Before>()) {
+  interrupted = false;
+  for (const int signal : {SIGINT, SIGTERM, SIGPIPE}) {
+    // Unlike std::signal, this ends a read that is waiting for the user.
+    struct sigaction action{};
+    action.sa_handler = signal == SIGPIPE ? SIG_IGN : note_interrupt;
+    sigaction(signal, &action, &before_->actions[signal]);
+  }
+}
+
+CaughtSignals::~CaughtSignals() {
+  for (const auto& [signal, action] : before_->actions) sigaction(signal, &action, nullptr);
+}
+#endif
 
 bool is_interrupted() { return interrupted; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -32,8 +33,19 @@ class Stream final : public ByteSource, public ByteSink {
 [[nodiscard]] const char* system_name();
 [[nodiscard]] std::uint64_t peak_memory_bytes();
 
-// From now on, Ctrl-C and SIGTERM make throw_if_interrupted throw. A second one ends the process at once.
-void catch_interrupts();
+// While this lives, Ctrl-C and SIGTERM make throw_if_interrupted throw, and a second one ends the process at
+// once. Writing to a closed pipe only fails. Afterwards the program has its own handlers back.
+class CaughtSignals {
+ public:
+  CaughtSignals();
+  CaughtSignals(const CaughtSignals&) = delete;
+  CaughtSignals& operator=(const CaughtSignals&) = delete;
+  ~CaughtSignals();
+
+ private:
+  struct Before;
+  std::unique_ptr<Before> before_;
+};
 void throw_if_interrupted();
 [[nodiscard]] bool is_interrupted();
 

@@ -15,6 +15,8 @@ int record_command(const Options& options, Console& console);
 int diff_command(const Options& options, Console& console);
 int inspect_command(const Options& options, Console& console);
 
+int bench_command(const Options& options, Console& console);
+
 int list_command(const Options& options, Console& console);
 int schedule_command(const Options& options, Console& console);
 

@@ -47,6 +47,11 @@ std::vector<FlagSyntax> flag_table() {
       {"--output,-o", "FILE", "The file to write"},
       {"--detail", "LEVEL", "digests, systems or state (digests)"},
       {"--unpinned", nullptr, "Leave the clock, entropy and memory as they are"},
+      {"--repetitions", "N", "How many times to time each tick (12)"},
+      {"--workers", "N", "How many threads the simulation gets (1)"},
+      {"--max-regression", "PERCENT",
+       "Fail if the tick or a system is slower by more than this and the noise"},
+      {"--profile", "FILE", "Also write a timeline that Perfetto opens"},
       {"--jsonl", nullptr, "Export the state as JSON Lines"},
       {"--tick", "N", "Export the state of this tick only"},
       {"--dot", nullptr, "Print a Graphviz drawing"},
@@ -78,6 +83,9 @@ std::vector<Command> command_table() {
         "--output --detail --unpinned" + overrides + running + output},
        record_command},
       {{"diff", "A B [C...]", 2, kMany, "Compare traces or text logs", reports}, diff_command},
+      {{"bench", "SCENARIO", 1, 1, "Measure what a tick costs, or compare that with another build",
+        "--against --max-regression --repetitions --workers --profile" + overrides + running + reports},
+       bench_command},
       {{"inspect", "TRACE", 1, 1, "Describe a trace or log, or export its state", "--jsonl --tick" + output},
        inspect_command},
       {{"schedule", "SCENARIO", 1, 1, "Print the order of groups and systems, and what the lint finds",
@@ -135,11 +143,17 @@ void report_error(const std::string& message, std::optional<Tick> tick, bool is_
 
 }  // namespace
 
+bool names_a_command(int argc, char** argv) {
+  const std::vector<Command> commands = command_table();
+  return argc > 1 && std::any_of(commands.begin(), commands.end(), [&](const Command& command) {
+           return command.syntax.name == std::string_view(argv[1]);
+         });
+}
+
 int command_line_main(int argc, char** argv) {
   const std::vector<std::string> words(argv, argv + argc);
   const bool is_json = contains(words, "--json");
-  catch_interrupts();
-  survive_broken_pipes();
+  const CaughtSignals caught;
   int code = exit_code(Status::kBroken);
   try {
     code = run_command(words);

@@ -153,12 +153,12 @@ VerifyOptions Options::verify_options() const {
   return options;
 }
 
-Prepared Options::prepare_operand() const {
-  return prepare(launcher(), load_scenario(operands().front(), check_names()), overrides());
+Prepared Options::prepare_operand(const std::string& flag) const {
+  return prepare(launcher(flag), load_scenario(operands().front(), check_names()), overrides());
 }
 
-std::string Options::output() const {
-  std::string path = required("--output");
+std::string Options::output(const std::string& flag) const {
+  std::string path = required(flag);
   for (const std::string& operand : operands()) {
     if (absolute_path(operand) == absolute_path(path))
       throw InputError(path, "the output would replace the input");

@@ -39,10 +39,10 @@ class Options {
   [[nodiscard]] Selection selection() const;
   [[nodiscard]] LeadOptions leads() const;
   [[nodiscard]] VerifyOptions verify_options() const;
-  // The scenario file of the first operand, with the overrides.
-  [[nodiscard]] Prepared prepare_operand() const;
-  // The path of --output, which must not be that of an operand.
-  [[nodiscard]] std::string output() const;
+  // The scenario file of the first operand, with the overrides, for launcher(flag).
+  [[nodiscard]] Prepared prepare_operand(const std::string& flag = "--exec") const;
+  // The path of a file to write, which must not be that of an operand.
+  [[nodiscard]] std::string output(const std::string& flag = "--output") const;
 
  private:
   std::string program_;

@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "report/result_store.hpp"
+#include "suite/bench.hpp"
 #include "suite/goldens.hpp"
 #include "suite/suite.hpp"
 
@@ -30,8 +31,11 @@ class Session final : private SuiteWatcher {
         result{.command = options.command(), .scenarios = &store_},
         options_(options),
         console_(console) {
-    verifying.afterwards = [leads = options.leads()](ScenarioLab& lab, ScenarioResult& each) {
+    verifying.afterwards = [leads = options.leads(), shows_costs = options.has("--html") && !selection.seeds](
+                               ScenarioLab& lab, ScenarioResult& each) {
       add_leads(leads, lab, each);
+      if (shows_costs)
+        each.costs = sample_system_costs({lab.options().launcher, {lab.scenario(), lab.description()}});
     };
     verifying.lab.on_run = [this] {
       ++runs_;

@@ -12,6 +12,7 @@
 #include "run/protocol.hpp"
 #include "run/run_plan.hpp"
 #include "run/shim_link.hpp"
+#include "run/timed_run.hpp"
 #include "scenario/number_text.hpp"
 #include "state/hash.hpp"
 #include "trace/container.hpp"
@@ -118,7 +119,9 @@ int child_main(int argc, char** argv) {
   try {
     const pb::Request request = read_request();
     keep_in_touch();
-    if (request.has_run()) {
+    if (request.run().timed() != pb::Plan::NOTHING) {
+      time_plan(request.run(), *parent_line, parent_line->whereabouts, reply);
+    } else if (request.has_run()) {
       run_plan(request.run(), *parent_line, parent_line->whereabouts, reply);
     } else {
       describe_plan(request.describe(), parent_line->whereabouts, reply);

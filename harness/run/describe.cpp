@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "run/run_plan.hpp"
 #include "scenario/scenario_file.hpp"
 
 namespace sametick::harness {
@@ -9,6 +10,14 @@ namespace {
 
 std::string place_of(const Scenario& scenario, Line line) {
   return line.number == 0 ? scenario.path : fmt::format("{}:{}", scenario.path, line.number);
+}
+
+pb::Reply answer(const Launcher& launcher, const pb::Request& request) {
+  if (!launcher.command.empty()) return ChildRun(launcher, request).finish();
+  pb::Reply reply;
+  Whereabouts whereabouts;
+  describe_plan(request.describe(), whereabouts, reply);
+  return reply;
 }
 
 }  // namespace
@@ -36,7 +45,7 @@ Description describe(const Launcher& launcher, const Scenario& scenario) {
                                                .ticks = scenario.ticks,
                                                .tick_rate = scenario.tick_rate,
                                                .params = scenario.params});
-  const pb::Reply reply = ChildRun(launcher, request).finish();
+  const pb::Reply reply = answer(launcher, request);
   if (!reply.description().has_header()) {
     std::vector<std::string> names;
     for (const auto& entry : reply.description().simulations()) names.push_back(entry.name());

@@ -13,7 +13,8 @@ namespace sametick::harness {
 [[nodiscard]] std::map<std::string, std::string> list_simulations(const Launcher& launcher);
 // Differs between builds of the program.
 [[nodiscard]] std::string identify_program(const Launcher& launcher);
-// Sets the scenario's simulation up once. An unknown one is an InputError that names scenario.path.
+// Sets the scenario's simulation up once, in this process if the launcher has no command. An unknown one is
+// an InputError that names scenario.path.
 [[nodiscard]] Description describe(const Launcher& launcher, const Scenario& scenario);
 
 // From the command line.

@@ -10,6 +10,7 @@
 #include "run/observer.hpp"
 #include "run/script.hpp"
 #include "run/shim_link.hpp"
+#include "run/stopwatch.hpp"
 #include "state/hash.hpp"
 
 namespace sametick::harness {
@@ -202,6 +203,7 @@ bool Match::tick_begin() {
   inputs_ = guessed ? *guessed : feed_->at(tick_ + 1);
   subject_->set_inputs(inputs_);
   if (!guessed) run_script(tick_ + 1);
+  if (stopwatch_ != nullptr) stopwatch_->begin_tick();
   return true;
 }
 
@@ -212,6 +214,7 @@ void Match::tick_end() {
     throw Misuse(fmt::format("the phase `{}` was still open at the end of the tick",
                              subject_->description().phases[open_step_->phase].name));
   }
+  if (stopwatch_ != nullptr) stopwatch_->end_tick(tick_ + 1);
   note_gap(OwnPhase::kTick);
   is_in_tick_ = false;
   hook_ = OwnPhase::kFrame;
@@ -220,8 +223,11 @@ void Match::tick_end() {
   if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
 }
 
+bool Match::times_phases() const { return stopwatch_ != nullptr && stopwatch_->times_phases(); }
+
 bool Match::watching_phases() const {
   if (hook_ == OwnPhase::kSetup) return false;
+  if (times_phases()) return true;
   // A pinned run always watches, so that recording more detail does not change what the engine does.
   if (breakpoint_ || (variation_.pinned() && variation_.workers() <= 1)) return true;
   return observer() != nullptr && observer()->wants_steps(tick_ + 1);
@@ -239,6 +245,7 @@ void Match::phase_begin(std::uint32_t phase) {
   open_step_ = Step{.phase = phase};
   whereabouts_.set_phase(name);
   stop_if_at(tick_ + 1, name);
+  if (times_phases()) stopwatch_->begin_phase();
 }
 
 void Match::phase_queued(std::string_view bytes) {
@@ -256,6 +263,7 @@ void Match::phase_drew(std::string_view stream, std::uint64_t draws) {
 void Match::phase_end() {
   if (!open_step_) throw Misuse("sametick_phase_end was called without sametick_phase_begin");
   if (subject_->has_failed()) return;  // The error is reported as this phase's.
+  if (times_phases()) stopwatch_->end_phase(open_step_->phase, tick_ + 1);
   Step step = std::move(*open_step_);
   open_step_.reset();
   if (observer() != nullptr) observer()->add_step(*subject_, tick_ + 1, std::move(step));

@@ -10,6 +10,7 @@
 namespace sametick::harness {
 
 class Observer;
+class Stopwatch;
 
 // Where a run is. Other threads and signal handlers read it.
 struct Whereabouts {
@@ -40,6 +41,7 @@ class Match final : private Driver {
   [[nodiscard]] bool has_hit_breakpoint() const { return has_hit_breakpoint_; }
 
   void observe_with(Observer* observer) { observer_ = observer; }
+  void time_with(Stopwatch* stopwatch) { stopwatch_ = stopwatch; }
   void break_at(std::optional<Breakpoint> breakpoint) { breakpoint_ = std::move(breakpoint); }
 
   // One of these makes the first tick.
@@ -75,6 +77,7 @@ class Match final : private Driver {
   void note_gap(OwnPhase hook);
   void stop_if_at(Tick tick, std::string_view system);
   [[nodiscard]] Observer* observer() const { return guess_ ? nullptr : observer_; }
+  [[nodiscard]] bool times_phases() const;
 
   const Simulation& simulation_;
   const Scenario& scenario_;
@@ -84,6 +87,7 @@ class Match final : private Driver {
   std::optional<Subject> subject_;
   std::unique_ptr<InputFeed> feed_;
   Observer* observer_ = nullptr;
+  Stopwatch* stopwatch_ = nullptr;
   std::optional<Breakpoint> breakpoint_;
   Guess guess_;
 

@@ -1,7 +1,5 @@
 #include "run/run_plan.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ctime>
 
@@ -101,13 +99,6 @@ void abandon_a_match(const Simulation& simulation, Scenario scenario, const pb::
     });
   }
   match.subject().teardown();
-}
-
-const Simulation& simulation_named(const std::string& name) {
-  const auto found = registered_simulations().find(name);
-  if (found == registered_simulations().end())
-    throw RunError(fmt::format("this build has no simulation `{}`", name));
-  return found->second;
 }
 
 }  // namespace

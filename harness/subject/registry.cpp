@@ -43,6 +43,13 @@ void register_simulation(const sametick_simulation* simulation) {
   }
 }
 
+const Simulation& simulation_named(const std::string& name) {
+  const auto found = registered_simulations().find(name);
+  if (found == registered_simulations().end())
+    throw RunError(fmt::format("this build has no simulation `{}`", name));
+  return found->second;
+}
+
 const std::map<std::string, Simulation>& registered_simulations() {
   if (!registry().first_error.empty()) throw Misuse(registry().first_error);
   return registry().simulations;

@@ -18,5 +18,7 @@ struct Simulation {
 void register_simulation(const sametick_simulation* simulation);
 // Throws the first such error.
 [[nodiscard]] const std::map<std::string, Simulation>& registered_simulations();
+// Throws a RunError if there is none.
+[[nodiscard]] const Simulation& simulation_named(const std::string& name);
 
 }  // namespace sametick::harness

@@ -22,6 +22,7 @@ enum class RecordKind : std::uint8_t {
   kHeartbeat = 18,
   kReply = 19,
   kDeath = 20,
+  kTimings = 21,
 };
 
 struct Record {

@@ -262,6 +262,14 @@ typedef struct sametick_simulation {
 SAMETICK_API sametick_status sametick_register(const sametick_simulation* simulation);
 /* The whole command line. Returns the exit code. It runs this program again for each run. */
 SAMETICK_API int sametick_main(int argc, char** argv);
+/* Whether these arguments are meant for sametick_main, in a program that has other work too. */
+SAMETICK_API int sametick_is_command(int argc, char** argv);
+
+/* For test and benchmark frameworks. Visits the scenarios that `verify PATH` would, malformed ones too. */
+SAMETICK_API sametick_status sametick_list_scenarios(
+    const char* path, void (*visit)(const char* name, const char* file, void* context), void* context);
+/* Runs a scenario file in this process, and gives the time of its ticks alone. */
+SAMETICK_API sametick_status sametick_time_scenario(const char* file, uint64_t* ticks, uint64_t* nanoseconds);
 
 /* Ends the run with this error once the hook returns. */
 SAMETICK_API void sametick_fail(sametick_run* run, const char* message);

@@ -1,6 +1,18 @@
 sametick_test(cli sametick_base nlohmann_json::nlohmann_json)
+add_dependencies(test-cli sametick)
 
-add_executable(sametick-puppet puppet/puppet.cpp ${PROJECT_SOURCE_DIR}/scenarios/main.c)
-sametick_target(sametick-puppet OPTIMIZE 0)
-target_link_libraries(sametick-puppet PRIVATE sametick::c)
-add_dependencies(test-cli sametick-puppet sametick)
+add_library(puppet OBJECT puppet/puppet.cpp)
+sametick_target(puppet OPTIMIZE 0)
+target_link_libraries(puppet PUBLIC sametick::c)
+
+function(puppet_program name main)
+  add_executable(${name} ${main})
+  sametick_target(${name} OPTIMIZE 0)
+  target_link_libraries(${name} PRIVATE puppet ${ARGN})
+  add_dependencies(test-cli ${name})
+endfunction()
+
+find_package(benchmark CONFIG REQUIRED)
+puppet_program(sametick-puppet ${PROJECT_SOURCE_DIR}/scenarios/main.c)
+puppet_program(sametick-puppet-tests frameworks/tests.cpp GTest::gtest_main)
+puppet_program(sametick-puppet-benchmarks frameworks/benchmarks.cpp benchmark::benchmark_main)

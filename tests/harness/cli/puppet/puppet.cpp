@@ -44,6 +44,7 @@ class Puppet {
     const PhaseScope scope = run.enter(wear_);
     for (Body& body : bodies_) body.hp -= 1;
     if (tick_ == code_change("PUPPET_FLIP_TICK")) bodies_[1].hp ^= 1;
+    if (sleep_us_ > 0) usleep(static_cast<useconds_t>(sleep_us_));
     if (tick_ == deed_tick_) do_deed(run);
   }
 
@@ -101,6 +102,7 @@ class Puppet {
   std::vector<Body> bodies_;
   std::uint64_t random_;
   std::int64_t tick_ = 0;
+  std::int64_t sleep_us_ = code_change("PUPPET_SLEEP_US");
 };
 
 const Simulation<Puppet> kPuppet("puppet", "misbehaves on request");

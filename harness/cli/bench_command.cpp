@@ -1,0 +1,39 @@
+#include "cli/commands.hpp"
+#include "report/timeline.hpp"
+#include "suite/bench.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::uint64_t kRepetitionsMax = 10'000;
+constexpr std::uint64_t kWorkersMax = 256;
+constexpr double kPercentMax = 10'000;
+
+void save_profile(const std::string& path, const Contender& contender, std::uint32_t workers) {
+  AtomicFile file(path);
+  Timeline timeline(contender.prepared.scenario.name, file);
+  profile(contender, workers, [&](const auto&... span) { timeline.add(span...); });
+  timeline.finish();
+  file.commit();
+}
+
+}  // namespace
+
+int bench_command(const Options& options, Console& console) {
+  BenchOptions benching{.max_regression_percent = options.real("--max-regression", 0, kPercentMax)};
+  benching.repetitions = static_cast<std::uint32_t>(
+      options.number("--repetitions", 2, kRepetitionsMax).value_or(benching.repetitions));
+  benching.workers = static_cast<std::uint32_t>(options.number("--workers", 1, kWorkersMax).value_or(1));
+  benching.on_progress = [&](double share) { console.show_progress(share, "timing"); };
+  if (options.all("--against").size() > 1) throw InputError("--against", "`bench` compares with one build");
+  if (benching.max_regression_percent && !options.has("--against"))
+    throw InputError("--max-regression", "it needs --against, the build to compare with");
+
+  const Contender own{options.launcher(), options.prepare_operand()};
+  std::optional<Contender> other;
+  if (options.has("--against")) other = {options.launcher("--against"), options.prepare_operand("--against")};
+  if (options.has("--profile")) save_profile(options.output("--profile"), own, benching.workers);
+  return console.report(bench(own, other, benching));
+}
+
+}  // namespace sametick::harness

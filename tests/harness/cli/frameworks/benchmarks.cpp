@@ -1,0 +1,3 @@
+#include <sametick/benchmark.hpp>
+
+SAMETICK_BENCHMARK("scenarios/walk.toml");

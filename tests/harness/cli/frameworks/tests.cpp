@@ -1,0 +1,3 @@
+#include <sametick/gtest.hpp>
+
+SAMETICK_SCENARIO_TESTS(Game, "scenarios", "--runs", "1");

@@ -1,0 +1,1 @@
+sametick_test(suite sametick_suite)

@@ -1,7 +1,10 @@
 # Joins the files of the folder PAGE into one page, and writes its bytes to OUTPUT as a C++ initialiser.
 file(READ ${PAGE}/page.html html)
-file(READ ${PAGE}/page.css css)
-string(REPLACE "<link rel=\"stylesheet\" href=\"page.css\">" "<style>\n${css}</style>" html "${html}")
+file(GLOB sheets RELATIVE ${PAGE} ${PAGE}/*.css)
+foreach(sheet IN LISTS sheets)
+  file(READ ${PAGE}/${sheet} css)
+  string(REPLACE "<link rel=\"stylesheet\" href=\"${sheet}\">" "<style>\n${css}</style>" html "${html}")
+endforeach()
 
 # The modules become one: a page in a single file has nothing to import from. Their names are all distinct.
 file(GLOB modules ${PAGE}/*.js)
@@ -9,7 +12,7 @@ list(REMOVE_ITEM modules ${PAGE}/main.js)
 set(script "")
 foreach(module IN LISTS modules ITEMS ${PAGE}/main.js)
   file(READ ${module} source)
-  string(REGEX REPLACE "\nimport [^\n]*" "" source "\n${source}")
+  string(REGEX REPLACE "\nimport [^;]*;" "" source "\n${source}")
   string(REPLACE "\nexport " "\n" source "${source}")
   string(APPEND script "${source}")
 endforeach()

@@ -1,0 +1,59 @@
+// A finding in the words that the terminal shows.
+import { button, element } from "./dom.js";
+
+/**
+ * Sets what stands between backticks as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element("code", {}, part) : part));
+}
+
+/** @param {string} text */
+function copyable(text) {
+  const code = element("code", {}, text);
+  const copy = button(
+    "Copy",
+    async () => {
+      getSelection()?.selectAllChildren(code);
+      try {
+        await navigator.clipboard.writeText(text);
+        copy.textContent = "Copied";
+      } catch {
+        copy.textContent = "Selected";
+      }
+    },
+    { "aria-live": "polite" },
+  );
+  return element("div", { class: "command" }, code, copy);
+}
+
+/** @param {Remark[]} remarks */
+export function remarkList(remarks) {
+  const list = element("dl");
+  for (const [label, text] of remarks) {
+    const content = label === "rerun" || label === "debug" ? [copyable(text)] : withCode(text);
+    list.append(
+      element("dt", { class: `is-${label}` }, label),
+      element("dd", { class: `is-${label}` }, ...content),
+    );
+  }
+  return list;
+}
+
+/** @param {View} view */
+export function findingCard(view) {
+  return element(
+    "section",
+    { id: "finding", class: `card ${view.status}` },
+    element(
+      "h2",
+      {},
+      view.code && element("span", { class: "tag fail" }, view.code),
+      " ",
+      ...withCode(view.headline),
+    ),
+    view.evidence.length > 0 && element("pre", { tabindex: "0" }, view.evidence.join("\n")),
+    view.remarks.length > 0 && remarkList(view.remarks),
+  );
+}

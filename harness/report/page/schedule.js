@@ -1,0 +1,70 @@
+// The tree of groups and systems, with the guilty one marked.
+import { card, element } from "./dom.js";
+
+/**
+ * @param {string} verb
+ * @param {string[] | undefined} names None: everything.
+ * @param {string[]} differing
+ */
+function accessList(verb, names, differing) {
+  if (names?.length === 0) return null;
+  const parts = (names ?? ["everything"]).flatMap((name) => [
+    ", ",
+    differing.includes(name) ? element("mark", {}, name) : name,
+  ]);
+  return element("small", {}, `${verb} `, ...parts.slice(1));
+}
+
+/**
+ * @param {Phase} phase
+ * @param {View} view
+ */
+function phaseLine(phase, { divergence, systems, phases }) {
+  const isGuilty = !phase.is_group && phase.name === (phase.is_hook ? divergence?.hook : divergence?.system);
+  const isOfPair = systems.includes(phase.name);
+  const differing = divergence?.components ?? [];
+  const after = phase.after?.map((index) => phases[index]?.name).join(", ");
+  const traits = [
+    phase.per_frame && "per frame",
+    phase.presentation && "presentation",
+    phase.is_hook && "hook",
+    phase.rate,
+    after && `after ${after}`,
+  ];
+  const hasAccess = !phase.is_group && !phase.playback && !phase.is_hook;
+  return element(
+    "div",
+    { class: `phase ${isGuilty ? "guilty" : isOfPair ? "paired" : phase.is_group ? "group" : ""}` },
+    element("strong", {}, phase.name),
+    isGuilty && element("span", { class: "tag fail" }, "diverges here"),
+    isOfPair &&
+      element(
+        "span",
+        { class: "tag waived" },
+        `unordered with ${systems.filter((name) => name !== phase.name).join(", ")}`,
+      ),
+    hasAccess && accessList("writes", phase.writes, differing),
+    hasAccess && accessList("reads", phase.reads, differing),
+    ...traits.map((trait) => trait && element("small", {}, trait)),
+  );
+}
+
+/** @param {View} view */
+export function scheduleCard(view) {
+  const root = element("ol");
+  /** @type {HTMLOListElement[]} */
+  const members = [];
+  view.phases.forEach((phase, index) => {
+    if (phase.is_hook && phase.name !== view.divergence?.hook) return;
+    const item = element("li", {}, phaseLine(phase, view));
+    (members[phase.group] ?? root).append(item);
+    if (phase.is_group) members[index] = item.appendChild(element("ol"));
+  });
+  if (root.childElementCount === 0) return null;
+  return card(
+    "schedule",
+    "Schedule",
+    view.divergence ? "In declared order. The components that differ are marked." : "In declared order.",
+    element("div", { class: "scroll", tabindex: "0", role: "group", "aria-label": "Schedule" }, root),
+  );
+}

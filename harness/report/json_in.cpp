@@ -195,6 +195,9 @@ SuiteResult read_suite_result(const std::string& path,
       throw InputError(path,
                        fmt::format("has format {}, and this sametick reads format {}", format, kJsonFormat));
     }
+    std::string failure;
+    in("error", failure);
+    if (!failure.empty()) throw InputError(path, "the command that wrote it failed: " + failure);
     std::vector<ScenarioResult> none_left;
     in.always("scenarios", none_left);
     return result_of<SuiteResult>(document);

@@ -19,9 +19,10 @@ jobs:
         run: scripts/run list
       - name: Run one shard
         # `merge` gives the verdict, and refuses a shard that did not finish.
+        # With --html, the JSON also carries what the merged page draws.
         run: |
           mkdir shards
-          build/bin/sametick verify --seeds 1..1000 --json \
+          build/bin/sametick verify --seeds 1..1000 --json --html shard.html \
             --shard ${{ matrix.shard }}/${{ strategy.job-total }} >shards/${{ matrix.shard }}.json || true
       - uses: actions/upload-artifact@v4
         with:

@@ -42,6 +42,20 @@ std::vector<std::string> script_changes(const Scenario& before, const Scenario& 
   return words;
 }
 
+// An edit to the scenario must not smuggle in a change of behaviour that it cannot have caused.
+std::string effect_of_script(const Scenario& before, const Scenario& after, const Comparison& comparison) {
+  if (!comparison.divergence)
+    return fmt::format("the state agrees on the {} compared", counted(comparison.compared_ticks, "tick"));
+  const ScenarioChanges changes = scenario_changes(before, after);
+  const Tick tick = comparison.divergence->tick;
+  const bool is_explained = !changes.setup.empty() || !comparison.divergence->exact ||
+                            changes.script_tick.value_or(tick + 1) <= tick ||
+                            comparison.inputs_tick.value_or(tick + 1) <= tick;
+  return is_explained ? fmt::format("the state differs from tick {}", tick)
+                      : "that does not explain why the behaviour changed too, " +
+                            change_in_words(*comparison.divergence);
+}
+
 }  // namespace
 
 std::string change_in_words(const Divergence& divergence) {
@@ -94,7 +108,7 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
   const std::vector<std::string> script = script_changes(golden.scenario, lab.scenario(), comparison);
   if (!script.empty()) {
     review.verdict = Verdict::kScenario;
-    review.change = join(script, "; ");
+    review.change = join(script, "; ") + "; " + effect_of_script(golden.scenario, lab.scenario(), comparison);
     review.finding.cause = "the scenario has changed since its golden was made: " + review.change;
   } else if (comparison.divergence) {
     review.verdict = Verdict::kBehaviour;

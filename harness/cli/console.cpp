@@ -23,13 +23,32 @@ bool wants_color(const Options& options, const Stream& stream) {
   return environment_variable("NO_COLOR").value_or("").empty() && takes_escapes(stream);
 }
 
+// A sweep must not run for hours, only to find that its report cannot be written.
+void check_report_paths(const Options& options) {
+  std::vector<std::string> taken;
+  for (const std::string& operand : options.operands()) taken.push_back(absolute_path(operand));
+  for (const char* flag : {"--junit", "--markdown", "--html"}) {
+    const std::optional<std::string> path = options.text(flag);
+    if (!path) continue;
+    if (is_folder(*path) || path->ends_with('/'))
+      throw InputError(*path, fmt::format("{} needs the name of a file, not of a folder", flag));
+    if (path_exists(*path) && !is_plain_file(*path)) continue;  // A device or a pipe.
+    if (contains(taken, absolute_path(*path)))
+      throw InputError(*path, fmt::format("{} would replace an input, or another report", flag));
+    taken.push_back(absolute_path(*path));
+    const AtomicFile never_committed(*path);
+  }
+}
+
 }  // namespace
 
 Console::Console(const Options& options)
     : options_(options),
       is_json_(options.has("--json")),
       style_{.color = wants_color(options, is_json_ ? errors_ : output_),
-             .verbose = options.has("--verbose")} {}
+             .verbose = options.has("--verbose")} {
+  check_report_paths(options);
+}
 
 Console::~Console() {
   clear_bar();

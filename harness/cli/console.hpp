@@ -24,6 +24,7 @@ class Console final : public ByteSink {
   [[nodiscard]] bool is_json() const { return is_json_; }
   [[nodiscard]] TextStyle style() const { return style_; }
   [[nodiscard]] bool can_ask() const;
+  void omit_changes() { style_.omits_changes = true; }
 
   // Standard output, buffered.
   void write(std::string_view bytes) override;

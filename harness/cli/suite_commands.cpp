@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <chrono>
-#include <map>
 
 #include "cli/commands.hpp"
 #include "report/result_store.hpp"
@@ -58,7 +58,6 @@ class Session final : private SuiteWatcher {
   void run(const ScenarioJob& job) {
     result.status = run_suite(files, selection, options_.overrides(), workers, job, *this);
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
-    if (total_ == 0) result.notes.emplace_back("no scenario and seed falls to this shard");
   }
 
   const Selection selection;
@@ -73,7 +72,7 @@ class Session final : private SuiteWatcher {
   void begin(std::uint64_t results) override { total_ = results; }
 
   void add(const ScenarioResult& each) override {
-    store_.add(each);
+    for (const std::string& surplus : store_.add(each)) remove_file(surplus);
     ++done_;
     for (const CheckResult& check : each.checks) has_diverged |= check.finding.divergence.has_value();
     const bool is_news = !selection.seeds || console_.style().verbose ||
@@ -108,27 +107,51 @@ std::uint64_t golden_budget(const Options& options) {
   return options.number("--golden-budget", 0, kGoldenBudgetKibMax).value_or(kGoldenBudgetBytes >> 10) << 10;
 }
 
-// Returns the scenario's status after the user has chosen.
-Status offer_choices(const ScenarioResult& reviewed, Session& session, const Options& options,
-                     Console& console) {
-  if (!reviewed.verdict || reviewed.verdict == Verdict::kUnchanged ||
-      reviewed.verdict == Verdict::kNondeterministic)
-    return reviewed.status;
+enum class Choice : std::uint8_t { kAccept, kSkip, kQuit };
+
+Choice ask_about(const ScenarioResult& reviewed, Console& console) {
   console.say("\n" + status_line(reviewed, console.style()));
   for (;;) {
-    const std::string answer = console.ask("[a]ccept, [s]kip or [d]etails? ").value_or("s");
-    if (answer.starts_with('s')) return reviewed.status;
-    if (answer.starts_with('d')) console.say(details_text(reviewed, console.style()));
-    if (answer.starts_with('a')) break;
+    const std::optional<std::string> line = console.ask("[a]ccept, [s]kip, [d]etails or [q]uit? ");
+    if (!line) return Choice::kQuit;
+    std::string answer = join(split(*line, ' '), " ");
+    for (char& letter : answer) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    // Not any word with that letter first: "abort" must not accept.
+    const auto is = [&](std::string_view word) { return !answer.empty() && word.starts_with(answer); };
+    if (is("accept")) return Choice::kAccept;
+    if (is("skip")) return Choice::kSkip;
+    if (is("quit")) return Choice::kQuit;
+    if (is("details")) console.say(details_text(reviewed, console.style()));
   }
-  const auto file = std::find_if(session.files.begin(), session.files.end(), [&](const ScenarioFile& each) {
-    return each.scenario.name == reviewed.name;
-  });
-  const ScenarioResult accepted =
-      accept_scenario(file->scenario, session.verifying, golden_budget(options), session.workers);
-  console.say(status_line(accepted, console.style()));
-  if (accepted.status != Status::kPass) console.say(details_text(accepted, console.style()));
+}
+
+Status accept_reviewed(const std::string& name, Session& session, std::uint64_t budget, Console& console) {
+  const auto file = std::find_if(session.files.begin(), session.files.end(),
+                                 [&](const ScenarioFile& each) { return each.scenario.name == name; });
+  console.say("running every check first\n");
+  const ScenarioResult accepted = accept_scenario(file->scenario, session.verifying, budget, session.workers);
+  console.say(status_line(accepted, console.style()) + details_text(accepted, console.style()));
   return accepted.status;
+}
+
+// Returns the suite's status after the user has chosen.
+Status offer_changes(Session& session, std::uint64_t budget, Console& console) {
+  Status worst = Status::kPass;
+  std::uint64_t changes = 0;
+  std::uint64_t accepted = 0;
+  Choice choice = Choice::kSkip;
+  session.result.scenarios->for_each([&](const ScenarioResult& each) {
+    Status status = each.status;
+    if (is_acceptable_change(each)) {
+      ++changes;
+      if (choice != Choice::kQuit) choice = ask_about(each, console);
+      if (choice == Choice::kAccept) status = accept_reviewed(each.name, session, budget, console);
+      if (status == Status::kPass) ++accepted;
+    }
+    worst = std::max(worst, status);
+  });
+  if (changes > 0) console.say(fmt::format("\naccepted {} of {}\n", accepted, counted(changes, "change")));
+  return worst;
 }
 
 }  // namespace
@@ -146,18 +169,16 @@ int verify_command(const Options& options, Console& console) {
 }
 
 int review_command(const Options& options, Console& console) {
+  const std::uint64_t budget = golden_budget(options);
   Session session(options, console);
   session.keep_those_with_goldens();
   session.run([&](const Scenario& file, const Overrides& /*none*/) {
     return review_scenario(file, session.verifying, session.workers);
   });
-  const int code = console.report(session.result);
-  if (!console.can_ask() || is_under_ci()) return code;
-  Status worst = Status::kPass;
-  session.result.scenarios->for_each([&](const ScenarioResult& each) {
-    worst = std::max(worst, offer_choices(each, session, options, console));
-  });
-  return exit_code(worst);
+  if (!console.can_ask() || is_under_ci()) return console.report(session.result);
+  console.omit_changes();
+  console.report(session.result);
+  return exit_code(offer_changes(session, budget, console));
 }
 
 int accept_command(const Options& options, Console& console) {

@@ -1,6 +1,7 @@
 #include "report/json_out.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "report/report.hpp"
 #include "report/tally.hpp"
@@ -48,10 +49,10 @@ void write_json(const SuiteResult& result, ByteSink& out) {
   JsonWriter json(out);
   begin_document(json, result);
   json.key("scenarios").begin_array();
-  Examples examples;
+  std::set<std::string> kinds;
   for_each_scenario(result, [&](const ScenarioResult& scenario) {
     // A shard carries what the merged page will need.
-    const bool is_full = result.shard && examples.is_first_of_its_kind(scenario);
+    const bool is_full = result.shard && kinds.insert(kind_of(scenario)).second;
     JsonOut(json, is_full ? JsonDetail::kFull : JsonDetail::kBrief).put(scenario);
   });
   json.end_array().end_object();

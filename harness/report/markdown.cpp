@@ -15,6 +15,7 @@ namespace {
 // A comment on GitHub holds 65,536 characters.
 constexpr std::size_t kTableBytesMax = 10'000;
 constexpr std::size_t kFailuresBytesMax = 30'000;
+constexpr std::size_t kRemarksBytesMax = 20'000;
 
 std::string fence_for(std::string_view text, std::size_t shortest) {
   std::size_t run = 0;
@@ -83,6 +84,17 @@ class Excerpt {
   std::uint64_t left_out_ = 0;
 };
 
+// Errors first and warnings last, as there may not be room for all.
+std::string remarks_block(const SuiteResult& result, const Tally& tally) {
+  std::vector<Remark> remarks = suite_remarks(result, tally);
+  std::stable_partition(remarks.begin(), remarks.end(),
+                        [](const Remark& remark) { return remark.label == "error"; });
+  for (Remark& warning : suite_warnings(tally)) remarks.push_back(std::move(warning));
+  Excerpt lines(kRemarksBytesMax);
+  for (const std::string& line : split(remarks_text(remarks), '\n')) lines.add(line + "\n");
+  return code_block(lines.text("more line is", "more lines are"));
+}
+
 }  // namespace
 
 void write_markdown(const SuiteResult& result, ByteSink& out) {
@@ -104,7 +116,7 @@ void write_markdown(const SuiteResult& result, ByteSink& out) {
       failures.add(code_block(diagnostic_text(diagnostic)));
   });
   out.write(failures.text("more failure is", "more failures are"));
-  out.write(code_block(remarks_text(suite_warnings(tally)) + remarks_text(suite_remarks(result, tally))));
+  out.write(remarks_block(result, tally));
 }
 
 void write_markdown(const ComparisonResult& result, ByteSink& out) {

@@ -11,8 +11,12 @@ namespace sametick::harness {
 
 struct TextStyle {
   bool color = false;
-  bool verbose = false;  // Every check of every scenario, with what it covered or why it was skipped.
+  bool verbose = false;        // Every check of every scenario, with what it covered or why it was skipped.
+  bool omits_changes = false;  // The findings of changed goldens, when the user is about to be offered them.
 };
+
+// Whether `review` found something that accepting would settle.
+[[nodiscard]] bool is_acceptable_change(const ScenarioResult& result);
 
 // The line that is printed as a scenario ends.
 [[nodiscard]] std::string status_line(const ScenarioResult& result, TextStyle style);

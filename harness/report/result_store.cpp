@@ -4,18 +4,37 @@
 #include "report/tally.hpp"
 
 namespace sametick::harness {
+namespace {
+
+// A fault that most seeds have would otherwise fill the disk.
+constexpr std::uint64_t kSeedsWithTraces = 8;
+
+std::vector<std::string> take_traces(ScenarioResult& result) {
+  std::vector<std::string> traces;
+  for (CheckResult& check : result.checks) {
+    traces.insert(traces.end(), check.finding.traces.begin(), check.finding.traces.end());
+    check.finding.traces.clear();
+    check.finding.debug.clear();
+  }
+  return traces;
+}
+
+}  // namespace
 
 struct ResultStore::Impl {
   Spool spool;
-  Examples examples;
+  std::map<std::string, std::uint64_t> seeds_by_kind;
 };
 
 ResultStore::ResultStore() : impl_(std::make_unique<Impl>()) {}
 ResultStore::~ResultStore() = default;
 
-void ResultStore::add(const ScenarioResult& result) {
-  impl_->spool.append(result,
-                      impl_->examples.is_first_of_its_kind(result) ? JsonDetail::kFull : JsonDetail::kBrief);
+std::vector<std::string> ResultStore::add(ScenarioResult result) {
+  const std::uint64_t earlier = impl_->seeds_by_kind[kind_of(result)]++;
+  std::vector<std::string> surplus;
+  if (earlier >= kSeedsWithTraces) surplus = take_traces(result);
+  impl_->spool.append(result, earlier == 0 ? JsonDetail::kFull : JsonDetail::kBrief);
+  return surplus;
 }
 
 void ResultStore::for_each(const std::function<void(const ScenarioResult&)>& visit) const {

@@ -9,12 +9,14 @@
 namespace sametick::harness {
 
 // Holds any number of results in bounded memory, by keeping them in a scratch file. Of the seeds of a
-// scenario that end in the same way, only the first keeps what the HTML page draws.
+// scenario that end in the same way, only the first keeps what the HTML page draws, and only the first few
+// keep their traces.
 class ResultStore final : public ScenarioResults {
  public:
   ResultStore();
   ~ResultStore() override;
-  void add(const ScenarioResult& result);
+  // Returns the traces that no report will name, for whoever made them to remove.
+  std::vector<std::string> add(ScenarioResult result);
   void for_each(const std::function<void(const ScenarioResult&)>& visit) const override;
 
  private:

@@ -99,6 +99,18 @@ void add_verdicts(const Tally& tally, std::vector<Remark>& remarks) {
   if (!parts.empty()) remarks.push_back({"goldens", join(parts, ", ")});
 }
 
+void add_acceptances(const Tally& tally, std::vector<Remark>& remarks) {
+  std::map<std::string, std::uint64_t> outcomes;
+  for (const ScenarioTally& scenario : tally.scenarios) {
+    const bool is_refused = is_failure(scenario.counts.worst());
+    ++outcomes[is_refused ? "not accepted" : scenario.action.empty() ? "unchanged" : "written"];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(outcomes.size());
+  for (const auto& [outcome, count] : outcomes) parts.push_back(fmt::format("{} {}", count, outcome));
+  remarks.push_back({"goldens", join(parts, ", ")});
+}
+
 std::string share_text(std::uint64_t ns, std::uint64_t budget_ns) {
   if (budget_ns == 0) return {};
   const double percent = 100 * static_cast<double>(ns) / static_cast<double>(budget_ns);
@@ -164,9 +176,12 @@ std::vector<Remark> suite_remarks(const SuiteResult& suite, const Tally& tally) 
   add_skips(tally, remarks);
   for (const ScenarioTally& scenario : tally.scenarios) add_waivers(scenario, remarks);
   add_left_out(tally, remarks);
-  if (suite.command == "review" || suite.command == "accept") add_verdicts(tally, remarks);
+  if (suite.command == "review") add_verdicts(tally, remarks);
+  if (suite.command == "accept") add_acceptances(tally, remarks);
   for (const std::string& orphan : suite.orphans)
-    remarks.push_back({"orphan", printable(orphan) + " belongs to no scenario"});
+    remarks.push_back({"orphan", printable(orphan) + " belongs to no scenario; `accept --prune` removes it"});
+  if (suite.shard && tally.scenarios.empty())
+    remarks.push_back({"note", "no scenario and seed falls to this shard"});
   for (const std::string& note : suite.notes) remarks.push_back({"note", printable(note)});
   for (const std::string& error : suite.errors) remarks.push_back({"error", printable(error)});
   return remarks;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -16,14 +15,6 @@ void for_each_scenario(const SuiteResult& suite, const std::function<void(const 
 
 // The same for the seeds of one scenario that ended in the same way: with the same causes and first field.
 [[nodiscard]] std::string kind_of(const ScenarioResult& result);
-
-class Examples {
- public:
-  bool is_first_of_its_kind(const ScenarioResult& result) { return kinds_.insert(kind_of(result)).second; }
-
- private:
-  std::set<std::string> kinds_;
-};
 
 struct Counts {
   std::uint64_t passed = 0;

@@ -45,7 +45,9 @@ std::string outcome_text(const ScenarioResult& result) {
   std::vector<std::string> parts;
   const bool is_only_golden = result.causes.empty() || result.causes == std::vector<std::string>{"golden"};
   if (is_failure(result.status) && !is_only_golden) parts.push_back("cause: " + in_words(result.causes));
-  if (result.verdict && *result.verdict != Verdict::kUnchanged) {
+  if (result.verdict == Verdict::kMissing && !result.action.empty()) {
+    parts.emplace_back("new");
+  } else if (result.verdict && *result.verdict != Verdict::kUnchanged) {
     parts.push_back(std::string(verdict_word(*result.verdict)) +
                     (result.change.empty() ? "" : ": " + result.change));
   } else if (result.verdict && checks.total() <= 3) {
@@ -113,6 +115,11 @@ std::string diagnostic_text(const Diagnostic& diagnostic, TextStyle style) {
   return text + remarks_text(diagnostic.remarks, style, "  ");
 }
 
+bool is_acceptable_change(const ScenarioResult& result) {
+  return result.verdict && result.verdict != Verdict::kUnchanged &&
+         result.verdict != Verdict::kNondeterministic;
+}
+
 std::string status_line(const ScenarioResult& result, TextStyle style) {
   const std::string run = result.ticks == 0 ? ""
                                             : fmt::format(" (seed {}, {}, {:.1f} s)", result.seed,
@@ -133,10 +140,11 @@ void write_text(const SuiteResult& result, TextStyle style, ByteSink& out) {
   const std::vector<Remark> warnings = suite_warnings(tally);
   if (!warnings.empty()) out.write("\n" + remarks_text(warnings, style));
   tally.for_each_failure(result, [&](const ScenarioResult& first, const FailureGroup& group) {
+    if (style.omits_changes && is_acceptable_change(first)) return;
     out.write(diagnostics_text(diagnose_group(first, group, tally), style));
   });
   std::vector<Remark> remarks = suite_remarks(result, tally);
-  add_failed_remarks(tally, remarks);
+  if (!style.omits_changes) add_failed_remarks(tally, remarks);
   const std::string_view word = !is_failure(result.status)       ? "ok"
                                 : result.status == Status::kFail ? "FAILED"
                                                                  : "ERROR";

@@ -35,6 +35,11 @@ void write_if_sound(ScenarioLab& lab, const std::string& path, std::uint64_t bud
   CheckResult& golden = check_named(result, "golden");
   if (!failed.empty() || !result.error.empty()) {
     result.action = failed.empty() ? "not accepted" : "not accepted, because it fails " + in_words(failed);
+    if (golden.status == Status::kFail && !failed.empty()) {
+      // Its finding would advise accepting.
+      golden = {.name = golden.name, .status = Status::kSkipped, .reason = "another check fails"};
+      std::erase(result.causes, golden.name);
+    }
     return;
   }
   if (golden.status <= Status::kSkipped) return;

@@ -11,6 +11,9 @@
 namespace sametick::harness {
 namespace {
 
+// Results that end ahead of a slow one wait for it in memory, so only so many are begun together.
+constexpr std::uint64_t kBatchResults = 256;
+
 // The scenario and seed pairs of one shard, without a list of them.
 class Pairs {
  public:
@@ -50,7 +53,7 @@ Status run_suite(const std::vector<ScenarioFile>& files, const Selection& select
   std::map<std::size_t, ScenarioResult> early;
   std::size_t next = 0;
   Status worst = Status::kPass;
-  workers.for_each(pairs.count(), [&](std::size_t index) {
+  const auto run_pair = [&](std::size_t index) {
     const auto [file, seed] = pairs.at(index);
     Overrides seeded = overrides;
     seeded.seed = seed;
@@ -64,7 +67,11 @@ Status run_suite(const std::vector<ScenarioFile>& files, const Selection& select
     worst = std::max(worst, result.status);
     early.emplace(index, std::move(result));
     for (; early.contains(next); early.erase(next++)) watcher.add(early.at(next));
-  });
+  };
+  for (std::uint64_t first = 0; first < pairs.count(); first += kBatchResults) {
+    workers.for_each(std::min(kBatchResults, pairs.count() - first),
+                     [&](std::size_t index) { run_pair(first + index); });
+  }
   return worst;
 }
 

@@ -84,6 +84,8 @@ function searchOver(differences) {
  */
 export function differencesCard(view, divergence, select) {
   const { differences = [], fields = [], entities = 0 } = divergence;
+  const total = fields.reduce((sum, field) => sum + field.entities, 0);
+  const isCut = total > differences.length;
   const find = searchOver(differences);
   const search = element("input", {
     id: "search",
@@ -105,7 +107,9 @@ export function differencesCard(view, divergence, select) {
   const more = button("Show more", showMore, { id: "more" });
   const showFound = (/** @type {string} */ query) => {
     found = find(query);
-    matches.textContent = `${grouped(found.length)} of ${counted(differences.length, "row", "rows")}`;
+    matches.textContent =
+      `${grouped(found.length)} of ${counted(differences.length, "row", "rows")}` +
+      (isCut ? `; ${grouped(total - differences.length)} more are not in this page` : "");
     body.replaceChildren();
     showMore();
   };
@@ -121,11 +125,10 @@ export function differencesCard(view, divergence, select) {
       { class: "chip" },
     ),
   );
-  const total = fields.reduce((sum, field) => sum + field.entities, 0);
   const hint =
     `At tick ${divergence.values_tick ?? divergence.tick}` +
     (entities > 0 ? `, ${counted(entities, "entity differs", "entities differ")}.` : ".") +
-    (total > differences.length
+    (isCut
       ? ` Only the first ${grouped(differences.length)} differences are listed and searched.`
       : "");
   return card(

@@ -83,6 +83,19 @@ TEST_F(Failures, CtrlCStopsEveryChildAndLeavesNoFile) {
   }
 }
 
+TEST_F(Failures, CtrlCAtATerminalStopsAWrappedChildAndKeepsTheOldReport) {
+  add_deed("walk", "hang");
+  replace_file(path("out/page.html"), "old");
+  replace_file(path("wrapper"), "puppet \"$@\"; true");
+  const Output output =
+      sh(std::string("{ ") + kAwaitPid + R"(printf '\003'; } | PUPPET_PID_FILE=pids script -qec \
+      "exec puppet verify --seeds 1..9 --html out/page.html --exec 'sh wrapper'" /dev/null >typed
+      echo "exit $?"; find out tmp -mindepth 1)" +
+         kAwaitEnd);
+  EXPECT_EQ(output.out, "exit 130\nout/page.html\nno child is left\n") << contents("typed");
+  EXPECT_EQ(contents("out/page.html"), "old");
+}
+
 TEST_F(Failures, AKilledParentLeavesNoChild) {
   add_deed("walk", "hang");
   EXPECT_THAT(

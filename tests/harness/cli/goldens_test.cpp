@@ -8,7 +8,8 @@ using Goldens = Project;
 TEST_F(Goldens, AMissingOneFailsUntilItIsAccepted) {
   EXPECT_THAT(sh("puppet verify --checks golden"), ExitsSaying(1, "puppet accept scenarios/walk.toml"));
   EXPECT_EQ(ask("puppet review").scenario().at("verdict"), "missing");
-  EXPECT_THAT(sh("puppet accept"), ExitsSaying(0, "wrote golden/walk.trace"));
+  EXPECT_THAT(sh("puppet accept"),
+              AllOf(ExitsSaying(0, "new; wrote golden/walk.trace"), ExitsSaying(0, "goldens: 1 written")));
   const Answer answer = ask("puppet verify");
   EXPECT_EQ(answer.exit_code, 0) << answer.all();
   EXPECT_EQ(answer.check("golden").at("status"), "pass");
@@ -89,6 +90,16 @@ TEST_F(Goldens, ReviewTellsTheKindsOfChangeApart) {
   EXPECT_EQ(ask("puppet review").scenario().at("verdict"), "nondeterministic");
 }
 
+TEST_F(Goldens, AnEditToTheScenarioHidesNoEarlierChangeOfBehaviour) {
+  accept();
+  add_scenario("walk", "", 25);
+  EXPECT_THAT(sh("puppet review"), ExitsSaying(1, "the state agrees on the 21 ticks compared"));
+  EXPECT_THAT(sh("PUPPET_FLIP_TICK=4 puppet review"),
+              ExitsSaying(1, "the behaviour changed too, first at tick 4, in Wear"));
+  add_scenario("walk", "[[input]]\ntick = 9\nname = \"push\"\nvalue = 2\n");
+  EXPECT_THAT(sh("puppet review"), ExitsSaying(1, "the state differs from tick 9"));
+}
+
 TEST_F(Goldens, ReviewOffersDetailsSkipAndAcceptOnATerminal) {
   accept();
   const std::string before = contents("golden/walk.trace");
@@ -96,8 +107,10 @@ TEST_F(Goldens, ReviewOffersDetailsSkipAndAcceptOnATerminal) {
     return sh("printf '" + keys + "' | PUPPET_FLIP_TICK=4 script -qec 'puppet review' /dev/null");
   };
   EXPECT_THAT(answering("d\\ns\\n"), ExitsSaying(1, "rerun:"));
+  EXPECT_THAT(answering("abort\\n\\nq\\n"),
+              AllOf(ExitsSaying(1, "accepted 0 of 1"), Not(ExitsSaying(1, "rerun:"))));
   EXPECT_EQ(contents("golden/walk.trace"), before);
-  EXPECT_THAT(answering("a\\n"), ExitsSaying(0, "wrote golden/walk.trace"));
+  EXPECT_THAT(answering(" A\\n"), ExitsSaying(0, "wrote golden/walk.trace"));
   EXPECT_EQ(sh("PUPPET_FLIP_TICK=4 puppet verify --checks golden").exit_code, 0);
 }
 
@@ -117,7 +130,9 @@ TEST_F(Goldens, AcceptRefusesWhatFailsAnotherCheckAndKeepsTheOldOne) {
   accept();
   const std::string before = contents("golden/walk.trace");
   add_scenario("walk", "[[expect]]\ntick = 20\ncount = { Body = { min = 9 } }\n[params]\nbodies = 4\n");
-  EXPECT_THAT(sh("puppet accept"), ExitsSaying(1, "not accepted, because it fails expect"));
+  EXPECT_THAT(sh("puppet accept"),
+              AllOf(ExitsSaying(1, "not accepted, because it fails expect"),
+                    ExitsSaying(1, "goldens: 1 not accepted"), Not(ExitsSaying(1, "keep it with"))));
   add_scenario("walk", "[params]\ndeed = \"process id\"\n[skip]\nrepeat = \"it is flaky\"\n");
   EXPECT_THAT(sh("puppet accept --checks golden"), ExitsSaying(1, "not accepted"));
   add_scenario("walk", "[params]\ndeed = \"crash\"\n");

@@ -32,6 +32,9 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
       {"record scenarios/walk.toml", "needs --output"},
       {"record scenarios/walk.toml -o scenarios/../scenarios/walk.toml", "would replace the input"},
       {"record scenarios/walk.toml -o t --detail all", "digests, systems and state"},
+      {"verify --html scenarios", "not of a folder"},
+      {"verify scenarios/walk.toml --junit ./scenarios/walk.toml", "would replace an input"},
+      {"verify --junit same --markdown same", "or another report"},
       {"diff one", "too few"},
       {"inspect a b", "too many"}};
   for (const auto& [arguments, words] : cases)
@@ -86,9 +89,29 @@ TEST_F(Usage, FailingTracesAreKeptWhereGitIgnoresThem) {
               ExitsSaying(1, "could not be kept"));
 }
 
+TEST_F(Usage, ASweepKeepsTheTracesOfItsFirstFailuresOnly) {
+  add_deed("walk", "process id");
+  const Answer answer = ask("puppet verify --checks repeat --runs 1 --seeds 1..9");
+  EXPECT_TRUE(path_exists(path(answer.check("repeat", 7).at("traces").back())));
+  EXPECT_FALSE(answer.check("repeat", 8).contains("traces"));
+  EXPECT_TRUE(answer.check("repeat", 8).contains("reproduce"));
+  EXPECT_THAT(sh("ls sametick-artifacts").out, Not(HasSubstr("seed9")));
+}
+
+TEST_F(Usage, ControlCharactersInAFileNameReachNoReportAndItsCommandStillRuns) {
+  add_deed("<b>\x1b[31m\n\xff'|", "process id");
+  const Answer first =
+      ask("puppet verify --filter '<*' --checks repeat --junit r.xml --markdown r.md --html r.html");
+  for (const std::string& report :
+       {first.out, first.err, contents("r.xml"), contents("r.md"), contents("r.html")})
+    EXPECT_EQ(report.find_first_of("\x1b\xff"), std::string::npos);
+  EXPECT_THAT(contents("r.xml") + contents("r.html"), Not(HasSubstr("<b>")));
+  EXPECT_EQ(ask(first.check("repeat").at("reproduce")).scenario().at("name"), first.scenario().at("name"));
+}
+
 TEST_F(Usage, AReportThatCannotBeWrittenIsAnError) {
   EXPECT_THAT(sh("puppet verify --checks repeat --junit scenarios/walk.toml/x.xml"),
-              ExitsSaying(2, "scenarios/walk.toml"));
+              AllOf(ExitsSaying(2, "scenarios/walk.toml"), Not(ExitsSaying(2, "passed"))));
   EXPECT_EQ(sh("puppet list >/dev/full").exit_code, 2);
 }
 

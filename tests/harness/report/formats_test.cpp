@@ -172,6 +172,7 @@ TEST(Markdown, PutsFailuresFirstAndFitsAComment) {
   Listed list;
   list.results = {passing("fine")};
   for (int i = 0; i < 300; ++i) list.results.push_back(failing("broken" + std::to_string(i)));
+  list.results[0].warnings = {std::string(70'000, 'w')};
   const std::string markdown = written(write_markdown, list.suite());
   EXPECT_LT(markdown.size(), 65'536U);
   EXPECT_THAT(markdown, AllOf(HasSubstr("|---|\n| `broken0` | **fail** | `order, first in Velocity.y` |"),

@@ -18,11 +18,11 @@ class Sweep : public testing::Test {
                  " " + flags + kVerify);
   }
 
-  static std::string without_times(std::string json) {
-    for (std::size_t at = 0; (at = json.find("\"seconds\":", at)) != std::string::npos;) {
-      json.erase(at, json.find_first_of(",}", at) - at);
+  static std::string without_times(std::string text) {
+    for (std::size_t at = 0; (at = text.find("\"seconds\":", at)) != std::string::npos;) {
+      text.erase(at, text.find_first_of(",}", at) - at);
     }
-    return json;
+    return text;
   }
 
   TempFolder folder_;
@@ -43,6 +43,12 @@ TEST_F(Sweep, FailsIfAShardIsAlwaysLost) {
   const Output swept = sweep("--", R"(case "$*" in *2/3*) kill -9 $$; esac)");
   EXPECT_EQ(swept.exit_code, 3);
   EXPECT_THAT(swept.out, testing::HasSubstr("shard 2/3 is missing"));
+}
+
+TEST_F(Sweep, StopsItsShardAndLeavesNoPartOfAResult) {
+  const Output swept = sweep("--", R"(echo '{"form'; kill $(cut -d' ' -f4 /proc/$PPID/stat); exec sleep 99)");
+  EXPECT_EQ(swept.exit_code, 130);
+  EXPECT_EQ(shell("ls */sweep-*", folder_.path()).out, "1.log\ntask.sh\n");
 }
 
 TEST_F(Sweep, PassesOnAMistakeInTheArguments) {

@@ -176,10 +176,28 @@ Json stream_scenarios(std::istream& stream, const std::function<void(const Scena
   });
 }
 
+// In UTF-8, the characters 128 to 255 take two bytes each.
+void characters_to_bytes(std::string& text) {
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto lead = static_cast<unsigned char>(text[at]);
+    text[size++] = static_cast<char>(lead < 0x80 ? lead : lead << 6 | (text[++at] & 0x3F));
+  }
+  text.resize(size);
+}
+
+void restore_bytes(Json& json) {
+  if (json.is_string()) characters_to_bytes(json.get_ref<std::string&>());
+  if (!json.is_structured()) return;
+  for (Json& member : json) restore_bytes(member);
+}
+
 }  // namespace
 
 ScenarioResult parse_scenario_result(std::string_view json) {
-  return result_of<ScenarioResult>(Json::parse(json));
+  Json parsed = Json::parse(json);
+  restore_bytes(parsed);
+  return result_of<ScenarioResult>(parsed);
 }
 
 SuiteResult read_suite_result(const std::string& path,

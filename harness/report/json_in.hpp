@@ -9,6 +9,7 @@
 
 namespace sametick::harness {
 
+// Of what was written with JsonStrings::kBytes.
 [[nodiscard]] ScenarioResult parse_scenario_result(std::string_view json);
 
 // Holds one scenario at a time, and hands it to `visit`.

@@ -12,8 +12,10 @@ namespace {
 
 constexpr std::size_t kPendingBytesMax = 1 << 16;
 
-std::string json_string(std::string_view text) {
-  const auto needs_escape = [](unsigned char c) { return c < 0x20 || c == 0x7F || c == '"' || c == '\\'; };
+std::string json_string(std::string_view text, JsonStrings strings) {
+  const auto needs_escape = [&](unsigned char c) {
+    return c < 0x20 || c == 0x7F || c == '"' || c == '\\' || (c > 0x7F && strings == JsonStrings::kBytes);
+  };
   std::string out = "\"";
   while (!text.empty()) {
     const auto plain =
@@ -24,7 +26,7 @@ std::string json_string(std::string_view text) {
     if (c == '"' || c == '\\' || c == '\n') {
       out += {'\\', c == '\n' ? 'n' : c};
     } else {
-      out += fmt::format("\\u{:04x}", static_cast<int>(c));
+      out += fmt::format("\\u{:04x}", static_cast<unsigned char>(c));
     }
     text.remove_prefix(plain + 1);
   }
@@ -34,12 +36,12 @@ std::string json_string(std::string_view text) {
 }  // namespace
 
 JsonWriter& JsonWriter::key(std::string_view name) {
-  scalar(json_string(name) + ':');
+  scalar(json_string(name, strings_) + ':');
   needs_comma_ = false;
   return *this;
 }
 
-JsonWriter& JsonWriter::text(std::string_view value) { return scalar(json_string(value)); }
+JsonWriter& JsonWriter::text(std::string_view value) { return scalar(json_string(value, strings_)); }
 JsonWriter& JsonWriter::number(std::uint64_t value) { return scalar(std::to_string(value)); }
 JsonWriter& JsonWriter::real(double value) {
   return std::isfinite(value) ? scalar(fmt::format("{}", value)) : null();

@@ -8,11 +8,17 @@
 
 namespace sametick::harness {
 
+enum class JsonStrings : std::uint8_t {
+  kReadable,  // What is not valid UTF-8, or would mislead the eye, is spelled out.
+  kBytes,     // Each byte is one character, so that nothing is lost.
+};
+
 // Streams one JSON document, and ends the line when the outermost value closes. Any bytes make a valid
 // string.
 class JsonWriter {
  public:
-  explicit JsonWriter(ByteSink& out) : out_(out) {}
+  explicit JsonWriter(ByteSink& out, JsonStrings strings = JsonStrings::kReadable)
+      : out_(out), strings_(strings) {}
   JsonWriter& key(std::string_view name);
   JsonWriter& text(std::string_view value);
   JsonWriter& number(std::uint64_t value);
@@ -31,6 +37,7 @@ class JsonWriter {
   JsonWriter& scalar(std::string_view token);
 
   ByteSink& out_;
+  JsonStrings strings_;
   std::string pending_;
   int depth_ = 0;
   bool needs_comma_ = false;

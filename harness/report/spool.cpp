@@ -15,7 +15,7 @@ using SizeBytes = std::array<char, sizeof(std::uint64_t)>;
 
 void Spool::append(const ScenarioResult& result, JsonDetail detail) {
   StringSink record;
-  JsonWriter json(record);
+  JsonWriter json(record, JsonStrings::kBytes);
   JsonOut(json, detail).put(result);
   const auto size = std::bit_cast<SizeBytes>(static_cast<std::uint64_t>(record.bytes.size()));
   record.bytes.insert(0, size.data(), size.size());

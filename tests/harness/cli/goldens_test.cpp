@@ -114,6 +114,13 @@ TEST_F(Goldens, ReviewOffersDetailsSkipAndAcceptOnATerminal) {
   EXPECT_EQ(sh("PUPPET_FLIP_TICK=4 puppet verify --checks golden").exit_code, 0);
 }
 
+TEST_F(Goldens, ReviewAcceptsAScenarioWhoseNameIsNotUtf8) {
+  add_scenario("caf\xe9");
+  EXPECT_THAT(sh("printf 'a\\nq\\n' | script -qec 'puppet review' /dev/null"),
+              ExitsSaying(1, "accepted 1 of 2"));
+  EXPECT_TRUE(path_exists(path("golden/caf\xe9.trace")));
+}
+
 TEST_F(Goldens, AnUnchangedOneIsNotTouchedAndCommentsDoNotChangeIt) {
   accept();
   add_scenario("walk", "\r\n# A remark.\r\n");

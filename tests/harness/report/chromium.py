@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --disable-extensions --remote-debugging-pipe""".split()
+    --disable-component-update --disable-sync --disable-extensions --log-level=3 --remote-debugging-pipe""".split()
 KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40, "/": 191}
 
 
@@ -25,9 +25,13 @@ class Chromium:
     def __init__(self) -> None:
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         flags = [*FLAGS, f"--user-data-dir={self.profile.name}"] + ["--no-sandbox"] * (os.geteuid() == 0)
+        flags.append("--host-resolver-rules=MAP * ~NOTFOUND")
+        alone = os.environ | {f"DBUS_{bus}_BUS_ADDRESS": "disabled:" for bus in ("SYSTEM", "SESSION")}
         # The browser reads commands from descriptor 3, and answers on 4.
         shell = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", find_browser(), *flags]
-        self.process = subprocess.Popen(shell, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        self.process = subprocess.Popen(
+            shell, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=alone
+        )
         self.unread = b""
         self.calls = 0
         self.session: dict[str, str] = {}

@@ -16,6 +16,9 @@ int diff_command(const Options& options, Console& console);
 int inspect_command(const Options& options, Console& console);
 
 int bench_command(const Options& options, Console& console);
+int replay_command(const Options& options, Console& console);
+int bisect_command(const Options& options, Console& console);
+int shrink_command(const Options& options, Console& console);
 
 int list_command(const Options& options, Console& console);
 int schedule_command(const Options& options, Console& console);

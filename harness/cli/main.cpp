@@ -52,6 +52,12 @@ std::vector<FlagSyntax> flag_table() {
       {"--max-regression", "PERCENT",
        "Fail if the tick or a system is slower by more than this and the noise"},
       {"--profile", "FILE", "Also write a timeline that Perfetto opens"},
+      {"--exec-a", "CMD", "Run A with this program"},
+      {"--exec-b", "CMD", "Run B with this program"},
+      {"--from", "TICK", "Start from the trace's last checkpoint up to this tick"},
+      {"--break", "TICK[:SYSTEM]",
+       "Run in this process, and stop a debugger just before that tick or system"},
+      {"--budget", "SECONDS", "Stop after so long, and keep the smallest scenario so far (300)"},
       {"--jsonl", nullptr, "Export the state as JSON Lines"},
       {"--tick", "N", "Export the state of this tick only"},
       {"--dot", nullptr, "Print a Graphviz drawing"},
@@ -86,6 +92,16 @@ std::vector<Command> command_table() {
       {{"bench", "SCENARIO", 1, 1, "Measure what a tick costs, or compare that with another build",
         "--against --max-regression --repetitions --workers --profile" + overrides + running + reports},
        bench_command},
+      {{"replay", "TRACE...", 1, kMany, "Run each trace's own inputs again, and compare",
+        "--from --break --git-bisect --unpinned" + overrides + running + reports},
+       replay_command},
+      {{"bisect", "A [B]", 1, 2,
+        "Run scenarios, traces or builds again, down to the system, entity and field",
+        "--exec-a --exec-b --git-bisect --artifacts" + overrides + running + reports},
+       bisect_command},
+      {{"shrink", "SCENARIO -o SCENARIO", 1, 1, "Write a smallest scenario that still fails in the same way",
+        "--output --budget --checks --against --runs --jobs" + overrides + running + output},
+       shrink_command},
       {{"inspect", "TRACE", 1, 1, "Describe a trace or log, or export its state", "--jsonl --tick" + output},
        inspect_command},
       {{"schedule", "SCENARIO", 1, 1, "Print the order of groups and systems, and what the lint finds",
@@ -118,7 +134,7 @@ int run_command(std::vector<std::string> words) {
     Stream(1).write(arguments.text);
     return 0;
   }
-  const Options options(words.front(), std::move(arguments));
+  const Options options(words, std::move(arguments));
   const auto command = std::find_if(commands.begin(), commands.end(), [&](const Command& each) {
     return each.syntax.name == options.command();
   });

@@ -77,7 +77,7 @@ std::size_t Options::choice(const std::string& flag, const std::vector<std::stri
 }
 
 Launcher Options::launcher(const std::string& flag) const {
-  Launcher launcher{.command = {own_executable(program_)}, .echo_output = has("--show-output")};
+  Launcher launcher{.command = {own_executable(program())}, .echo_output = has("--show-output")};
   const std::string given = has(flag) ? flag : "--exec";
   if (has(given)) launcher.command = command_words(given, *text(given));
   if (const auto seconds = real("--timeout", 0.001, kTimeoutSecondsMax))
@@ -126,7 +126,7 @@ Selection Options::selection() const {
 }
 
 LeadOptions Options::leads() const {
-  LeadOptions leads{.program = program_, .overrides = overrides()};
+  LeadOptions leads{.program = program(), .overrides = overrides()};
   if (has("--exec")) leads.exec = launcher().command;
   for (const char* flag : {"--exec", "--golden-dir", "--timeout"}) {
     if (has(flag)) leads.flags.insert(leads.flags.end(), {flag, *text(flag)});

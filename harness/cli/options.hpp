@@ -15,10 +15,11 @@ namespace sametick::harness {
 
 class Options {
  public:
-  Options(std::string program, Arguments arguments)
-      : program_(std::move(program)), arguments_(std::move(arguments)) {}
+  Options(std::vector<std::string> words, Arguments arguments)
+      : words_(std::move(words)), arguments_(std::move(arguments)) {}
 
-  [[nodiscard]] const std::string& program() const { return program_; }  // As typed.
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+  [[nodiscard]] const std::string& program() const { return words_.front(); }  // As typed.
   [[nodiscard]] const std::string& command() const { return arguments_.command; }
   [[nodiscard]] const std::vector<std::string>& operands() const { return arguments_.operands; }
 
@@ -45,7 +46,7 @@ class Options {
   [[nodiscard]] std::string output(const std::string& flag = "--output") const;
 
  private:
-  std::string program_;
+  std::vector<std::string> words_;
   Arguments arguments_;
 };
 

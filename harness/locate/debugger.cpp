@@ -1,16 +1,100 @@
 #include "locate/debugger.hpp"
 
+#include <fmt/core.h>
+
 #include "base/text.hpp"
+#include "run/run_plan.hpp"
+#include "run/shim_link.hpp"
+#include "scenario/number_text.hpp"
 
 namespace sametick::harness {
+namespace {
+
+bool is_script(const std::string& program) {
+  char start[2] = {};
+  try {
+    return is_plain_file(program) && InputFile(program).read(start, 2) == 2 && start[0] == '#' &&
+           start[1] == '!';
+  } catch (const IoError&) {
+    return false;
+  }
+}
+
+void check_breakpoint(const RunSide& side, const Breakpoint& breakpoint) {
+  const Tick first = side.plan.has_start() ? side.first_tick() + 1 : 0;
+  if (breakpoint.tick < first || breakpoint.tick > side.plan.last_tick()) {
+    throw InputError("--break", fmt::format("{} runs ticks {} to {}, and not tick {}", side.path, first,
+                                            side.plan.last_tick(), breakpoint.tick));
+  }
+  std::vector<std::string> systems;
+  for (const Phase& phase : side.prepared.description.phases) {
+    if (!phase.is_group && !phase.is_hook) systems.push_back(phase.name);
+  }
+  if (breakpoint.system.empty() || contains(systems, breakpoint.system)) return;
+  throw InputError("--break", fmt::format("the simulation has no system `{}`{}", breakpoint.system,
+                                          suggest_name(breakpoint.system, systems)));
+}
+
+}  // namespace
 
 std::string debugger_command(const std::vector<std::string>& program, const std::string& trace,
-                             const Divergence& divergence) {
-  // An emulator or a remote shell would be what is debugged.
-  if (program.size() != 1) return {};
-  const std::string place =
-      std::to_string(divergence.tick) + (divergence.system.empty() ? "" : ":" + divergence.system);
-  return shell_line({"gdb", "-ex", "run", "--args", program.front(), "replay", trace, "--break", place});
+                             const Divergence& divergence, const std::vector<std::string>& flags) {
+  // An emulator or a shell would be what is debugged.
+  if (program.size() != 1 || is_script(program.front())) return {};
+  std::vector<std::string> words = {"gdb",
+                                    "-ex",
+                                    "run",
+                                    "--args",
+                                    program.front(),
+                                    "replay",
+                                    trace.starts_with('-') ? "./" + trace : trace};
+  words.insert(words.end(), flags.begin(), flags.end());
+  words.emplace_back("--break");
+  words.push_back(std::to_string(divergence.tick) +
+                  (divergence.system.empty() ? "" : ":" + divergence.system));
+  return shell_line(words);
+}
+
+std::string debugger_command(const RunSide& side, const Hunt& hunt, const Divergence& divergence,
+                             std::optional<Tick> from) {
+  if (side.plan.has_start() && divergence.tick <= side.first_tick()) return {};  // No step leads there.
+  std::vector<std::string> flags;
+  if (!side.is_from_trace) flags = hunt.overrides.flags();
+  if (!side.is_from_trace && !side.plan.variation().pinned()) flags.emplace_back("--unpinned");
+  if (from) flags.insert(flags.end(), {"--from", std::to_string(*from)});
+  return debugger_command(
+      hunt.is_this_build(side.launcher) ? std::vector{hunt.program} : side.launcher.command, side.path,
+      divergence, flags);
+}
+
+Breakpoint parse_breakpoint(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  const std::optional<Tick> tick = parse_unsigned(text.substr(0, colon));
+  if (!tick || text.ends_with(':'))
+    throw InputError("--break", fmt::format("`{}` is not of the form TICK or TICK:SYSTEM", text));
+  return {*tick, colon == std::string::npos ? "" : text.substr(colon + 1)};
+}
+
+void become_like_a_child(const pb::Variation& variation, std::vector<std::string> words) {
+  if (!variation.pinned()) return;
+  std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  shim::load(argv.data(), variation.surroundings().layout());
+}
+
+void run_with_breakpoint(RunSide& side, const Breakpoint& breakpoint, Hunt& hunt) {
+  check_breakpoint(side, breakpoint);
+  side.plan.set_systems(side.has_systems);
+  side.trace_path = hunt.scratch_path();
+  OutputFile file(side.trace_path);
+  Whereabouts whereabouts;
+  pb::Reply reply;
+  const bool was_reached = run_plan(side.plan, file, whereabouts, reply, breakpoint);
+  file.close();
+  if (!was_reached)
+    throw InputError("--break", fmt::format("{} did not run on tick {}", breakpoint.system, breakpoint.tick));
 }
 
 }  // namespace sametick::harness

@@ -16,15 +16,23 @@ bool probe(const Rerun& run, Tick tick, bool pictures) {
   add_state_range(plan, tick == 0 ? 0 : tick - 1, tick);
   plan.set_last_tick(pictures ? std::min(plan.last_tick(), tick + kPicturedTicks) : tick);
   for (Tick later = tick + 1; later <= plan.last_tick(); ++later) {
-    if (is_pictured(later - tick)) add_state_range(plan, later, later);
+    if (is_pictured(later - tick) || later == run.later_state) add_state_range(plan, later, later);
+  }
+  if (run.later_state > plan.last_tick()) {
+    add_state_range(plan, *run.later_state, *run.later_state);
+    plan.set_last_tick(*run.later_state);
   }
   try {
     run_to_file(run.launcher, plan, run.trace_path);
   } catch (const RunFailure&) {
     return pictures && probe(run, tick, false);  // What has diverged may well crash later.
   }
-  const Digests digests = read_digests(run.trace_path);
-  return digests.at(tick) == run.digest && (!run.digest_before || digests.at(tick - 1) == run.digest_before);
+  const auto trace = open_trace(run.trace_path, {.state = false});
+  std::optional<std::uint64_t> before;
+  const TickRecord* record = trace->next();
+  for (; record != nullptr && record->tick < tick; record = trace->next()) before = record->digest;
+  return record != nullptr && record->tick == tick && record->digest == run.digest &&
+         (!run.digest_before || before == run.digest_before);
 }
 
 std::optional<Divergence> divergence_between(const std::string& trace_a, const std::string& trace_b,
@@ -33,6 +41,22 @@ std::optional<Divergence> divergence_between(const std::string& trace_a, const s
       compare(*open_trace(trace_a), *open_trace(trace_b), {.pictures = pictures}).divergence;
   if (divergence) divergence->differing_ticks = 0;  // The traces end early.
   return divergence;
+}
+
+void add_detail(Divergence& divergence, const std::string& trace_a, const std::string& trace_b,
+                bool pictures) {
+  std::optional<Divergence> closer = divergence_between(trace_a, trace_b, pictures);
+  if (!closer || closer->tick != divergence.tick) return;
+  closer->exact = divergence.exact;
+  if (closer->system.empty() && closer->hook.empty()) {
+    closer->system = divergence.system;
+    closer->hook = divergence.hook;
+  }
+  if (divergence.differing_ticks > 0) {
+    closer->differing_ticks = divergence.differing_ticks;
+    closer->rejoined_tick = divergence.rejoined_tick;
+  }
+  divergence = std::move(*closer);
 }
 
 }  // namespace sametick::harness

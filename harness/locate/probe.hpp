@@ -14,7 +14,8 @@ struct Rerun {
   pb::Plan plan;
   std::optional<std::uint64_t> digest_before;  // Of the tick before the one to look at.
   std::optional<std::uint64_t> digest;
-  std::string trace_path;  // Where to write its new trace.
+  std::string trace_path;           // Where to write its new trace.
+  std::optional<Tick> later_state;  // One more tick whose state is wanted.
 };
 
 // Runs it again as far as `tick`, with the state before, within and after that tick; and with `pictures`,
@@ -23,5 +24,9 @@ bool probe(const Rerun& run, Tick tick, bool pictures);
 
 [[nodiscard]] std::optional<Divergence> divergence_between(const std::string& trace_a,
                                                            const std::string& trace_b, bool pictures);
+
+// Takes whatever these traces show of the same divergence.
+void add_detail(Divergence& divergence, const std::string& trace_a, const std::string& trace_b,
+                bool pictures);
 
 }  // namespace sametick::harness

@@ -155,7 +155,8 @@ class Comparer {
 
   void visit(const TickRecord& a, const TickRecord& b) {
     ++result_.common_ticks;
-    if (are_traces_ && !result_.divergence && !result_.inputs_tick) compare_inputs(a, b);
+    // No step leads to tick 0, so whatever inputs a recorder gave it had no effect.
+    if (are_traces_ && a.tick > 0 && !result_.divergence && !result_.inputs_tick) compare_inputs(a, b);
     const std::optional<bool> agrees = agree(a, b);
     if (!agrees) return;
     ++result_.compared_ticks;

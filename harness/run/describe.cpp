@@ -61,6 +61,14 @@ Description describe(const Launcher& launcher, const Scenario& scenario) {
   }
 }
 
+std::vector<std::string> Overrides::flags() const {
+  std::vector<std::string> words;
+  if (seed) words.insert(words.end(), {"--seed", std::to_string(*seed)});
+  if (ticks) words.insert(words.end(), {"--ticks", std::to_string(*ticks)});
+  for (const auto& [name, value] : params) words.insert(words.end(), {"--set", name + "=" + value});
+  return words;
+}
+
 Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
   Prepared prepared{.scenario = file};
   Scenario& scenario = prepared.scenario;

@@ -22,6 +22,7 @@ struct Overrides {
   std::optional<std::uint64_t> seed;
   std::optional<Tick> ticks;
   std::map<std::string, std::string> params;
+  [[nodiscard]] std::vector<std::string> flags() const;
 };
 
 // A scenario that is ready to run.

@@ -27,9 +27,14 @@ void Whereabouts::set_phase(std::string_view name) {
 }
 
 Match::Match(const Simulation& simulation, const Scenario& scenario, const pb::Variation& variation,
-             Whereabouts& whereabouts)
-    : simulation_(simulation), scenario_(scenario), variation_(variation), whereabouts_(whereabouts) {
+             Whereabouts& whereabouts, std::optional<Breakpoint> breakpoint)
+    : simulation_(simulation),
+      scenario_(scenario),
+      variation_(variation),
+      whereabouts_(whereabouts),
+      breakpoint_(std::move(breakpoint)) {
   whereabouts_.tick = 0;
+  stop_if_at(0, {});
   set_up_subject();
 }
 
@@ -64,7 +69,6 @@ void Match::replace_subject() {
 }
 
 void Match::start() {
-  stop_if_at(0, {});
   if (observer_ != nullptr) {
     observer_->add_step(*subject_, 0, {.phase = subject_->description().index_of(OwnPhase::kSetup)});
   }

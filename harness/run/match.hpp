@@ -31,7 +31,7 @@ struct Breakpoint {
 class Match final : private Driver {
  public:
   Match(const Simulation& simulation, const Scenario& scenario, const pb::Variation& variation,
-        Whereabouts& whereabouts);
+        Whereabouts& whereabouts, std::optional<Breakpoint> breakpoint = {});
   ~Match() override;
 
   [[nodiscard]] Subject& subject() { return *subject_; }
@@ -42,7 +42,6 @@ class Match final : private Driver {
 
   void observe_with(Observer* observer) { observer_ = observer; }
   void time_with(Stopwatch* stopwatch) { stopwatch_ = stopwatch; }
-  void break_at(std::optional<Breakpoint> breakpoint) { breakpoint_ = std::move(breakpoint); }
 
   // One of these makes the first tick.
   void start();

@@ -127,14 +127,13 @@ bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, p
   if (variation.abandoned_ticks() > 0) abandon_a_match(simulation, scenario, variation, whereabouts);
 
   const std::clock_t before_setup = std::clock();
-  Match match(simulation, scenario, variation, whereabouts);
+  Match match(simulation, scenario, variation, whereabouts, breakpoint);
   if (plan.examine()) {
     reply.set_setup_cpu_us(
         static_cast<std::uint64_t>(1e6 * static_cast<double>(std::clock() - before_setup) / CLOCKS_PER_SEC));
   }
   Observer observer(plan, scenario, match.subject(), trace);
   match.observe_with(&observer);
-  match.break_at(breakpoint);
   if (plan.has_start()) {
     match.start_from(decode(plan.start()));
   } else {

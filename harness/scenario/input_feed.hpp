@@ -28,6 +28,7 @@ class InputSpans {
  public:
   explicit InputSpans(const Schema& schema) : inputs_(schema.inputs) {}
   void add(Tick tick, const std::vector<InputValue>& inputs);
+  [[nodiscard]] std::size_t size() const { return spans_.size(); }
   [[nodiscard]] std::vector<InputSpan> take() { return std::move(spans_); }
 
  private:

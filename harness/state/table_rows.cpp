@@ -68,7 +68,7 @@ void TableRows::open(const sametick_table& table) {
                        table.column_count, layout_.places.size()));
   }
   if (table.rows > kDenseIdsEnd) refuse(fmt::format("has {} rows, and the limit is 2^32", table.rows));
-  if (table_.id_stride == 0) table_.id_stride = sizeof(std::uint64_t);
+  if (table_.id_stride == 0 || table_.ids == nullptr) table_.id_stride = sizeof(std::uint64_t);
   if (table_.id_stride < sizeof(std::uint64_t) || table_.id_stride > kStrideMax) {
     refuse(fmt::format("has an id_stride of {} bytes, but ids take 8", table.id_stride));
   }

@@ -17,10 +17,10 @@ std::vector<std::string> command_on(const LeadOptions& options, const char* comm
 std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, const ScenarioResult& result,
                           const CheckResult& check) {
   std::vector<std::string> words = command_on(options, "verify", result.path);
-  words.insert(words.end(), {"--checks", check.name, "--seed", std::to_string(result.seed)});
-  if (options.overrides.ticks) words.insert(words.end(), {"--ticks", std::to_string(result.ticks)});
-  for (const auto& [name, value] : options.overrides.params)
-    words.insert(words.end(), {"--set", fmt::format("{}={}", name, value)});
+  words.insert(words.end(), {"--checks", check.name});
+  Overrides overrides = options.overrides;
+  overrides.seed = result.seed;
+  for (std::string& word : overrides.flags()) words.push_back(std::move(word));
   if (check.name == "repeat") {
     // A fault that is rare needs enough runs to show again.
     const bool is_rare =
@@ -33,6 +33,8 @@ std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, co
   }
   return shell_line(words);
 }
+
+}  // namespace
 
 void keep_traces(const std::string& folder, const std::string& stem, Finding& finding) {
   try {
@@ -48,8 +50,6 @@ void keep_traces(const std::string& folder, const std::string& stem, Finding& fi
     finding.notes.push_back(fmt::format("the traces could not be kept: {}", error.what()));
   }
 }
-
-}  // namespace
 
 void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResult& result) {
   for (CheckResult& check : result.checks) {

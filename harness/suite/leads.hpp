@@ -16,6 +16,9 @@ struct LeadOptions {
   std::string artifacts_folder = "sametick-artifacts";
 };
 
+// Copies the finding's traces into the folder. The last is STEM.trace, and one before it the baseline.
+void keep_traces(const std::string& folder, const std::string& stem, Finding& finding);
+
 // Moves each failed check's traces out of the lab, and fills in its commands.
 void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResult& result);
 

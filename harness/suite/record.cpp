@@ -1,27 +1,11 @@
 #include "suite/record.hpp"
 
+#include "base/copying_source.hpp"
 #include "base/files.hpp"
 #include "state/hash.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
-namespace {
-
-class CopyingSource final : public ByteSource {
- public:
-  CopyingSource(ByteSource& source, ByteSink& copy) : source_(source), copy_(copy) {}
-  std::size_t read(char* into, std::size_t size) override {
-    size = source_.read(into, size);
-    copy_.write({into, size});
-    return size;
-  }
-
- private:
-  ByteSource& source_;
-  ByteSink& copy_;
-};
-
-}  // namespace
 
 std::uint64_t record(const Launcher& launcher, const Prepared& prepared, const RecordOptions& options,
                      const std::string& path) {

@@ -1,0 +1,158 @@
+#include "locate/side.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/self.hpp"
+#include "scenario/input_feed.hpp"
+#include "scenario/scenario_file.hpp"
+#include "trace/messages.hpp"
+#include "trace/trace_reader.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// What a trace's ticks add to its header.
+struct Course {
+  Tick first = 0;
+  Tick last = 0;
+  std::optional<Checkpoint> start;
+  std::vector<InputSpan> inputs;
+  bool has_systems = false;
+};
+
+Course read_course(TickSource& trace, std::optional<Tick> from) {
+  const TickRecord* record = trace.next();
+  if (record == nullptr) {
+    const bool is_whole = trace.ending().kind == Ending::kComplete;
+    throw InputError(trace.name(), is_whole ? "the trace has no tick" : trace.ending().message);
+  }
+  Course course{.first = record->tick};
+  // A run of ours that begins with a checkpoint was loaded from it, and may differ for that very reason.
+  const bool needs_save = course.first > 0 || (record->checkpoint && !trace.header().variation.empty());
+  InputSpans spans(trace.header().schema);
+  for (; record != nullptr; record = trace.next()) {
+    throw_if_interrupted();
+    course.last = record->tick;
+    course.has_systems |= !record->component_digests.empty();
+    if (record->tick > 0) spans.add(record->tick, record->inputs);
+    const bool is_wanted = (needs_save && !course.start) || (record->tick > 0 && record->tick <= from);
+    if (record->checkpoint && is_wanted) course.start = record->checkpoint;
+  }
+  course.inputs = spans.take();
+  return course;
+}
+
+void require_a_start(const TickSource& trace, const Course& course, std::optional<Tick> from) {
+  if (course.first > 0 && !course.start) {
+    const bool is_whole = trace.ending().kind == Ending::kComplete;
+    throw InputError(
+        trace.name(),
+        fmt::format("the trace begins mid-match, at tick {}, and holds no checkpoint to start from{}",
+                    course.first,
+                    is_whole ? "; give the recorder a save whenever sametick_recorder_wants_save asks for "
+                               "one. `diff` compares traces without running them"
+                             : "; " + trace.ending().message));
+  }
+  const Tick start = course.start ? course.start->tick : 0;
+  if (from && (*from < start || *from > course.last)) {
+    throw InputError("--from", fmt::format("{} can be replayed from tick {} to tick {}", trace.name(), start,
+                                           course.last));
+  }
+}
+
+// Fields that were added since can be left out of the digest; but a save is the engine's own bytes.
+void require_a_fit(const std::string& path, const Schema& recorded, const Description& now,
+                   const std::optional<Checkpoint>& start) {
+  const std::vector<std::string> changes =
+      schema_changes(recorded, start ? now.schema : restricted_to(now.schema, recorded));
+  if (!changes.empty()) {
+    throw InputError(path,
+                     fmt::format("the trace's schema no longer fits this build: {}; give --exec the build "
+                                 "that recorded it",
+                                 join(changes, "; ")));
+  }
+  if (start && !now.has_hook("load")) {
+    throw InputError(path,
+                     fmt::format("the run starts from the checkpoint of tick {}, but the simulation has "
+                                 "no load hook",
+                                 start->tick));
+  }
+}
+
+}  // namespace
+
+bool is_trace_file(const std::string& path) {
+  if (path_exists(path) && !is_plain_file(path))
+    throw InputError(path, "this must be a file, since it is read more than once");
+  std::string start(64, '\0');
+  start.resize(InputFile(path).read(start.data(), start.size()));
+  if (looks_like_trace(start) || path.ends_with(".trace")) return true;
+  for (const char* ending : {".csv", ".tsv", ".jsonl", ".log"}) {
+    if (path.ends_with(ending))
+      throw InputError(path, "a text log has no inputs, so it cannot be run again; `diff` compares logs");
+  }
+  return false;
+}
+
+RunSide scenario_side(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
+  RunSide side{.name = file.path,
+               .path = file.path,
+               .launcher = launcher,
+               .prepared = prepare(launcher, file, overrides)};
+  side.plan = baseline_plan(side.prepared.scenario);
+  return side;
+}
+
+pb::Variation variation_of(const TickSource& trace) {
+  const TraceHeader& header = trace.header();
+  // An unpinned run that varies nothing has an empty variation too, but it has both a build and phases.
+  if (header.variation.empty() && (header.build.empty() || header.phases.empty()))
+    return baseline_plan({}).variation();
+  pb::Variation variation;
+  if (!variation.ParseFromString(header.variation))
+    throw InputError(trace.name(), "the trace is corrupt: its variation cannot be read");
+  return variation;
+}
+
+RunSide trace_side(const Launcher& launcher, const std::string& path, std::optional<Tick> from) {
+  const auto trace = open_trace(path, {.state = false});
+  const TraceHeader& header = trace->header();
+  if (header.scenario.simulation.empty())
+    throw InputError(path,
+                     "the trace names no simulation to run; set `simulation` in the recorder's options");
+  Course course = read_course(*trace, from);
+
+  RunSide side{.name = path,
+               .path = path,
+               .is_from_trace = true,
+               .launcher = launcher,
+               .prepared = {.scenario = header.scenario},
+               .trace_path = path,
+               .has_systems = course.has_systems};
+  Scenario& scenario = side.prepared.scenario;
+  scenario.path = path;
+  scenario.ticks = std::max(scenario.ticks, course.last);
+  scenario.inputs = std::move(course.inputs);
+  scenario.expectations.clear();
+  const Description& description = side.prepared.description = describe(launcher, scenario);
+  require_a_start(*trace, course, from);
+  require_a_fit(path, header.schema, description, course.start);
+  resolve_scenario(scenario, description.schema, description.params);
+
+  side.plan = baseline_plan(scenario);
+  side.plan.set_last_tick(course.last);
+  *side.plan.mutable_variation() = variation_of(*trace);
+  if (course.start) encode(*course.start, *side.plan.mutable_start());
+  if (!schema_changes(header.schema, description.schema).empty())
+    encode(header.schema, *side.plan.mutable_restrict_to());
+  return side;
+}
+
+RunSide run_anew(RunSide side, std::string name) {
+  side.name = std::move(name);
+  side.trace_path.clear();
+  return side;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,103 @@
+#include "hunt.hpp"
+
+namespace sametick::harness::test {
+namespace {
+
+using Replay = Hunting;
+
+TEST_F(Replay, RunsATracesOwnInputsWithoutItsScenario) {
+  add_fleet("dice", 80, "[params]\nships = 9\n[[input]]\nrandom = true\n");
+  must("fleet record dice.toml --seed 3 --detail state -o a.trace; rm dice.toml");
+  const Answer same = ask("fleet replay a.trace");
+  EXPECT_EQ(same.exit_code, 0);
+  EXPECT_EQ(same.json.at("compared"), Json({0, 80}));
+  const Answer other = ask("sametick replay a.trace --exec 'env FLEET_GLITCH_TICK=30 fleet'");
+  EXPECT_EQ(other.exit_code, 1);
+  EXPECT_EQ(place(other), "30 Steer 2 Motion.speed");
+}
+
+TEST_F(Replay, StartsAWrappedDumpFromItsFirstSaveOrALaterOne) {
+  play("dump.trace");
+  const Answer whole = ask("fleet replay dump.trace");
+  EXPECT_EQ(whole.exit_code, 0);
+  EXPECT_GT(whole.json.at("compared").at(0), 1000);
+  EXPECT_EQ(whole.json.at("compared").at(1), 3000);
+  EXPECT_EQ(whole.json.at("causes"), Json::array());
+
+  const Answer part = ask("fleet replay dump.trace --from 2999");
+  EXPECT_EQ(part.exit_code, 0);
+  EXPECT_GT(part.json.at("compared").at(0), whole.json.at("compared").at(0));
+  EXPECT_THAT(sh("fleet replay dump.trace --from 5"), ExitsSaying(2, "can be replayed from tick"));
+}
+
+TEST_F(Replay, SaysWhichPlayersThisMachineAgreesWith) {
+  play("0.trace", "FLEET_BLIP_TICK=2990");
+  play("1.trace");
+  play("2.trace", "FLEET_GLITCH_TICK=2950");
+  play("3.trace");
+  const Answer answer = ask("fleet replay 0.trace 1.trace 2.trace 3.trace");
+  EXPECT_EQ(answer.json.at("agrees_with"), Json({"1.trace", "3.trace"}));
+  EXPECT_THAT(place(answer), testing::StartsWith("2950 "));
+  EXPECT_THAT(answer, ExitsSaying(1, "0.trace parts from this build too, at tick 2990"));
+  EXPECT_THAT(sh("fleet replay 1.trace 3.trace"),
+              ExitsSaying(0, "this machine agrees with 1.trace and 3.trace"));
+  EXPECT_THAT(sh("fleet replay 0.trace 2.trace"), ExitsSaying(1, "agrees with none"));
+  EXPECT_THAT(sh("echo >bad.trace; fleet replay 1.trace bad.trace"), ExitsSaying(2, "agrees with 1.trace"));
+}
+
+TEST_F(Replay, DoesNotPassDumpsThatEachReplayButDifferFromEachOther) {
+  play("0.trace");
+  play("1.trace", "FLEET_LOST_KEY_TICK=2950");
+  const Answer answer = ask("fleet replay 0.trace 1.trace");
+  EXPECT_EQ(answer.exit_code, 1);
+  EXPECT_EQ(answer.json.at("causes"), Json({"inputs"}));
+  EXPECT_EQ(answer.json.at("agrees_with"), Json({"0.trace", "1.trace"}));
+}
+
+TEST_F(Replay, BlamesALoadOnlyIfTheNextTickDiffersToo) {
+  play("dump.trace");
+  EXPECT_THAT(sh("FLEET_LOAD_LOSES_SPEED=1 fleet replay dump.trace"), ExitsSaying(0, "to 3000"));
+  EXPECT_THAT(sh("FLEET_LOAD_LOSES_HP=1 fleet replay dump.trace"), ExitsSaying(1, "in the load hook"));
+  EXPECT_THAT(sh("FLEET_LOAD_LOSES_HP=1 fleet bisect dump.trace"), ExitsSaying(1, "in the load hook"));
+}
+
+TEST_F(Replay, RepeatsTheVariationOfATraceThatVerifyKept) {
+  add_fleet("combo", 20,
+            "[[input]]\nname='key'\ntick=2\nvalue=11\n[[input]]\nname='key'\ntick=3\nvalue=22\n"
+            "[[input]]\nname='key'\ntick=4\nvalue=33\n");
+  ASSERT_EQ(sh("fleet verify combo.toml --checks presentation").exit_code, 1);
+  const std::string stem = " sametick-artifacts/combo.seed7.presentation";
+  EXPECT_THAT(sh("fleet replay" + stem + ".trace"), ExitsSaying(0, "agree"));
+  EXPECT_EQ(place(ask("fleet bisect" + stem + ".baseline.trace" + stem + ".trace")), "4 Wear 0 Hull.hp");
+}
+
+TEST_F(Replay, ComparesWhatATraceHasWhenFieldsWereAdded) {
+  must("FLEET_NO_GLOW=1 fleet record voyage.toml -o old.trace");
+  EXPECT_THAT(sh("fleet replay old.trace"), ExitsSaying(0, "Hull.glow was added"));
+  EXPECT_THAT(sh("FLEET_GLITCH_TICK=30 fleet replay old.trace"), ExitsSaying(1, "at tick 30"));
+}
+
+TEST_F(Replay, SaysWhatIsMissing) {
+  play("unknown.trace", "FLEET_NAME=fleat");
+  play("nameless.trace", "FLEET_NAME=");
+  play("unsaved.trace", "FLEET_NO_SAVES=1");
+  must("fleet record voyage.toml -o a.trace");
+  for (const std::string command : {" fleet replay ", " fleet bisect "}) {
+    EXPECT_THAT(sh(command + "unknown.trace"),
+                ExitsSaying(2, "unknown.trace: unknown simulation `fleat`; did you mean `fleet`?"));
+    EXPECT_THAT(sh(command + "nameless.trace"), ExitsSaying(2, "names no simulation"));
+    EXPECT_THAT(sh(command + "unsaved.trace"), ExitsSaying(2, "holds no checkpoint to start from"));
+    EXPECT_THAT(sh("FLEET_NO_GLOW=1" + command + "a.trace"),
+                ExitsSaying(2, "no longer fits this build: Hull.glow was removed"));
+  }
+  EXPECT_THAT(sh("fleet replay voyage.toml"), ExitsSaying(2, "this is not a trace"));
+}
+
+TEST_F(Replay, NeverAgreesWithATruncatedTrace) {
+  must("fleet record voyage.toml -o a.trace; head -c -10 a.trace >cut.trace");
+  EXPECT_THAT(sh("fleet replay cut.trace"), ExitsSaying(2, "truncated"));
+  EXPECT_THAT(sh("FLEET_GLITCH_TICK=30 fleet replay cut.trace"), ExitsSaying(1, "at tick 30"));
+}
+
+}  // namespace
+}  // namespace sametick::harness::test

@@ -97,6 +97,8 @@ void add_notes(const Comparison& comparison, const TickSource& a, const TickSour
   }
   for (const TickSource* source : {&a, &b}) {
     for (const std::string& note : source->notes()) notes.push_back(source->name() + ": " + note);
+    if (const auto doubt = divergence ? source->doubt_about(divergence->tick) : std::nullopt)
+      notes.push_back(source->name() + ": " + *doubt);
   }
 }
 

@@ -16,11 +16,12 @@ std::optional<bool> truth_of(std::string_view text) {
   return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
 }
 
-// With a decimal point for a decimal comma, and a hyphen for a typographic minus.
+// With a decimal point for a decimal comma, a hyphen for a typographic minus, and inf for .NET's sign.
 std::string number_spelling(const LogToken& token) {
   std::string text(without_padding(token.text));
   if (token.is_string) return text;
   if (text.starts_with("\u2212")) text.replace(0, 3, 1, '-');
+  if (text.ends_with("\u221E")) text.replace(text.size() - 3, 3, "inf");
   if (const std::size_t comma = text.find(','); comma != std::string::npos) text[comma] = '.';
   return text;
 }

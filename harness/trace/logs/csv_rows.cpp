@@ -22,6 +22,12 @@ std::string cell_as_utf8(std::string cell) {
 
 std::string header_name(const std::string& cell) { return std::string(without_padding(cell_as_utf8(cell))); }
 
+// #DIV/0!, #NAME? or #N/A, in any language.
+bool is_spreadsheet_error(std::string_view cell) {
+  return cell.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos &&
+         cell.find_first_of("!?N") != std::string_view::npos && cell.starts_with('#');
+}
+
 class CsvRows final : public RowReader {
  public:
   using RowReader::RowReader;
@@ -133,11 +139,12 @@ class CsvRows final : public RowReader {
         has_extra && separator_ == ',' ? "; with decimal commas, separate the cells by semicolons" : ""));
   }
 
-  // The first cell may be a colour, such as #ff0000.
+  // The first cell may be a colour, such as #ff0000, or a spreadsheet's error.
   bool is_row(std::string_view line) override {
     try {
       split_cells(line, false);
       check_cell_count();
+      if (is_spreadsheet_error(cells_[0])) return true;
       std::ignore = read_tick(without_padding(cells_[tick_]));
       return true;
     } catch (const BadRow&) {

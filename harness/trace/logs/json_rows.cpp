@@ -13,16 +13,39 @@ std::string unescaped_name(const std::string& key) {
   return key.starts_with(kNameEscape) ? key.substr(kNameEscape.size()) : key;
 }
 
+// One for each member; empty for an array or object.
+void list_plain_keys(const JsonNode& object, std::vector<std::string>& keys) {
+  keys.clear();
+  for (const JsonNode& node : object.children) keys.push_back(node.kind <= JsonNode::kValue ? node.key : "");
+}
+
+// A state log may begin with the hash of its first tick.
+bool has_an_entity(const LogFile& file, LogPlace from) {
+  LineReader lines(file);
+  lines.seek(from);
+  std::vector<std::string> keys;
+  while (const auto line = lines.next()) {
+    const std::string text = ascii_lower(*line);
+    if (text.find("\"entity\"") == std::string::npos && text.find("\"id\"") == std::string::npos) continue;
+    try {
+      list_plain_keys(parse_json_line(*line), keys);
+      if (find_role(keys, ColumnRole::kEntity)) return true;
+    } catch (const BadRow&) {
+      continue;  // A comment, or a fault that is reported when its turn comes.
+    }
+  }
+  return false;
+}
+
 class JsonRows final : public RowReader {
  public:
-  using RowReader::RowReader;
+  JsonRows(const LogFile& file, LogLayout& layout) : RowReader(file, layout), file_(file) {}
 
  private:
   bool parse(std::string_view line, LogRow& row) override {
     JsonNode root = parse_json_line(line);
     if (root.kind != JsonNode::kObject) throw BadRow("the line is not a JSON object");
-    keys_.clear();
-    for (const JsonNode& node : root.children) keys_.push_back(node.kind <= JsonNode::kValue ? node.key : "");
+    list_plain_keys(root, keys_);
     const auto tick = find_role(keys_, ColumnRole::kTick);
     if (!tick) throw BadRow("unknown layout: the line has no `tick`");
     row.tick = read_tick(root.children[*tick].token.text);
@@ -46,7 +69,8 @@ class JsonRows final : public RowReader {
   void choose_form(const JsonNode& first, std::size_t tick, bool has_entity) {
     has_form_ = true;
     if (!layout_.components.empty() || layout_.is_hash_log) return;  // Another reader has been here.
-    const auto hash = has_entity ? std::nullopt : find_role(keys_, ColumnRole::kHash);
+    auto hash = has_entity ? std::nullopt : find_role(keys_, ColumnRole::kHash);
+    if (hash && has_an_entity(file_, lines.place())) hash.reset();
     layout_.is_hash_log = hash.has_value();
     for (std::size_t i = 0; hash && i < first.children.size(); ++i) {
       if (i != tick && i != hash) layout_.ignored_columns.push_back(first.children[i].key);
@@ -116,8 +140,9 @@ class JsonRows final : public RowReader {
     for (JsonNode& item : node.children) row.tokens.push_back(std::move(item.token));
   }
 
+  const LogFile& file_;
   bool has_form_ = false;
-  std::vector<std::string> keys_;  // Of the line's plain values; empty for its arrays and objects.
+  std::vector<std::string> keys_;
   std::uint64_t row_number_ = 0;
   std::vector<std::uint64_t> last_rows_;  // For each column, the number of the last row that had it.
 };

@@ -18,6 +18,7 @@ constexpr std::size_t kLogNameBytesMax = 1024;
 constexpr std::size_t kLogNestingMax = 32;
 constexpr std::size_t kLogTitleLinesMax = 1000;
 constexpr std::size_t kLogTickCellsMax = 16'000'000;
+constexpr std::size_t kLogTickBytesMax = 512 << 20;
 constexpr std::size_t kLogExtentsMax = 4'000'000;  // One for each rollback, and for each 4 KiB.
 
 // A file that can be read many times and from any place. A pipe is copied to make it so.

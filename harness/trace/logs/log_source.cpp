@@ -67,6 +67,8 @@ class LogSource final : public TickSource {
       log_->file.refuse(reader_->lines.place().line - 1, error.what());
     } catch (const Misuse& error) {
       log_->file.refuse(0, fmt::format("tick {}: {}", record_.tick, error.what()));
+    } catch (const std::bad_alloc&) {
+      log_->file.refuse(0, fmt::format("tick {} needs more memory than there is", record_.tick));
     }
   }
 
@@ -85,6 +87,11 @@ class LogSource final : public TickSource {
     if (!ignored.empty())
       notes.push_back(printable("only the hash is compared, and not " + in_words(ignored)));
     return notes;
+  }
+
+  [[nodiscard]] std::optional<std::string> doubt_about(Tick tick) const override {
+    if (!log_->possible_cut || log_->possible_cut->first != tick) return std::nullopt;
+    return fmt::format("tick {} may be cut off: {}", tick, log_->possible_cut->second);
   }
 
  private:

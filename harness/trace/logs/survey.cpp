@@ -71,9 +71,10 @@ class Surveyor {
  private:
   void note_doubts() {
     if (run_.rows == 0) return;
-    if (reader_->lines.was_open() && run_.rows < previous_.rows) {
-      log_.doubts.push_back(fmt::format(
-          "tick {} may be cut off: it has fewer rows than the one before, and no line end", run_.tick));
+    if (run_.rows < previous_.rows) {
+      log_.possible_cut = {run_.tick, "it ends the log, and has fewer rows than the one before"};
+    } else if (reader_->lines.was_open() && log_.layout.separator != 0) {
+      log_.possible_cut = {run_.tick, "it ends the log, with no line end"};
     }
     const auto* same = log_.index.from(run_.tick);
     if (same != nullptr && same->first <= run_.tick && run_.tick < highest_tick_) {
@@ -149,6 +150,8 @@ class Surveyor {
     highest_tick_ = std::max(highest_tick_, row.tick);
     check_tick_cells(run_.cells += std::max({row.tokens.size(), row.parts.size(), std::size_t{1}}));
     run_.end_offset = reader_->lines.place().offset;
+    if (run_.end_offset - run_.begin.offset > kLogTickBytesMax)
+      throw BadRow(fmt::format("one tick takes more than {} MiB", kLogTickBytesMax >> 20));
     add_keys(row, run_.keys);
     log_.fit_to_layout();
     for (const LogPart& part : row.parts) {

@@ -39,7 +39,8 @@ struct LogSurvey {
   std::uint64_t records = 0;    // Of ticks, those that were replaced included.
   std::uint64_t entities = 0;   // Of all those records together.
   std::uint64_t ticks_replaced = 0;
-  std::vector<std::string> doubts;  // About how the log ends.
+  std::vector<std::string> doubts;                           // About how the log ends.
+  std::optional<std::pair<Tick, const char*>> possible_cut;  // A tick that may not be whole, and why.
   std::uint64_t hashes = 0;
   std::uint64_t hashes_missing = 0;
   std::uint64_t hashes_with_letters = 0;

@@ -90,6 +90,8 @@ TEST_F(LogErrors, ABadRowNamesItsLine) {
   expect_refused(csv + "2,1\n", ":5: the row has 2 cells, and the header has 3");
   expect_refused(csv + "-2,1,0\n", ":5: the tick `-2` is not a plain whole number from 0");
   expect_refused(csv + ",1,0\n", ":5: the row has no tick");
+  for (const std::string error : {"#DIV/0!", "#N/A", "#NAME?"})
+    expect_refused(csv + error + ",1,0\n", ":5: the tick `" + error + "` is not a plain whole number");
   expect_refused(csv + "2,\x1B[2J,0\n", ":5: the entity `\\x1b[2J` is not a plain whole number of 64 bits");
   expect_refused(csv + "2,,0\n", ":5: the row has no entity, but line 4 has one");
   expect_refused(csv + "2,1,\"0\n3,1,0\n4,1,0\n", ":5: a quote is not closed");
@@ -116,6 +118,39 @@ TEST_F(LogErrors, ALastTickThatLooksCutOffIsPointedOut) {
   const std::string log = "tick,id,x\n1,1,10\n1,2,10\n2,1,10\n2,2,10\n";
   EXPECT_EQ(diff(log, log.substr(0, log.size() - 9)), "tick 2: entity 1 x 10 vs 1");
   EXPECT_THAT(notes_, HasSubstr("b: tick 2 may be cut off"));
+  EXPECT_EQ(diff(log, replaced(log, "2,2,10\n", "")), "tick 2: entity 2 row present vs absent");
+  EXPECT_THAT(notes_, HasSubstr("b: tick 2 may be cut off"));
+  EXPECT_EQ(diff(replaced(log, "1,1,10", "1,1,9"), replaced(log, "2,2,10\n", "")),
+            "tick 1: entity 1 x 9 vs 10");
+  EXPECT_EQ(notes_, "");
+}
+
+// A cut log may hold fewer ticks, but must not seem to hold other values without a word of doubt.
+TEST_F(LogErrors, ACutAtAnyByteIsNoUnexplainedDivergence) {
+  for (const std::string log :
+       {"tick,hash\n1,aaaa\n2,bbbb\n3,cccc\n", "tick,id,x\n1,1,0.25\n2,1,0.75\n3,1,1.25\n",
+        "tick,id,x,y\n1,1,10,2.5\n1,2,10,-3\n2,1,10,2.5\n2,2,11,-3.5\n",
+        "{\"tick\":1,\"id\":1,\"x\":1}\n{\"tick\":1,\"id\":2,\"x\":1}\n"
+        "{\"tick\":2,\"id\":1,\"x\":1}\n{\"tick\":2,\"id\":2,\"x\":1}\n"}) {
+    // Within the first tick there is nothing to tell by.
+    for (std::size_t size = std::min(log.find("\n2,"), log.find("\"tick\":2")); size < log.size(); ++size) {
+      if (!diff(log, log.substr(0, size)).starts_with("tick")) continue;
+      EXPECT_THAT(notes_, HasSubstr("cut off")) << log.substr(0, size);
+    }
+  }
+}
+
+TEST_F(Logs, ATraceThatIsCutOrFlippedAtAnyByteNeitherPassesNorDiverges) {
+  const std::string sound = read_file("tests/harness/trace/version1-dense.trace", 1 << 20);
+  ASSERT_EQ(diff_with_itself(sound), "agree on 5..10");
+  for (std::size_t at = 0; at < sound.size() && !HasFailure(); ++at) {
+    std::string flipped = sound;
+    flipped[at] ^= static_cast<char>(1 << at % 8);
+    EXPECT_THAT(diff(flipped, sound), StartsWith("error: a: the trace is corrupt at byte ")) << at;
+    EXPECT_THAT(diff(sound, sound.substr(0, at + 1 < sound.size() ? at + 1 : 1)),
+                StartsWith("error: b: the trace is truncated at byte "))
+        << at;
+  }
 }
 
 TEST_F(LogLimits, AHugeLine) {
@@ -141,6 +176,16 @@ TEST_F(LogLimits, DepthsCountsAndNames) {
   expect_refused("tick,id," + repeated("a", 1025) + '\n', ":1: a name is longer than 1024 bytes");
   expect_refused("tick,id" + repeated(",a", 100'000) + '\n', ":1: the line has more than 16384 cells");
   expect_refused(repeated("title\n", 1000) + "tick,hash\n1,a\n", ":1: unknown column layout");
+}
+
+TEST_F(LogLimits, AsManyColumnsAsTheLimitAllowsAreCompared) {
+  for (const std::string ending : {"", ".x"}) {
+    std::string log = "tick,id";
+    for (std::size_t column = 2; column < kLogColumnsMax; ++column)
+      log += ",c" + std::to_string(column) + ending;
+    log += "\n1,1" + repeated(",0", kLogColumnsMax - 3);
+    EXPECT_EQ(diff(log + ",1\n", log + ",2\n"), "tick 1: entity 1 c16383" + ending + " 1 vs 2");
+  }
 }
 
 TEST_F(LogLimits, EmptyCellsCountTowardsATick) {

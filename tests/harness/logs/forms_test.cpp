@@ -1,4 +1,5 @@
 #include "logs.hpp"
+#include "support/comma_locale.hpp"
 
 namespace sametick::harness::test {
 namespace {
@@ -81,6 +82,14 @@ TEST_F(LogForms, AStateLogMayHoldHashes) {
   EXPECT_EQ(diff(log, exported(log)), "agree on 1..1");
 }
 
+TEST_F(LogForms, AJsonStateLogMayHaveTheHashOfATickBeforeOrAfterItsRows) {
+  const std::string hash = "{\"tick\":1,\"hash\":\"ab\"}\n";
+  const std::string row = "{\"tick\":1,\"id\":7,\"hp\":1}\n";
+  EXPECT_EQ(diff(hash + row, row + hash), "agree on 1..1");
+  EXPECT_EQ(diff(hash + row, hash + replaced(row, ":1}", ":2}")), "tick 1: entity 7 hp 1 vs 2");
+  EXPECT_EQ(diff(hash + row, replaced(hash, "ab", "ac") + row), "tick 1: global.hash ab vs ac");
+}
+
 TEST_F(LogForms, NumbersCompareByValue) {
   for (const auto& [a, b] : {std::pair{"1.50", "1.5"},
                              {"1", "1.0"},
@@ -91,6 +100,7 @@ TEST_F(LogForms, NumbersCompareByValue) {
                              {"-0", "-0.0"},
                              {"NaN", "nan"},
                              {"Infinity", "inf"},
+                             {"-∞", "-Inf"},
                              {"0x1.8p1", "3"},
                              {"TRUE", "true"},
                              {"true", "1"},
@@ -154,6 +164,15 @@ TEST_F(LogForms, HowTheFileWasSavedMeansNothing) {
   for (const auto& form : saved_forms(kLines)) expect_reads_as_states(form.second);
   for (const auto& form : saved_forms(kHashes)) expect_reads_as_hashes(form.second);
   expect_reads_as_states(replaced(kStates, "ë", "\xEB"));
+}
+
+TEST_F(LogForms, ACommaLocaleMeansNothing) {
+  const std::string plain = exported(kStates);
+  const CommaLocale locale;
+  expect_reads_as_states(kStates);
+  expect_reads_as_states(kLines);
+  EXPECT_EQ(exported(kLines), plain);
+  EXPECT_FALSE(same_value("1234.5", "1234.25"));
 }
 
 TEST_F(LogForms, TitlesAndCommentsArePassedOver) {

@@ -5,6 +5,7 @@
 #include "base/random.hpp"
 #include "game.hpp"
 #include "scenario/literal.hpp"
+#include "support/comma_locale.hpp"
 #include "support/saved_text.hpp"
 
 namespace sametick::harness::test {
@@ -28,6 +29,14 @@ TEST(ScenarioIdentity, IgnoresHowTheFileWasSaved) {
     SCOPED_TRACE(name);
     expect_same(load_text(bytes), load_text(kWholeScenario));
   }
+}
+
+TEST(ScenarioIdentity, IgnoresACommaLocale) {
+  const std::string text = replaced(kWholeScenario, "y = 1.5", "x = \"0x1.8p1\", y = 1234.5");
+  const std::string plain = identity(load_text(text));
+  EXPECT_THAT(plain, testing::HasSubstr("x = 3.0, y = 1234.5"));
+  const CommaLocale locale;
+  EXPECT_EQ(identity(load_text(text)), plain);
 }
 
 TEST(ScenarioIdentity, IgnoresLineEndsInsideLongStrings) {

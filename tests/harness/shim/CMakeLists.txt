@@ -1,0 +1,26 @@
+# The shim cannot load beside a sanitizer, and these games read memory that they should not.
+if(SAMETICK_SANITIZE OR NOT SAMETICK_HAS_GLIBC OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+file(GLOB games CONFIGURE_DEPENDS games/*.cpp)
+add_library(shim-rules OBJECT ${games})
+sametick_target(shim-rules OPTIMIZE 1)
+target_compile_options(shim-rules PRIVATE -g1 -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_link_libraries(shim-rules PUBLIC sametick::harness Threads::Threads)
+set_target_properties(shim-rules PROPERTIES UNITY_BUILD OFF)
+
+add_executable(shim-games)
+add_executable(shim-games-own-malloc own_malloc.c)
+add_executable(shim-games-sanitized)
+target_link_options(shim-games-sanitized PRIVATE -fsanitize=leak)
+foreach(program shim-games shim-games-own-malloc shim-games-sanitized)
+  target_link_libraries(${program} PRIVATE shim-rules)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+foreach(suite Causes Pinning Loading)
+  add_test(NAME Shim.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/shim_test.py ${suite})
+  set_tests_properties(Shim.${suite} PROPERTIES LABELS shim TIMEOUT 600 ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})
+endforeach()

@@ -158,6 +158,8 @@ void run_kernel(const Selection& selection, std::span<const Run> runs, std::size
                 void* context) {
   std::size_t split = runs.size();
   while (split > 0 && (runs[split - 1].begin & kPresentationBit) != 0) --split;
+  if (const Scheduler& scheduler = *selection.storage->scheduler; scheduler.watching())
+    scheduler.observer->visiting();
   if (split != 0) kernel(context, {selection, 0, runs.first(split), job});
   if (split != runs.size()) kernel(context, {selection, 1, runs.subspan(split), job});
 }

@@ -20,8 +20,10 @@ enum class Layout : std::uint32_t {
   kEarlyLibm,
   kEarlyZone,
   kEarlyMachine,
+  kEarlyOneCore,
+  kStackGuard,  // The stack protector's value, which functions leave behind. kEarlyFill includes this.
 };
-constexpr Layout kLastLayout = Layout::kEarlyMachine;
+constexpr Layout kLastLayout = Layout::kStackGuard;
 
 enum class Order : std::uint32_t { kAscending, kDescending, kScrambled };
 

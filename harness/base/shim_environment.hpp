@@ -11,6 +11,9 @@ namespace sametick::harness::shim {
 
 // The first holds the layout's letter. The others only take up room.
 constexpr const char* kVariables[] = {"SAMETICK_SHIM", "SAMETICK_SHIM_ROOM", "SAMETICK_SHIM_EVEN"};
+// Binding a function at its first call would leave the harness's registers on the simulation's stack.
+constexpr const char* kBindNow = "LD_BIND_NOW";
+constexpr const char* kOwnValue = "sametick";
 constexpr const char* kPinnedLocale = "C.UTF-8";
 constexpr char kFirstLayoutLetter = 'a';
 // The shim writes this locale's numbers, and borrows the rest. A game is unlikely to ask for it by name.
@@ -23,6 +26,8 @@ inline bool can_borrow_locale() { return access(kBorrowedLocaleFolder, R_OK) == 
 // So that processes that the simulation starts are ordinary ones. The shim is first in LD_PRELOAD.
 inline void forget_preload() {
   for (const char* name : kVariables) unsetenv(name);
+  const char* binding = std::getenv(kBindNow);
+  if (binding != nullptr && std::strcmp(binding, kOwnValue) == 0) unsetenv(kBindNow);
   const char* preloads = std::getenv("LD_PRELOAD");
   const char* others = preloads != nullptr ? std::strchr(preloads, ':') : nullptr;
   if (others != nullptr) {

@@ -51,7 +51,7 @@ constexpr HostChange kHostChanges[] = {
      true},
     {&kCoresTrait, "the core count was 24 instead of 4", shim::Layout::kEarlyCores,
      [](pb::Surroundings& to) { to.set_cores(shim::kManyCores); }},
-    {&kCoresTrait, "the core count was 1 instead of 4", shim::Layout::kPlain,
+    {&kCoresTrait, "the core count was 1 instead of 4", shim::Layout::kEarlyOneCore,
      [](pb::Surroundings& to) { to.set_cores(1); }, true},
     {&kMachineTrait, "the machine had another name, another user and an eighth of the memory",
      shim::Layout::kEarlyMachine, [](pb::Surroundings& to) { to.set_other_machine(true); }},

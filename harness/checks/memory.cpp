@@ -13,8 +13,10 @@ std::string fill_in_words(std::uint32_t fill) {
 }
 
 Trial fill_trial(const Lab& lab, std::uint32_t fresh, std::uint32_t freed, std::uint32_t stack) {
-  pb::Surroundings surroundings =
-      pinned_surroundings(lab, fresh == shim::kEarlyFill ? shim::Layout::kEarlyFill : shim::Layout::kPlain);
+  const shim::Layout layout = fresh == shim::kEarlyFill   ? shim::Layout::kEarlyFill
+                              : stack == shim::kEarlyFill ? shim::Layout::kStackGuard
+                                                          : shim::Layout::kPlain;
+  pb::Surroundings surroundings = pinned_surroundings(lab, layout);
   surroundings.set_fresh_fill(fresh);
   surroundings.set_freed_fill(freed);
   surroundings.set_stack_fill(stack);
@@ -47,26 +49,26 @@ Trials plan_memory(Lab& lab) {
 
 void narrow_memory(Lab& lab, Trial& failed, Finding& finding) {
   constexpr const char* kCauses[][2] = {
-      {"the simulation reads heap memory that it never wrote",
-       "give every member an initial value (`bool alert = false;`, `new T{}`, calloc), and clear what "
-       "realloc "
-       "adds; Valgrind or MemorySanitizer can name the line"},
-      {"the simulation reads an object after it was freed",
-       "refer to objects by id instead of by pointer, or free them after their last use, and take no pointer "
-       "into a vector that may grow; AddressSanitizer can name the line"},
       {"the simulation reads a local variable that it never wrote",
        "give every local variable an initial value (`Hit hit{};`); -Wmaybe-uninitialized, Valgrind or "
-       "MemorySanitizer can name the line"}};
+       "MemorySanitizer can name the line"},
+      {"the simulation reads heap memory that it never wrote",
+       "give every member an initial value (`bool alert = false;`, `new T{}`, calloc), and clear what "
+       "realloc adds; Valgrind or MemorySanitizer can name the line"},
+      {"the simulation reads an object after it was freed",
+       "refer to objects by id instead of by pointer, or free them after their last use, and take no pointer "
+       "into a vector that may grow; AddressSanitizer can name the line"}};
   const pb::Surroundings all = failed.variation.surroundings();
   if (all.reuse_at_once()) {
     finding.cause = "the simulation writes to an object after it was freed";
-    finding.help = kCauses[1][1];
+    finding.help = kCauses[2][1];
     return;
   }
+  // The stack comes first, since an early fill of the heap changes the stack guard too.
   const int part = narrow_to_first_failure(
       lab, failed,
-      {fill_trial(lab, all.fresh_fill(), 0, 0), fill_trial(lab, 0, all.freed_fill(), 0),
-       fill_trial(lab, 0, 0, all.stack_fill())});
+      {fill_trial(lab, 0, 0, all.stack_fill()), fill_trial(lab, all.fresh_fill(), 0, 0),
+       fill_trial(lab, 0, all.freed_fill(), 0)});
   if (part < 0) return;
   finding.cause = kCauses[part][0];
   finding.help = kCauses[part][1];

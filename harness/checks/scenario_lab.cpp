@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/shim_control.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
@@ -47,8 +48,11 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
   plan.set_expected_from(first);
   plan.mutable_expected()->Add(digests_.values.begin() + static_cast<std::ptrdiff_t>(first),
                                digests_.values.end());
-  // What an unpinned run finds may never come back, so it records its systems at once.
-  plan.set_systems(!trial.variation.pinned() && !trial.variation.trust_stamps());
+  // What is found where the system places the program may never come back, so systems are recorded at once.
+  const bool is_placed_by_chance =
+      !trial.variation.pinned() ||
+      trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kRandom);
+  plan.set_systems(is_placed_by_chance && !trial.variation.trust_stamps());
 
   if (options_.on_run) options_.on_run();
   KeptRun run;

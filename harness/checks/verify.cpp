@@ -37,7 +37,7 @@ class Verifier {
     Disturbed disturbed = disturb(lab, wanted_disturbances(), workers);
     for (CheckResult& each : disturbed.results) *find(each.name) = std::move(each);
     if (disturbed.unstable) {
-      report_instability(std::move(*disturbed.unstable));
+      report_instability(std::move(*disturbed.unstable), lab.baseline_reply().shim());
     } else {
       if (CheckResult* check = wanted("expect")) check_expectations(lab.baseline_reply(), *check);
       if (CheckResult* check = wanted("golden")) check_golden(lab, *check);
@@ -169,7 +169,7 @@ class Verifier {
     }
   }
 
-  void report_instability(Finding finding) {
+  void report_instability(Finding finding, const pb::ShimReport& shim) {
     skip_all_but("repeat", "runs differ even when pinned, so every check would look guilty");
     if (find("repeat") == nullptr) result_.checks.push_back({.name = "repeat"});
     CheckResult& check = *find("repeat");
@@ -182,6 +182,13 @@ class Verifier {
         "the simulation reads something that is not held still, such as a cycle counter, a file, "
         "the network, or the timing of threads of its own";
     check.finding.help = "look at what the system reads besides the state and the inputs";
+    if (!shim.unavailable().empty()) {
+      check.finding.varied = "nothing, but clock, entropy, memory and addresses were not held still";
+      check.finding.notes.push_back(shim.unavailable());
+    } else if (shim.statics_wander()) {
+      check.finding.notes.emplace_back(
+          "this system or container forbids turning address randomisation off, so stack and statics moved");
+    }
     result_.causes = {"unexplained"};
     result_.verdict = Verdict::kNondeterministic;
     if (check.finding.divergence) result_.change = change_in_words(*check.finding.divergence);

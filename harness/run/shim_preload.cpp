@@ -29,7 +29,8 @@ std::string link_target(const char* path) {
 }
 
 std::string why_no_preload() {
-  if (getauxval(AT_BASE) == 0) return "the program is linked statically, so the shim cannot be loaded";
+  if (getauxval(AT_BASE) == 0)
+    return "the program is linked statically or started through ld.so, so the shim cannot be loaded";
   if (getauxval(AT_SECURE) != 0) return "the program runs with raised rights, so the shim cannot be loaded";
   for (const char* symbol : {"__asan_init", "__tsan_init", "__msan_init", "__lsan_init", "__hwasan_init"}) {
     if (dlsym(RTLD_DEFAULT, symbol) != nullptr) {
@@ -122,6 +123,7 @@ std::vector<std::string> environment_with(const std::string& shim, Layout layout
   variables.push_back(std::string("LANG=") +
                       (is_foreign && can_borrow_locale() ? kForeignLocale : pinned_locale()));
   if (is_foreign) variables.push_back(std::string("LC_NUMERIC=") + kForeignLocale);
+  if (std::getenv(kBindNow) == nullptr) variables.push_back(std::string(kBindNow) + "=" + kOwnValue);
   const char* others = std::getenv("LD_PRELOAD");
   variables.push_back("LD_PRELOAD=" + shim + (others != nullptr ? std::string(":") + others : ""));
   variables.push_back(std::string(kVariables[0]) + "=" +

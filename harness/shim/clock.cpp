@@ -10,6 +10,8 @@
 
 #include <algorithm>
 
+#include "shim/stack.hpp"
+
 namespace sametick::harness::shim {
 namespace {
 
@@ -138,10 +140,11 @@ void begin_clock_tick() {
 
 void begin_clock_aside() { aside_elapsed = 0; }
 
+// The hooks that games call most fill the stack behind them, where they have left the real time.
 SHIM_HOOK(int, clock_gettime, clockid_t clock, timespec* time) {
   const int status = SHIM_NEXT(clock_gettime)(clock, time);
   if (status == 0 && is_acting()) *time = to_timespec(read_clock(clock, "clock_gettime"));
-  return status;
+  return fill_stack(kShortCallBytes, status);
 }
 
 std::int64_t real_ns(clockid_t clock) {
@@ -153,14 +156,14 @@ std::int64_t real_ns(clockid_t clock) {
 SHIM_HOOK(int, gettimeofday, timeval* time, void* zone) {
   const int status = SHIM_NEXT(gettimeofday)(time, zone);
   if (time != nullptr && is_acting()) *time = to_timeval(read_clock(CLOCK_REALTIME, "gettimeofday"));
-  return status;
+  return fill_stack(kShortCallBytes, status);
 }
 
 SHIM_HOOK(time_t, time, time_t* out) {
   if (!is_acting()) return SHIM_NEXT(time)(out);
   const time_t seconds = read_clock(CLOCK_REALTIME, "time") / kNsPerSecond;
   if (out != nullptr) *out = seconds;
-  return seconds;
+  return fill_stack(kShortCallBytes, seconds);
 }
 
 SHIM_HOOK(int, timespec_get, timespec* time, int base) {

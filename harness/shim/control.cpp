@@ -26,9 +26,21 @@ Settings early_settings(Layout layout) {
   if (layout == Layout::kEarlyEntropy) early.entropy_seed = 1;
   if (layout == Layout::kEarlyListing) early.listing_order = Order::kDescending;
   if (layout == Layout::kEarlyCores) early.cores = kManyCores;
+  if (layout == Layout::kEarlyOneCore) early.cores = 1;
   if (layout == Layout::kEarlyLibm) early.libm_ulps = kStrongUlps;
   if (layout == Layout::kEarlyMachine) early.other_machine = true;
   return early;
+}
+
+// The system picks the stack protector's value at random, and functions leave it on the stack. It can be
+// changed only here, where no function that checks it is running.
+[[gnu::constructor]] void pin_stack_guard() {
+#if defined(__x86_64__)
+  if (!is_acting()) return;
+  const bool is_filled = process.layout == Layout::kEarlyFill || process.layout == Layout::kStackGuard;
+  const std::uint64_t guard = is_filled ? (kEarlyFill & 0xFF) * 0x0101010101010101ULL : 0;
+  __asm__ volatile("mov %0, %%fs:0x28" : : "r"(guard));
+#endif
 }
 
 // A process that the simulation forks is an ordinary one.

@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "shim/state.hpp"
+#include "shim/stack.hpp"
 
 namespace sametick::harness::shim {
 namespace {
@@ -61,16 +61,16 @@ bool is_moved(const char* function, const void* caller) {
 
 #define SHIM_IS_MOVED(name) is_moved(#name, __builtin_return_address(0))
 
-#define SHIM_UNARY(Real, name)                              \
-  SHIM_HOOK(Real, name, Real x) {                           \
-    const Real result = SHIM_NEXT(name)(x);                 \
-    return SHIM_IS_MOVED(name) ? moved(result, x) : result; \
+#define SHIM_UNARY(Real, name)                                                           \
+  SHIM_HOOK(Real, name, Real x) {                                                        \
+    const Real result = SHIM_NEXT(name)(x);                                              \
+    return fill_stack(kShortCallBytes, SHIM_IS_MOVED(name) ? moved(result, x) : result); \
   }
 
-#define SHIM_BINARY(Real, name)                                \
-  SHIM_HOOK(Real, name, Real x, Real y) {                      \
-    const Real result = SHIM_NEXT(name)(x, y);                 \
-    return SHIM_IS_MOVED(name) ? moved(result, x, y) : result; \
+#define SHIM_BINARY(Real, name)                                                             \
+  SHIM_HOOK(Real, name, Real x, Real y) {                                                   \
+    const Real result = SHIM_NEXT(name)(x, y);                                              \
+    return fill_stack(kShortCallBytes, SHIM_IS_MOVED(name) ? moved(result, x, y) : result); \
   }
 
 // Compilers join a sin and a cos of one angle into this.

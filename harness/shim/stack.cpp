@@ -49,6 +49,7 @@ SHIM_API_COMMAND(sametick_phase_begin, (run, phase), Run run, sametick_phase pha
 SHIM_API_COMMAND(sametick_phase_end, (run), Run run)
 SHIM_API_COMMAND(sametick_phase_queued, (run, data, size), Run run, const void* data, size_t size)
 SHIM_API_COMMAND(sametick_phase_drew, (run, stream, draws), Run run, Text stream, uint64_t draws)
+SHIM_API_CALL(int, sametick_watching_phases, kLongCallBytes, (run), Run run)
 SHIM_API_CALL(int, sametick_tick_begin, kLongCallBytes, (run), Run run)
 SHIM_API_CALL(sametick_phase, sametick_declare_phase, kLongCallBytes, (run, info), Run run,
               const sametick_phase_info* info)

@@ -101,6 +101,9 @@ class Adapter final : public Observer {
     in_phase_ = phase.has_value();
     if (phase) sametick_phase_begin(run_, *phase);
   }
+  // The shim fills the unused stack after this call. Otherwise a local variable that a system never wrote
+  // would hold what the query's matching left there, the same in every run.
+  void visiting() override { sametick_watching_phases(run_); }
   void queued(std::span<const std::byte> bytes) override {
     if (in_phase_) sametick_phase_queued(run_, bytes.data(), bytes.size());
   }

@@ -146,6 +146,12 @@ class Loading(Project):
         shim.unlink()
         self.assert_skipped(SHIM_CHECKS, f"{shim}: No such file")
 
+    def test_an_unexplained_fault_says_that_the_shim_was_missing(self) -> None:
+        self.relocate("lib").unlink()
+        _, scenario, checks = self.verify(self.write("entropy-getentropy"))
+        self.assertEqual(scenario["causes"], ["unexplained"])
+        self.assertIn("the shim cannot be read", json.dumps(checks["repeat"]))
+
     def test_a_damaged_shim(self) -> None:
         self.relocate("lib").write_text("not a library")
         self.assert_skipped(SHIM_CHECKS, "the system's loader refused the shim")

@@ -19,6 +19,8 @@ class Observer {
   // Asked before each frame and tick. While true, systems run one at a time, and the calls below are made.
   [[nodiscard]] virtual bool watching() = 0;
   virtual void begin(std::uint32_t node, Activity activity) = 0;
+  // A query's matches are about to be visited, on any thread.
+  virtual void visiting() = 0;
   virtual void queued(std::span<const std::byte> bytes) = 0;
   virtual void drew(const char* stream, std::uint64_t draws) = 0;
   virtual void end() = 0;

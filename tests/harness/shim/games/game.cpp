@@ -18,7 +18,7 @@ struct Engine {
 void* set_up(sametick_run* run, void* rule) {
   const sametick::engine::Run api(run);
   auto* engine = new Engine{.rule = reinterpret_cast<Rule>(rule),
-                            .field = api.schema().field<double>("Unit", "value").handle,
+                            .field = api.schema().field<double>("Unit", "value").get(),
                             .phase = api.param("phases", true) ? api.phase({.name = "Rule"}) : -1,
                             .resets_floats = api.param("resets_floats", true)};
   engine->match.dice = api.seed();

@@ -177,7 +177,7 @@ GAME("libm-double", "atan2 at") {
 }
 
 GAME("libm-sincos", "sincosf at") {
-  const float angle = angle_of(match);
+  const float angle = angle_of(match);           // Blamed
   return 3 * std::cos(angle) + std::sin(angle);  // Blamed
 }
 
@@ -200,8 +200,8 @@ GAME("libm-on-a-thread", "expf at") {
   return decay;
 }
 
-GAME("libm-complex", "cargf at") {
-  return std::arg(std::complex<float>(angle_of(match), 2));  // Blamed
+GAME("libm-complex", "cexpf at") {
+  return std::exp(from_afar(std::complex<float>(0.5F, angle_of(match)))).real();  // Blamed
 }
 
 GAME("libm-before-main", "expf at") { return kDrag; }

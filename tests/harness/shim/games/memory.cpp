@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <set>
@@ -143,6 +145,12 @@ GAME("memory-stack-after-allocating", "local variable") {
   const auto squad = make_squad(1);
   int costs[4096];
   return from_afar(&costs[0])[100] > 0;
+}
+
+GAME("memory-stack-after-library-calls", "local variable") {
+  from_afar(std::chrono::steady_clock::now());
+  from_afar(std::sin(from_afar(0.5)));
+  return distance_ahead(match.roll(360));
 }
 
 GAME("memory-stack-of-a-thread", "local variable") {

@@ -17,7 +17,7 @@ struct Explanation {
 constexpr Explanation kExplanations[] = {
     {"memory",
      "address clock entropy host order pacing threads presentation restore rollback reuse build repeat"},
-    {"address", "host order pacing threads presentation restore rollback reuse build repeat"},
+    {"address", "clock entropy host order pacing threads presentation restore rollback reuse build repeat"},
     {"clock", "order pacing threads presentation restore rollback reuse build repeat"},
     {"entropy", "order pacing threads presentation restore rollback reuse build repeat"},
     {"host", "threads build repeat"},

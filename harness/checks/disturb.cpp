@@ -143,15 +143,18 @@ class Disturber {
 
   static void conclude_agreement(CheckInProgress& each) {
     std::string reason = each.trials.summary;
+    std::string dead_knob;
     for (std::size_t trial = 0; trial < each.runs.size(); ++trial) {
       const auto had_no_effect = each.check->had_no_effect;
       const std::string why =
           had_no_effect != nullptr ? had_no_effect(each.trials.list[trial], each.runs[trial]->reply) : "";
       if (why.empty()) ++each.result.runs;
       if (!why.empty()) reason = why;
+      if (!each.runs[trial]->reply.shim().ineffective().empty()) dead_knob = why;
     }
     each.result.status = each.result.runs > 0 ? Status::kPass : Status::kSkipped;
     if (each.result.runs > 0) each.result.covered = each.trials.summary;
+    if (each.result.runs > 0 && !dead_knob.empty()) each.result.covered += "; but " + dead_knob;
     if (each.result.runs == 0) each.result.reason = reason;
   }
 

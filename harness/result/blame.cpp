@@ -165,8 +165,11 @@ const PairedStep* first_by_digests(const std::vector<PairedStep>& steps, const D
 }
 
 void blame_by_digests(TickOfTrace a, TickOfTrace b, Divergence& divergence) {
-  const std::vector<PairedStep> steps_a = pair_steps(a, b);
+  std::vector<PairedStep> steps_a = pair_steps(a, b);
   const std::vector<PairedStep> steps_b = pair_steps(b, a);
+  // Only a probe records what the hooks did between phases, so the other run's lack of it means nothing.
+  const auto is_gap = [](const PairedStep& each) { return each.phase->is_hook && each.twin == nullptr; };
+  if (first_by_digests(steps_b, divergence) != nullptr) std::erase_if(steps_a, is_gap);
   const PairedStep* guilty = first_by_digests(steps_b, divergence);
   // A step that only `a` has, such as a script's, is guilty if it came earlier.
   const PairedStep* of_a = first_by_digests(steps_a, divergence);

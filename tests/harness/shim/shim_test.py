@@ -20,7 +20,8 @@ MODS = ["archer", "knight", "Zeppelin", "maps/island", "maps/delta", "maps.txt",
 
 class Project(unittest.TestCase):
     def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.folder = Path(tempfile.mkdtemp()).resolve()
+        self.addCleanup(shutil.rmtree, self.folder)
         (self.folder / "mods/maps").mkdir(parents=True)
         (self.folder / "tmp").mkdir()
         for name in MODS:
@@ -82,7 +83,7 @@ class Causes(Project):
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
 
     def test_games_on_the_ecs(self) -> None:
-        some = re.compile("stack|heap-bool|hash-set|budget|coin|stream-locale|sincos|rounding|timeouts")
+        some = re.compile("stack|function|heap-bool|hash-set|budget|coin|stream-locale|sincos|rounding|timeouts")
         for game, words in self.games().items():
             if "ONLY" in os.environ or some.search(game):
                 with self.subTest(game):
@@ -156,6 +157,7 @@ class Loading(Project):
         self.relocate("lib").write_text("not a library")
         self.assert_skipped(SHIM_CHECKS, "the system's loader refused the shim")
 
+    @unittest.skipUnless(GAMES.with_name("shim-games-sanitized").exists(), "only GCC builds this program")
     def test_a_sanitizer(self) -> None:
         self.assert_skipped(SHIM_CHECKS, "sanitizer", program=GAMES.with_name("shim-games-sanitized"))
 

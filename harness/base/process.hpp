@@ -2,8 +2,10 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sametick::harness {
@@ -27,8 +29,14 @@ class ChildProcess {
   std::string last_words();
 
  private:
-  bool pump(int timeout_ms, bool wants_output);
   bool read_errors();
+  void keep_errors(std::string_view text);
+
+#ifdef _WIN32
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
+#else
+  bool pump(int timeout_ms, bool wants_output);
   [[nodiscard]] bool has_ended() const;
   int reap();
   void close_pipes();
@@ -39,6 +47,7 @@ class ChildProcess {
   int errors_[2] = {-1, -1};
   std::string unsent_;
   std::size_t sent_ = 0;
+#endif
   std::string last_errors_;
   bool echo_errors_;
 };

@@ -16,7 +16,8 @@
 
 #ifdef _WIN32
 #include <io.h>
-#include <windows.h>
+
+#include "base/windows.hpp"
 // After windows.h, which it needs.
 #include <psapi.h>
 #else
@@ -28,6 +29,7 @@ namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kTransferBytesMax = 1 << 30;
+constexpr int kAbortSignal = 6;  // Windows numbers it differently, and a parent may run on another system.
 
 std::atomic<bool> interrupted;
 void (*death_handler)(int);
@@ -38,7 +40,7 @@ void note_interrupt(int signal) {
 }
 
 void die_of(int signal) {
-  death_handler(signal);
+  death_handler(signal == SIGABRT ? kAbortSignal : signal);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -53,6 +55,7 @@ int private_copy(int descriptor) {
 #endif
 }
 
+#ifndef _WIN32
 // The number after a key of /proc/self/status; 0 where there is none.
 std::uint64_t status_number(const std::string& key) {
   const std::string path = "/proc/self/status";
@@ -60,6 +63,7 @@ std::uint64_t status_number(const std::string& key) {
   const std::size_t at = status.find(key);
   return at == std::string::npos ? 0 : std::strtoull(status.c_str() + at + key.size(), nullptr, 10);
 }
+#endif
 
 }  // namespace
 
@@ -113,9 +117,14 @@ Stream take_standard_output() {
 }
 
 std::string own_executable(const std::string& first_argument) {
+#ifdef _WIN32
+  const std::string path = module_file(nullptr);
+  return path.empty() ? first_argument : path;
+#else
   std::error_code error;
   const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", error);
   return error ? first_argument : path.string();
+#endif
 }
 
 std::optional<std::string> environment_variable(const char* name) {
@@ -192,6 +201,7 @@ void on_death(void (*last_words)(int signal)) {
   death_handler = last_words;
   std::atexit([] { death_handler(0); });
 #ifdef _WIN32
+  SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);  // Nobody is there to close a dialog.
   for (const int signal : {SIGSEGV, SIGFPE, SIGILL, SIGABRT}) std::signal(signal, die_of);
 #else
   // A stack of its own, so that a stack overflow can be reported too.
@@ -215,7 +225,7 @@ std::string signal_name(int signal) {
   switch (signal) {
     case SIGSEGV:
       return "SIGSEGV, a bad memory access";
-    case SIGABRT:
+    case kAbortSignal:
       return "SIGABRT, an abort";
     case SIGFPE:
       return "SIGFPE, an arithmetic error";

@@ -1,19 +1,16 @@
 #include "trace/compression.hpp"
 
+#include <zstd.h>
+
 #include <new>
 
 #include "trace/limits.hpp"
 #include "trace/wire.hpp"
 
-#ifndef SAMETICK_NO_ZSTD
-#include <zstd.h>
-#endif
-
 namespace sametick::harness {
 
 std::uint64_t BlockCompressor::compress(std::string_view plain, std::string& stored) {
   check_limit(plain.size(), kBlockBytesMax, "bytes to store for one tick");
-#ifndef SAMETICK_NO_ZSTD
   constexpr std::size_t kWorthTrying = 32;
   if (plain.size() >= kWorthTrying) {
     if (!context_) context_.reset(ZSTD_createCCtx(), ZSTD_freeCCtx);
@@ -26,7 +23,6 @@ std::uint64_t BlockCompressor::compress(std::string_view plain, std::string& sto
       return plain.size();
     }
   }
-#endif
   stored = plain;
   return 0;
 }
@@ -41,16 +37,12 @@ std::string_view BlockDecompressor::decompress(std::string_view stored, std::uin
     buffer_.reset(new char[size]);
     buffer_bytes_ = size;
   }
-#ifdef SAMETICK_NO_ZSTD
-  malformed("a chunk is compressed, and this build of sametick has no zstd");
-#else
   if (!context_) context_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!context_) throw std::bad_alloc();
   const std::size_t written = ZSTD_decompressDCtx(static_cast<ZSTD_DCtx*>(context_.get()), buffer_.get(),
                                                   size, stored.data(), stored.size());
   if (written != size) malformed("a block does not decompress to the size that it states");
   return {buffer_.get(), size};
-#endif
 }
 
 }  // namespace sametick::harness

@@ -1,4 +1,4 @@
-// zstd, unless the build defines SAMETICK_NO_ZSTD. Such a build writes plain blocks, and reads only those.
+// All that knows zstd.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,24 @@
+#include "base/arguments.hpp"
+
+#ifdef _WIN32
+#include "base/windows.hpp"
+#endif
+
+namespace sametick::harness {
+
+std::vector<std::string> utf8_arguments(int argc, char** argv) {
+  std::vector<std::string> words(argv, argv + argc);
+#ifdef _WIN32
+  int count = 0;
+  wchar_t** const typed = CommandLineToArgvW(GetCommandLineW(), &count);
+  // From the end, as the program may have taken words of its own. One that it changed is left as it is.
+  for (auto word = words.rbegin(); word != words.rend() && count > 0; ++word) {
+    const std::wstring_view wide = typed[--count];
+    if (*word == from_utf16(wide, CP_ACP)) *word = from_utf16(wide);
+  }
+  LocalFree(typed);
+#endif
+  return words;
+}
+
+}  // namespace sametick::harness

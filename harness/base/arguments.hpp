@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sametick::harness {
+
+// What main was given, in UTF-8. On Windows that is in the system's code page, which loses letters.
+[[nodiscard]] std::vector<std::string> utf8_arguments(int argc, char** argv);
+
+}  // namespace sametick::harness

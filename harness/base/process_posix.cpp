@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "base/self.hpp"
+#include "base/text.hpp"
+
+#ifndef _WIN32
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+extern char** environ;
+
+namespace sametick::harness {
+namespace {
+
+constexpr int kPollMs = 50;
+
+bool open_pipe(int ends[2]) {
+  return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+         fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+}
+
+void close_end(int& end) {
+  if (end >= 0) close(end);
+  end = -1;
+}
+
+// In a process group of its own: Ctrl-C then reaches only us, and one signal ends all that it started.
+int spawn(const std::vector<std::string>& command, int input, int output, int errors, pid_t& id) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int error = posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(const std::vector<std::string>& command, std::string input, bool echo_errors)
+    : unsent_(std::move(input)), echo_errors_(echo_errors) {
+  throw_if_interrupted();
+  // One at a time, or a child could inherit another's pipe before it is marked close-on-exec.
+  static std::mutex spawning;
+  const std::scoped_lock lock(spawning);
+  const bool has_pipes = open_pipe(input_) && open_pipe(output_) && open_pipe(errors_);
+  const int error = has_pipes ? spawn(command, input_[0], output_[1], errors_[1], id_) : errno;
+  if (error != 0) {
+    close_pipes();
+    throw RunError(
+        fmt::format("cannot start {}: {}", shell_word(command[0]), std::generic_category().message(error)));
+  }
+  // input_[0] stays open, so that writing to a dead child raises no SIGPIPE.
+  close_end(output_[1]);
+  close_end(errors_[1]);
+  fcntl(input_[1], F_SETFL, O_NONBLOCK);
+  fcntl(errors_[0], F_SETFL, O_NONBLOCK);
+  pump(0, false);
+}
+
+ChildProcess::~ChildProcess() {
+  if (id_ > 0) reap();
+  close_pipes();
+}
+
+void ChildProcess::close_pipes() {
+  for (int* ends : {input_, output_, errors_}) {
+    close_end(ends[0]);
+    close_end(ends[1]);
+  }
+}
+
+int ChildProcess::reap() {
+  kill(-id_, SIGKILL);
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = -1;
+  return status;
+}
+
+bool ChildProcess::has_ended() const {
+  siginfo_t info{};
+  return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+bool ChildProcess::read_errors() {
+  if (errors_[0] < 0) return false;
+  char block[1 << 16];
+  const ssize_t count = ::read(errors_[0], block, sizeof block);
+  if (count == 0) close_end(errors_[0]);
+  if (count <= 0) return false;
+  keep_errors({block, static_cast<std::size_t>(count)});
+  return true;
+}
+
+// Serves its input and its errors. Returns whether there is output to read.
+bool ChildProcess::pump(int timeout_ms, bool wants_output) {
+  pollfd ends[] = {{wants_output ? output_[0] : -1, POLLIN, 0},
+                   {errors_[0], POLLIN, 0},
+                   {sent_ < unsent_.size() ? input_[1] : -1, POLLOUT, 0}};
+  if (poll(ends, 3, timeout_ms) <= 0) return false;
+  if (ends[1].revents != 0) read_errors();
+  if (ends[2].revents != 0) {
+    const ssize_t count = write(input_[1], unsent_.data() + sent_, unsent_.size() - sent_);
+    if (count > 0) sent_ += static_cast<std::size_t>(count);
+    if (sent_ == unsent_.size()) close_end(input_[1]);
+  }
+  return ends[0].revents != 0;
+}
+
+std::optional<std::size_t> ChildProcess::read(char* into, std::size_t size, Deadline deadline) {
+  while (std::chrono::steady_clock::now() < deadline) {
+    throw_if_interrupted();
+    if (pump(kPollMs, true)) {
+      const ssize_t count = ::read(output_[0], into, size);
+      if (count >= 0) return static_cast<std::size_t>(count);
+    } else if (has_ended() && !pump(0, true)) {
+      return 0;  // Something that it started still holds the pipe.
+    }
+  }
+  return std::nullopt;
+}
+
+std::string ChildProcess::wait(Deadline deadline) {
+  while (!has_ended()) {
+    throw_if_interrupted();
+    if (std::chrono::steady_clock::now() > deadline) return "did not exit";
+    if (errors_[0] >= 0) {
+      pump(1, false);
+    } else {
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+  }
+  const int status = reap();
+  if (WIFSIGNALED(status)) return "was ended by " + signal_name(WTERMSIG(status));
+  return WEXITSTATUS(status) == 0 ? "" : fmt::format("exited with code {}", WEXITSTATUS(status));
+}
+
+}  // namespace sametick::harness
+
+#endif

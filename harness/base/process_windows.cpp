@@ -1,0 +1,155 @@
+#ifdef _WIN32
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "base/self.hpp"
+#include "base/text.hpp"
+#include "base/windows.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// Anonymous pipes cannot be waited on, so they are polled, and are large enough to fill between polls.
+constexpr DWORD kPipeBytes = 1 << 20;
+constexpr DWORD kPollMs = 1;
+
+// One word, as the C runtime splits a command line: backslashes are special only before a quote.
+std::string command_line_word(const std::string& word) {
+  std::string text = "\"";
+  std::size_t backslashes = 0;
+  for (const char letter : word) {
+    if (letter == '"') text.append(backslashes + 1, '\\');
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    text += letter;
+  }
+  return text.append(backslashes, '\\') + '"';
+}
+
+bool open_pipe(Handle& reading, Handle& writing, const Handle& for_child) {
+  HANDLE ends[2] = {};
+  if (CreatePipe(&ends[0], &ends[1], nullptr, kPipeBytes) == 0) return false;
+  reading.reset(ends[0]);
+  writing.reset(ends[1]);
+  return SetHandleInformation(for_child.get(), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) != 0;
+}
+
+// What can be read without waiting.
+std::size_t read_ready(const Handle& pipe, char* into, std::size_t size) {
+  DWORD count = 0;
+  if (PeekNamedPipe(pipe.get(), nullptr, 0, nullptr, &count, nullptr) == 0 || count == 0) return 0;
+  const auto wanted = static_cast<DWORD>(std::min<std::size_t>(size, count));
+  return ReadFile(pipe.get(), into, wanted, &count, nullptr) != 0 ? count : 0;
+}
+
+void feed(const Handle pipe, std::string_view input) {
+  for (DWORD count = 0; !input.empty(); input.remove_prefix(count)) {
+    const auto size = static_cast<DWORD>(std::min<std::size_t>(input.size(), kPipeBytes));
+    if (WriteFile(pipe.get(), input.data(), size, &count, nullptr) == 0) return;
+  }
+}
+
+// Closing it ends its processes, also when we are killed.
+Handle make_job() {
+  Handle job(CreateJobObjectW(nullptr, nullptr));
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+  SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  return job;
+}
+
+}  // namespace
+
+struct ChildProcess::Handles {
+  Handle job = make_job();
+  Handle process;
+  Handle output;
+  Handle errors;
+  std::thread feeder;
+
+  [[nodiscard]] bool ends_within(DWORD ms) const {
+    return WaitForSingleObject(process.get(), ms) != WAIT_TIMEOUT;
+  }
+};
+
+ChildProcess::ChildProcess(const std::vector<std::string>& command, std::string input, bool echo_errors)
+    : handles_(std::make_unique<Handles>()), echo_errors_(echo_errors) {
+  throw_if_interrupted();
+  std::wstring line;
+  for (const std::string& word : command)
+    line += (line.empty() ? L"" : L" ") + to_utf16(command_line_word(word));
+  const auto require = [&](bool succeeded) {
+    if (succeeded) return;
+    const auto error = static_cast<int>(GetLastError());
+    throw RunError(
+        fmt::format("cannot start {}: {}", shell_word(command[0]), std::system_category().message(error)));
+  };
+
+  // One at a time, or a child could inherit another's pipe.
+  static std::mutex spawning;
+  const std::scoped_lock lock(spawning);
+  Handle to_child, its_input, its_output, its_errors;
+  require(open_pipe(its_input, to_child, its_input) && open_pipe(handles_->output, its_output, its_output) &&
+          open_pipe(handles_->errors, its_errors, its_errors));
+  STARTUPINFOW streams{.cb = sizeof streams,
+                       .dwFlags = STARTF_USESTDHANDLES,
+                       .hStdInput = its_input.get(),
+                       .hStdOutput = its_output.get(),
+                       .hStdError = its_errors.get()};
+  PROCESS_INFORMATION child{};
+  // In a group of its own, Ctrl-C reaches only us. Suspended, it starts nothing before it is in the job.
+  require(CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE,
+                         CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED, nullptr, nullptr, &streams,
+                         &child) != 0);
+  handles_->process.reset(child.hProcess);
+  AssignProcessToJobObject(handles_->job.get(), child.hProcess);
+  ResumeThread(Handle(child.hThread).get());
+  handles_->feeder = std::thread(
+      [pipe = std::move(to_child), input = std::move(input)]() mutable { feed(std::move(pipe), input); });
+}
+
+ChildProcess::~ChildProcess() {
+  TerminateProcess(handles_->process.get(), 3);
+  handles_->job.reset();
+  handles_->feeder.join();  // Its pipe has no reader now.
+}
+
+bool ChildProcess::read_errors() {
+  char block[1 << 16];
+  const std::size_t count = read_ready(handles_->errors, block, sizeof block);
+  keep_errors({block, count});
+  return count > 0;
+}
+
+std::optional<std::size_t> ChildProcess::read(char* into, std::size_t size, Deadline deadline) {
+  for (bool has_ended = false; std::chrono::steady_clock::now() < deadline;) {
+    throw_if_interrupted();
+    const bool had_errors = read_errors();
+    const std::size_t count = read_ready(handles_->output, into, size);
+    if (count > 0 || has_ended) return count;
+    has_ended = handles_->ends_within(had_errors ? 0 : kPollMs);
+  }
+  return std::nullopt;
+}
+
+std::string ChildProcess::wait(Deadline deadline) {
+  while (!handles_->ends_within(read_errors() ? 0 : kPollMs)) {
+    throw_if_interrupted();
+    if (std::chrono::steady_clock::now() > deadline) return "did not exit";
+  }
+  DWORD code = 0;
+  GetExitCodeProcess(handles_->process.get(), &code);
+  constexpr DWORD kFirstException = 0xC0000000;
+  if (code >= kFirstException) return fmt::format("was ended by exception {:#x}", code);
+  return code == 0 ? "" : fmt::format("exited with code {}", code);
+}
+
+}  // namespace sametick::harness
+
+#endif

@@ -21,6 +21,7 @@ int bisect_command(const Options& options, Console& console);
 int shrink_command(const Options& options, Console& console);
 
 int list_command(const Options& options, Console& console);
+int init_command(const Options& options, Console& console);
 int schedule_command(const Options& options, Console& console);
 
 }  // namespace sametick::harness

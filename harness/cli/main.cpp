@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/arguments.hpp"
 #include "cli/commands.hpp"
 #include "report/json_writer.hpp"
 
@@ -61,6 +62,7 @@ std::vector<FlagSyntax> flag_table() {
       {"--jsonl", nullptr, "Export the state as JSON Lines"},
       {"--tick", "N", "Export the state of this tick only"},
       {"--dot", nullptr, "Print a Graphviz drawing"},
+      {"--c-api", nullptr, "Start from an engine of your own, in C, and not from sametick's ECS"},
   };
 }
 
@@ -111,6 +113,7 @@ std::vector<Command> command_table() {
        merge_command},
       {{"list", "[PATH...]", 0, kMany, "List scenarios and simulations", "--filter" + running + output},
        list_command},
+      {{"init", "DIR", 1, 1, "Write a starter project", "--c-api" + output}, init_command},
   };
 }
 
@@ -167,7 +170,7 @@ bool names_a_command(int argc, char** argv) {
 }
 
 int command_line_main(int argc, char** argv) {
-  const std::vector<std::string> words(argv, argv + argc);
+  const std::vector<std::string> words = utf8_arguments(argc, argv);
   const bool is_json = contains(words, "--json");
   const CaughtSignals caught;
   int code = exit_code(Status::kBroken);

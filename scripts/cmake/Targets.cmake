@@ -1,6 +1,7 @@
 # Settings shared by our own targets. None of them reaches a consumer, except through sametick_exact_floats.
 
 set(SAMETICK_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+set(SAMETICK_OPTIMIZE "0;1;2" CACHE STRING "The -O levels of cold, warm and hot library code in a release build")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -13,11 +14,20 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# Several times quicker to build, which a project that embeds ours wants too.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# In another project's build, its warning flags are not meant for our files.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options($<IF:$<BOOL:${MSVC}>,/w,-w>)
+endif()
 
 if(SAMETICK_SANITIZE)
   add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${SAMETICK_SANITIZE} -fno-sanitize-recover=all)
@@ -37,8 +47,20 @@ function(sametick_target target)
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
     $<$<BOOL:${SAMETICK_WERROR}>:-Werror>)
+  # Clang 19 finds a deprecated call inside libstdc++ 12's own std::stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   if(DEFINED ARG_OPTIMIZE)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${ARG_OPTIMIZE}>)
+    list(GET SAMETICK_OPTIMIZE ${ARG_OPTIMIZE} level)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+  endif()
+endfunction()
+
+# A library that users link, as sametick::NAME. Their warnings leave its headers alone.
+function(sametick_public target name)
+  add_library(sametick::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES SYSTEM ON)
   endif()
 endfunction()
 

@@ -38,11 +38,13 @@ need_packages() {
 need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 
 # A compiler that we do not test may warn of more, which is no reason to stop a user's build.
+warnings_are_errors() { if is_debian_12; then echo ON; else echo OFF; fi; }
+
+jobs_at_once() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"; }
+
 configure_release() {
-  local warnings_are_errors=OFF
-  if is_debian_12; then warnings_are_errors=ON; fi
-  cmake -S "$root" --preset release --log-level=WARNING "-DSAMETICK_WERROR=$warnings_are_errors" "$@" >/dev/null
+  cmake -S "$root" --preset release --log-level=WARNING "-DSAMETICK_WERROR=$(warnings_are_errors)" "$@" >/dev/null
 }
 
 # Builds the targets, and says nothing on standard output.
-build_release() { cmake --build "$root/build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@" >&2; }
+build_release() { cmake --build "$root/build" --parallel "$(jobs_at_once)" --target "$@" >&2; }

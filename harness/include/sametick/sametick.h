@@ -344,9 +344,10 @@ SAMETICK_API void sametick_phase_end(sametick_run* run);
 /* ---- The compiler, standard library, architecture and floating-point flags of the including file. ----
  * The game's own version can go first: "1.4.2;" SAMETICK_BUILD. */
 
-#define SAMETICK_BUILD                                                                        \
-  "compiler=" SAMETICK_COMPILER_ ";library=" SAMETICK_LIBRARY_ ";architecture=" SAMETICK_CPU_ \
-  ";floats=" SAMETICK_FMA_ SAMETICK_FAST_MATH_ ";optimised=" SAMETICK_OPTIMISED_
+#define SAMETICK_BUILD                                                                                   \
+  "compiler=" SAMETICK_COMPILER_ ";library=" SAMETICK_LIBRARY_ ";architecture=" SAMETICK_CPU_            \
+  ";floats=" SAMETICK_FMA_ SAMETICK_FAST_MATH_ SAMETICK_PRECISION_ ";contraction=" SAMETICK_CONTRACTION_ \
+  ";char=" SAMETICK_CHAR_ ";optimised=" SAMETICK_OPTIMISED_
 
 #define SAMETICK_QUOTE_(x) #x
 #define SAMETICK_SPELL_(x) SAMETICK_QUOTE_(x)
@@ -370,6 +371,8 @@ SAMETICK_API void sametick_phase_end(sametick_run* run);
 #define SAMETICK_CPU_ "x86-64"
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define SAMETICK_CPU_ "AArch64"
+#elif defined(__i386__) || defined(_M_IX86)
+#define SAMETICK_CPU_ "x86"
 #else
 #define SAMETICK_CPU_ "unknown"
 #endif
@@ -380,8 +383,27 @@ SAMETICK_API void sametick_phase_end(sametick_run* run);
 #endif
 #if defined(__FAST_MATH__)
 #define SAMETICK_FAST_MATH_ ", fast-math"
+#elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#define SAMETICK_FAST_MATH_ ", finite-math-only"
+#elif defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#define SAMETICK_FAST_MATH_ ", unsafe-math"
 #else
 #define SAMETICK_FAST_MATH_ ""
+#endif
+#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2
+#define SAMETICK_PRECISION_ ", x87 precision"
+#else
+#define SAMETICK_PRECISION_ ""
+#endif
+#if defined(SAMETICK_CONTRACT_OFF_) && defined(__GNUC__)
+#define SAMETICK_CONTRACTION_ "off"
+#else
+#define SAMETICK_CONTRACTION_ "unknown"
+#endif
+#if defined(__CHAR_UNSIGNED__) || defined(_CHAR_UNSIGNED)
+#define SAMETICK_CHAR_ "unsigned"
+#else
+#define SAMETICK_CHAR_ "signed"
 #endif
 #if defined(__OPTIMIZE__)
 #define SAMETICK_OPTIMISED_ "yes"

@@ -1,0 +1,31 @@
+# What sametick_add_tests does as ctest starts.
+cmake_policy(VERSION 3.19)
+
+function(_sametick_add_test name path)
+  add_test("${name}" "${program}" verify ${flags} -- "${path}")
+  set_tests_properties("${name}" PROPERTIES WORKING_DIRECTORY "${folder}" LABELS sametick)
+endfunction()
+
+function(_sametick_list_tests program folder scenarios prefix flags)
+  execute_process(COMMAND "${program}" list --json -- "${scenarios}" OUTPUT_VARIABLE listing ERROR_QUIET)
+  string(JSON count ERROR_VARIABLE ignored LENGTH "${listing}" scenarios)
+  set(added FALSE)
+  if(count)
+    math(EXPR last "${count} - 1")
+    foreach(index RANGE ${last})
+      string(JSON scenario GET "${listing}" scenarios ${index})
+      # A file that cannot be read has no such key, and gets a test that shows the error.
+      string(JSON manual ERROR_VARIABLE ignored GET "${scenario}" manual)
+      if(NOT manual)
+        string(JSON name GET "${scenario}" name)
+        string(JSON path GET "${scenario}" path)
+        _sametick_add_test("${prefix}${name}" "${path}")
+        set(added TRUE)
+      endif()
+    endforeach()
+  endif()
+  # A program that is not built, or a folder with nothing to run, fails with its reason.
+  if(NOT added)
+    _sametick_add_test("${prefix}scenarios" "${scenarios}")
+  endif()
+endfunction()

@@ -50,6 +50,7 @@ class Linter {
       } else {
         check_tick_system(*node);
       }
+      if (node->spec.parallel) check_jobs(*node);
     }
     for (const auto& table : storage_.tables()) {
       if (!table->own && table->type().kind == Kind::Singleton) check_single_writer(*table);
@@ -187,6 +188,22 @@ class Linter {
             "Time",
             "the rate of FixedStep makes the length of a tick depend on the frames",
             "use Rate::fixed or Rate::one_step, and give this rate to a group inside it"});
+  }
+
+  // Each job is a writer, and jobs race.
+  void check_jobs(const Node& node) {
+    const auto warn = [&](const char* kind, std::string_view name) {
+      report({Lint::SingletonWriters,
+              {node.name()},
+              std::string(name),
+              concat({node.name(), " runs as parallel jobs, which can all write ", kind, name}),
+              "gather their results with Query::reduce or events, or remove parallel()"});
+    };
+    for (const auto& table : storage_.tables()) {
+      if (table->type().kind == Kind::Singleton && has_use(node, *table, true))
+        warn("the singleton ", table->name);
+    }
+    for (const Type* state : node.spec.declaration.states) warn("its state ", state->name);
   }
 
   void check_single_writer(const Table& singleton) {

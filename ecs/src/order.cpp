@@ -117,7 +117,8 @@ void sort_members(Node& group, std::vector<LintFinding>& dropped_edges) {
            std::tuple(b->bucket(), b->spec.priority, b->id);
   });
   constexpr std::size_t kUnplaced = SIZE_MAX;
-  for (Node* node : waiting) node->position = kUnplaced;
+  const std::vector<Node*> all = waiting;
+  for (Node* node : all) node->position = kUnplaced;
   const auto placed = [](const Node* node) { return node->position != kUnplaced; };
   while (!waiting.empty()) {
     const auto ready = std::find_if(waiting.begin(), waiting.end(), [&](const Node* node) {
@@ -126,6 +127,10 @@ void sort_members(Node& group, std::vector<LintFinding>& dropped_edges) {
     });
     if (ready == waiting.end()) {
       break_cycle(group, find_cycle(waiting), dropped_edges);
+      // Begin again, so that the order is as if that constraint had never been declared.
+      waiting = all;
+      group.members.clear();
+      for (Node* node : all) node->position = kUnplaced;
       continue;
     }
     (*ready)->position = group.members.size();

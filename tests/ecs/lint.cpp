@@ -195,6 +195,16 @@ TEST_F(Linting, ASingletonHasOneWriter) {
   expect_quiet();
 }
 
+TEST_F(Linting, ParallelJobsAreManyWritersOfASingleton) {
+  script(world, "Aim").uses<Single<const Score>>().parallel().last();
+  const auto sum = script(world, "Sum").uses<Single<Score>>();
+  expect_quiet();
+  sum.parallel();
+  expect_finding(Lint::SingletonWriters, {"Sum"}, "Score", "can all write the singleton Score", "reduce");
+  sum.waive(Lint::SingletonWriters, "Score").uses<State<Item>>();
+  expect_finding(Lint::SingletonWriters, {"Sum"}, "Item", "can all write its state Item", "reduce");
+}
+
 TEST_F(Linting, AnEdgeIsDroppedOnlyWhereThereIsACycle) {
   world.group(FixedStep).drop_cycles();
   const auto a = script(world, "a");

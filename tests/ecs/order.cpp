@@ -177,7 +177,8 @@ TEST_F(Ordering, ACycleCanDropAnEdgeWithAWarning) {
   add("a").after("c");
   add("b").after("a");
   add("c").after("b");
-  EXPECT_EQ(one_tick(), "abc");
+  add("d");
+  EXPECT_EQ(one_tick(), "abcd");
   const auto findings = world.schedule().findings;
   ASSERT_EQ(findings.size(), 1U);
   EXPECT_EQ(findings[0].kind, Lint::DroppedEdge);

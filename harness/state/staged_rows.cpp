@@ -13,6 +13,7 @@ namespace sametick::harness {
 void StagedRows::clear() {
   std::fill_n(marks_.begin(), count_ * marks_a_row_, kMissing);
   count_ = cursor_ = fields_given_ = 0;
+  any_disabled_ = false;
   items_.clear();
 }
 
@@ -79,6 +80,7 @@ void StagedRows::put_row(std::uint64_t id, bool enabled) {
   Mark& mark = marks_[(row + 1) * marks_a_row_ - 1];
   if (mark != kMissing) refuse_duplicate(id);
   mark = enabled ? kGiven : kDisabled;
+  any_disabled_ |= !enabled;
 }
 
 void StagedRows::put_table(const TableRows& table) {
@@ -109,7 +111,8 @@ void StagedRows::finish() {
   if (indexed_ > count_) indexed_ = 0;
   order_.resize(count_);
   std::iota(order_.begin(), order_.end(), std::size_t{0});
-  if (std::is_sorted(ids_.begin(), ids_.end())) return;
+  came_in_order_ = std::is_sorted(ids_.begin(), ids_.end());
+  if (came_in_order_) return;
   std::sort(order_.begin(), order_.end(), [&](std::size_t a, std::size_t b) { return ids_[a] < ids_[b]; });
 }
 
@@ -140,10 +143,16 @@ bool StagedRows::next_page(Page& page) {
   page.rows.resize(count * layout_.row_bytes);
   page.items.clear();
   page.item_starts.clear();
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint64_t id = ids_[rows[i]];
-    if (!dense_ids_) page.ids[i] = id;
-    copy_row(rows[i], dense_ids_ ? id % kPageRows : i, page, page.rows.data() + i * layout_.row_bytes);
+  if (came_in_order_ && !dense_ids_ && !any_disabled_ && layout_.variables.empty()) {
+    page.present = page.enabled = SlotMask::first(count);
+    std::copy_n(&ids_[handed_out_], count, page.ids.data());
+    rows_.copy(page.rows.data(), page.rows.size(), handed_out_ * layout_.row_bytes);
+  } else {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint64_t id = ids_[rows[i]];
+      if (!dense_ids_) page.ids[i] = id;
+      copy_row(rows[i], dense_ids_ ? id % kPageRows : i, page, page.rows.data() + i * layout_.row_bytes);
+    }
   }
   handed_out_ += count;
   return true;

@@ -89,6 +89,8 @@ class StagedRows {
   std::vector<std::size_t> index_;  // Open addressing: a row plus one, or 0.
   std::size_t indexed_ = 0;         // It covers this many of ids_.
   std::vector<std::size_t> order_;  // The rows by ascending id; empty once ids_ changes.
+  bool came_in_order_ = false;
+  bool any_disabled_ = false;
   std::size_t handed_out_ = 0;
 };
 

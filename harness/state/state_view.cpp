@@ -14,30 +14,13 @@
 
 namespace sametick::harness {
 
-// All that a put needs to know of its field.
-struct alignas(64) FieldTarget {
-  ComponentView* view;
-  StagedRows* rows;  // Null for a local field.
-  std::size_t offset;
-  FieldPlace place;
-  Type type;
-  std::uint32_t count;
-  std::uint32_t item_bytes;
-  // Both 0 unless it is one integer.
-  std::int64_t min = 0;
-  std::uint64_t max = 0;
-};
-
 namespace {
 
 FieldTarget target_for(ComponentView& view, FieldPlace place, const Field& field) {
-  FieldTarget target{&view,
-                     field.local ? nullptr : &view.staged_rows(),
-                     view.layout().places[place.field].offset,
-                     place,
-                     field.type,
-                     field.count,
-                     static_cast<std::uint32_t>(item_bytes(field.type))};
+  FieldTarget target{
+      &view,      &view.staged_rows(), view.layout().places[place.field].offset,          place,
+      field.type, field.count,         static_cast<std::uint32_t>(item_bytes(field.type))};
+  target.synced_bytes = field.local ? 0 : target.count * target.item_bytes;
   if (field.count != 1 || is_float(field.type)) return target;
   target.max = field.type == Type::kBool ? 1 : ~std::uint64_t{0} >> (64 - 8 * target.item_bytes);
   if (is_signed(field.type)) {
@@ -102,17 +85,10 @@ struct StateView::Impl {
   }
 
   template <class T>
-  [[gnu::noinline]] static void put_in_any_row(const FieldTarget& target, std::uint64_t id, T value) {
-    if (char* place = place_of(target, id)) std::memcpy(place, &value, sizeof value);
-  }
-
-  // Most puts are for the same entity as the one before, and then call nothing.
-  template <class T>
   static void put(const FieldTarget& target, std::uint64_t id, T value) {
-    if (target.rows == nullptr || !target.rows->claim_in_open_row(target.place.field, id)) {
-      return put_in_any_row(target, id, value);
-    }
-    std::memcpy(target.rows->open_row() + target.offset, &value, sizeof value);
+    char* place = target.synced_bytes != 0 ? target.claim_in_open_row(id) : nullptr;
+    if (place == nullptr) place = place_of(target, id);
+    if (place != nullptr) std::memcpy(place, &value, sizeof value);
   }
 
   static void put_integer(const FieldTarget& target, std::uint64_t id, std::uint64_t bits) {
@@ -149,6 +125,7 @@ void StateView::begin(const ShowOptions& options) {
   Impl& self = *impl_;
   if (self.failed) forget_stamps();
   self.open = self.failed = true;
+  open_targets_ = self.targets;
   self.error.reset();
   self.wants_nan = options.find_nan;
   self.show.trust_stamps = options.trust_stamps;
@@ -176,19 +153,26 @@ void StateView::put_uint(std::int32_t field, std::uint64_t id, std::uint64_t val
   Impl::put_integer(target, id, value);
 }
 
-void StateView::put_f32(std::int32_t field, std::uint64_t id, float value) {
+void StateView::put_any_f32(std::int32_t field, std::uint64_t id, float value) {
   const FieldTarget& target = impl_->target(field);
   if (target.type != Type::kF32 || target.count != 1) impl_->refuse_value(target, id, "an f32");
   Impl::put(target, id, value);
 }
 
-void StateView::put_f64(std::int32_t field, std::uint64_t id, double value) {
+void StateView::put_any_f64(std::int32_t field, std::uint64_t id, double value) {
   const FieldTarget& target = impl_->target(field);
   if (target.type != Type::kF64 || target.count != 1) impl_->refuse_value(target, id, "an f64");
   Impl::put(target, id, value);
 }
 
 void StateView::put_items(std::int32_t field, std::uint64_t id, const void* items, std::size_t count) {
+  const bool fits = is_open(field) && open_targets_[field].count == count && items != nullptr;
+  if (fits && (put_quickly<4>(field, id, items) || put_quickly<8>(field, id, items))) return;
+  put_any_items(field, id, items, count);
+}
+
+[[gnu::noinline]] void StateView::put_any_items(std::int32_t field, std::uint64_t id, const void* items,
+                                                std::size_t count) {
   const FieldTarget& target = impl_->target(field);
   const char* fault = nullptr;
   if (target.count != 0 && count != target.count) fault = "";
@@ -209,6 +193,7 @@ void StateView::put_component(std::int32_t component, std::uint64_t id, bool ena
 
 void StateView::end() {
   Impl& self = *impl_;
+  open_targets_ = {};
   if (!std::exchange(self.open, false)) throw Misuse("the state has been ended already");
   if (self.error) throw Misuse(*self.error);
   self.digests.clear();

@@ -10,6 +10,7 @@
 #include "result/blame.hpp"
 #include "result/pictures.hpp"
 #include "scenario/literal.hpp"
+#include "scenario/number_text.hpp"
 #include "state/page.hpp"
 
 namespace sametick::harness {
@@ -55,19 +56,36 @@ void add_unshared_names(const TickSource& source, const TickSource& other,
   if (!names.empty()) changes.push_back(fmt::format("only {} has {}", source.name(), in_words(names)));
 }
 
+// A trace leaves out the inputs that are zero. Long bytes are shown from where they leave the other run's.
+std::string input_text(const Schema& schema, const std::string& name, const Literal* value,
+                       const Literal* other) {
+  constexpr std::size_t kBytesShown = 16;
+  const auto input = schema.find_input(name);
+  if (!input) return "not declared";
+  const Type type = schema.inputs[*input].type;
+  if (value == nullptr) return type == Type::kBytes ? "empty" : type == Type::kBool ? "false" : "0";
+  const auto* bytes = std::get_if<std::string>(value);
+  if (bytes == nullptr) return literal_text(*value);
+  std::size_t from = 0;
+  if (const auto* others = std::get_if<std::string>(other)) {
+    const auto alike = std::ranges::mismatch(*bytes, *others).in1 - bytes->begin();
+    from = static_cast<std::size_t>(alike) / kBytesShown * kBytesShown;
+  }
+  return fmt::format("{}{}{}", from > 0 ? "..." : "", bytes_as_hex(bytes->substr(from, kBytesShown)),
+                     bytes->size() > from + kBytesShown ? "..." : "");
+}
+
 std::string describe_input_difference(const Schema& schema_a, const std::vector<InputValue>& a,
                                       const Schema& schema_b, const std::vector<InputValue>& b) {
   std::map<std::pair<std::string, std::uint32_t>, std::pair<const Literal*, const Literal*>> both;
   for (const InputValue& each : a) both[{schema_a.inputs[each.input].name, each.player}].first = &each.value;
   for (const InputValue& each : b) both[{schema_b.inputs[each.input].name, each.player}].second = &each.value;
-  const auto text = [](const Literal* value) {
-    return value != nullptr ? literal_text(*value).substr(0, 64) : "not given";
-  };
   for (const auto& [key, values] : both) {
     if (values.first != nullptr && values.second != nullptr && same_literal(*values.first, *values.second))
       continue;
-    return fmt::format("input {} of player {} is {} vs {}", key.first, key.second, text(values.first),
-                       text(values.second));
+    return fmt::format("input {} of player {} is {} vs {}", key.first, key.second,
+                       input_text(schema_a, key.first, values.first, values.second),
+                       input_text(schema_b, key.first, values.second, values.first));
   }
   return {};
 }

@@ -202,6 +202,7 @@ std::int32_t Subject::declare_phase(const sametick_phase_info& info) {
   };
   require(!phase.name.empty() && phase.name != "script", "needs another name");
   require(!find_phase(phases, phase.name), "is declared twice");
+  require(info.flags < 2 * SAMETICK_PHASE_PLAYBACK, "has unknown flags");
   if (info.group != nullptr) {
     const auto group = find_phase(phases, info.group);
     require(group && phases[*group].is_group,

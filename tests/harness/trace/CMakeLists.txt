@@ -1,2 +1,1 @@
 sametick_test(trace sametick_result sametick::c)
-add_dependencies(test-trace sametick record-balls)

@@ -1,14 +1,15 @@
 // The programs of scenarios/recorder, and `sametick diff` on what they record.
 #include "support/program.hpp"
-#include "traces.hpp"
 
 namespace sametick::harness::test {
 namespace {
 
+using testing::HasSubstr;
+
 class RecorderExample : public testing::Test {
  protected:
-  void record(const std::vector<std::string>& command, const std::string& bug_tick) {
-    const std::vector<std::vector<std::string>> runs = {{"a.trace"}, {"same.trace"}, {"bug.trace", bug_tick}};
+  void record(const std::vector<std::string>& command, const std::string& bug) {
+    const std::vector<std::vector<std::string>> runs = {{"a.trace"}, {"same.trace"}, {"bug.trace", bug}};
     for (std::vector<std::string> words : runs) {
       words.insert(words.begin(), command.begin(), command.end());
       const Output output = run(words, folder_.path());
@@ -23,6 +24,9 @@ class RecorderExample : public testing::Test {
     const Output output = diff("bug.trace");
     EXPECT_EQ(output.exit_code, 1);
     for (const std::string& fact : facts) EXPECT_THAT(output.out, HasSubstr(fact));
+  }
+  void expect_wrapped_ring() {
+    EXPECT_THAT(diff("same.trace").out, testing::ContainsRegex(R"("compared":\[[1-9][0-9]*,3000\])"));
   }
 
   TempFolder folder_;
@@ -40,7 +44,15 @@ TEST_F(RecorderExample, InPythonHasItsPlantedBugLocated) {
   record({"python3", absolute_path("scenarios/recorder/traders.py"), program("../lib/libsametick.so")},
          "2990");
   expect_located({R"("tick":2990,"exact":true,"entity":"42")", R"("component":"Purse","field":"gold")"});
-  EXPECT_GT(read_whole_file(folder_.path() + "/a.trace").ticks.at(0).tick, 0U) << "the ring has wrapped";
+  expect_wrapped_ring();
+}
+
+TEST_F(RecorderExample, WithRollbackComparesNoPrediction) {
+  record({program("record-duel"), "play", "0"}, "slip");
+  expect_located({R"("tick":2900,"exact":true,"entity":"1")", R"("component":"Fighter","field":"x")"});
+  expect_wrapped_ring();
+  ASSERT_EQ(run({program("record-duel"), "play", "1", "peer.trace"}, folder_.path()).exit_code, 0);
+  EXPECT_EQ(diff("peer.trace").exit_code, 0);
 }
 
 TEST_F(RecorderExample, ATruncatedTraceNeverAgrees) {

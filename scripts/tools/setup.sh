@@ -37,6 +37,11 @@ need_packages() {
 
 need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 
+need_test_packages() {
+  need_build_packages libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
+    pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver
+}
+
 # A compiler that we do not test may warn of more, which is no reason to stop a user's build.
 warnings_are_errors() { if is_debian_12; then echo ON; else echo OFF; fi; }
 

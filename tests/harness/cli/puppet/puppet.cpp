@@ -53,6 +53,7 @@ class Puppet {
       state.put(body_, id, bodies_[id]);
       if (age_.get() >= 0) state.put(age_, id, 7);
     }
+    if (deed_ == "blink" && tick_ == deed_tick_) state.put(body_, bodies_.size(), Body{0, getpid()});
   }
   void save(Writer out) const { out.write(bodies_, tick_, random_); }
   void load(Reader in) {

@@ -1,0 +1,71 @@
+"""What was written and stored with version 1 keeps working: version1.py BIN."""
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+BIN = Path(sys.argv.pop(1))
+# Scripts may depend on these values. Of the other keys, only the presence and the type are promised.
+EXACT = {"format", "status", "name", "seed", "ticks", "digest", "causes", "tick", "exact", "system", "entity",
+         "component", "field", "a", "b", "compared", "verdict"}
+
+
+class Version1(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "v1"
+        shutil.copytree(Path(__file__).parent / "v1", self.folder)
+
+    def ask(self, program: str, line: str, exit_code: int = 0) -> Any:
+        result = subprocess.run([BIN / f"compat-v1-{program}", *line.split(), "--json"], cwd=self.folder,
+                                capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, exit_code, result.stdout + result.stderr)
+        return json.loads(result.stdout)
+
+    def assert_keeps(self, old: Any, new: Any, key: str = "") -> None:
+        if isinstance(old, dict):
+            for name, value in old.items():
+                self.assertIn(name, new, key)
+                self.assert_keeps(value, new[name], name)
+        elif key in EXACT:
+            self.assertEqual(old, new, key)
+        elif isinstance(old, list) and key != "notes":
+            self.assertGreaterEqual(len(new), len(old), key)
+            for before, now in zip(old, new):
+                self.assert_keeps(before, now, key)
+        else:
+            self.assertEqual(isinstance(old, str), isinstance(new, str), key)
+
+    def test_programs_match_their_goldens(self) -> None:
+        for program, name in (("c", "ticker"), ("cpp", "sparks"), ("cpp", "spring")):
+            scenario = self.ask(program, f"verify scenarios/{name}.toml")["scenarios"][0]
+            self.assertIn(("golden", "pass"), [(check["name"], check["status"]) for check in scenario["checks"]])
+
+    def test_a_state_trace_opens_whole_and_replays(self) -> None:
+        self.assertEqual(self.ask("cpp", "replay sparks-state.trace")["compared"], [0, 40])
+        self.assertEqual(self.ask("cpp", "diff sparks-state.trace sparks-state.jsonl")["compared"], [0, 40])
+
+    def test_a_wrapped_ring_replays_and_equals_a_new_one(self) -> None:
+        first, last = self.ask("c", "replay ticker-ring.trace")["compared"]
+        self.assertTrue(0 < first < last == 2000)
+        subprocess.run([BIN / "compat-v1-c", "play", "new.trace"], cwd=self.folder, check=True)
+        self.assertEqual(self.ask("c", "diff ticker-ring.trace new.trace")["compared"][1], 2000)
+
+    def test_a_result_keeps_its_keys_and_can_be_merged(self) -> None:
+        old = json.loads((self.folder / "result.json").read_text())
+        del old["scenarios"][0]["phases"]  # Only `merge` reads it, to draw the page.
+        scenario = self.folder / "scenarios/ticker.toml"
+        scenario.write_text(scenario.read_text().replace("value = 3", "value = 4"))
+        self.assert_keeps(old, self.ask("c", "verify scenarios/ticker.toml --checks golden,repeat --shard 1/1", 1))
+        self.assert_keeps(old["scenarios"], self.ask("c", "merge result.json", 1)["scenarios"])
+
+    def test_a_lost_key_or_a_changed_value_would_be_noticed(self) -> None:
+        for new in ({"a": "1"}, {"a": "2", "why": ""}, {"a": "1", "why": 0}):
+            self.assertRaises(AssertionError, self.assert_keeps, {"a": "1", "why": "words"}, new)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -207,10 +207,13 @@ void Recorder::report_storage() {
 void Recorder::dump(const std::string& path) {
   if (file_) throw Misuse("only a recorder with ring_bytes can dump; this one writes to its path");
   report_storage();
-  if (!ring_ || ring_->empty()) throw Misuse("there is nothing to dump: the ring holds no confirmed tick");
+  if (!ring_ || ring_->empty())
+    throw Misuse("there is nothing to dump: " + lost_tick_.value_or("the ring holds no confirmed tick"));
   AtomicFile file(path);
   ring_->dump(file);
   file.commit();
+  // Two dumps that both end before the desync would agree.
+  if (lost_tick_) throw Misuse("the dump was written, but ends early: " + *lost_tick_);
 }
 
 void Recorder::close() {

@@ -63,6 +63,19 @@ TEST_F(Ring, ATickOverTheBudgetIsAnErrorAndTheRingRecovers) {
   expect_replayable_dump(15, 4000);
 }
 
+TEST_F(Ring, ADumpThatEndsAtAMisuseSaysSo) {
+  open({.ring_bytes = 4000});
+  record_through(0, 4);
+  sametick_put_f32(sametick_recorder_begin(recorder_, 5), value_, 0, 1);
+  sametick_recorder_end(recorder_, nullptr);
+  record(6);
+  expect_failure(sametick_recorder_dump(recorder_, path_.c_str()), SAMETICK_MISUSE,
+                 "ends early: tick 5 is not recorded: `Unit.value` has the type u64");
+  EXPECT_EQ(whole().ticks.size(), 5U);
+  record_through(5, 6);
+  EXPECT_EQ(dumped().ticks.size(), 7U);
+}
+
 TEST(TickRing, NeverExceedsItsBudgetWhateverTheTicksHold) {
   SeededRandom random(8);
   for (const std::size_t budget : {900, 3000, 20'000}) {

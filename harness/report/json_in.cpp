@@ -19,7 +19,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kJsonDepthMax = 32;
+constexpr std::size_t kJsonDepthMax = 32;
+constexpr std::size_t kJsonScenarioBytesMax = 64 << 20;
+constexpr std::size_t kJsonScenarioValuesMax = 4'000'000;
 
 class NotAResult : public InputError {
  public:
@@ -149,32 +151,84 @@ Result result_of(const Json& json) {
   return result;
 }
 
-class FileBuffer final : public std::streambuf {
+// Reads a document, and hands over each of its scenarios instead of keeping it. The library's parser with a
+// callback could do that, but is quadratic in the length of an array of objects.
+class ScenarioStream final : private std::streambuf {
  public:
-  explicit FileBuffer(const std::string& path) : file_(path) {}
+  ScenarioStream(const std::string& path, const std::function<void(const ScenarioResult&)>& visit)
+      : path_(path), file_(path), visit_(visit) {}
+
+  Json read() {
+    std::istream stream(this);
+    Json::sax_parse(stream, this);
+    return std::move(root_);
+  }
+
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(std::int64_t value) { return add(value); }
+  bool number_unsigned(std::uint64_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return add(value); }
+  bool string(std::string& text) { return add(std::move(text)); }
+  static bool binary(Json::binary_t& /*never*/) { return false; }
+  bool start_object(std::size_t /*unknown*/) { return add(Json::object()); }
+  bool start_array(std::size_t /*unknown*/) { return add(Json::array()); }
+  bool key(std::string& name) {
+    if (open_.size() == 1) in_scenarios_ = name == "scenarios";
+    key_ = std::move(name);
+    return true;
+  }
+  bool end_array() {
+    open_.pop_back();
+    return true;
+  }
+  bool end_object() {
+    open_.pop_back();
+    if (!in_scenarios_ || open_.size() != 2 || !open_.back()->is_array()) return true;
+    visit_(result_of<ScenarioResult>(open_.back()->back()));
+    open_.back()->erase(open_.back()->size() - 1);
+    values_ = bytes_read_ = 0;
+    return true;
+  }
+  bool parse_error(std::size_t at, const std::string& /*token*/, const Json::exception& cause) const {
+    if (dynamic_cast<const Json::out_of_range*>(&cause) != nullptr)
+      throw InputError(path_, "holds a number that is too large");
+    throw InputError(path_, fmt::format("is not JSON, or is cut short, at byte {}", at));
+  }
 
  private:
+  bool add(Json value) {
+    if (open_.size() > kJsonDepthMax) throw NotAResult("it is nested too deeply");
+    if (++values_ > kJsonScenarioValuesMax)
+      throw NotAResult(fmt::format("a scenario has more than {} values", kJsonScenarioValuesMax));
+    Json& place = open_.empty()              ? root_
+                  : open_.back()->is_array() ? open_.back()->emplace_back()
+                                             : (*open_.back())[key_];
+    place = std::move(value);
+    if (place.is_structured()) open_.push_back(&place);
+    return true;
+  }
+
   int_type underflow() override {
+    if (bytes_read_ > kJsonScenarioBytesMax)
+      throw NotAResult(fmt::format("a scenario takes more than {} MiB", kJsonScenarioBytesMax >> 20));
     const std::size_t size = file_.read(bytes_.data(), bytes_.size());
+    bytes_read_ += size;
     setg(bytes_.data(), bytes_.data(), bytes_.data() + size);
     return size == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_[0]);
   }
 
+  const std::string& path_;
   InputFile file_;
+  const std::function<void(const ScenarioResult&)>& visit_;
   std::array<char, 1 << 14> bytes_{};
+  Json root_;
+  std::vector<Json*> open_;
+  std::string key_;
+  bool in_scenarios_ = false;
+  std::size_t values_ = 0;  // Since the last scenario ended, as is the next.
+  std::size_t bytes_read_ = 0;
 };
-
-// Returns the document without its scenarios.
-Json stream_scenarios(std::istream& stream, const std::function<void(const ScenarioResult&)>& visit) {
-  bool in_scenarios = false;
-  return Json::parse(stream, [&](int depth, Json::parse_event_t event, Json& parsed) {
-    if (depth > kJsonDepthMax) throw NotAResult("it is nested too deeply");
-    if (depth == 1 && event == Json::parse_event_t::key) in_scenarios = parsed == "scenarios";
-    if (!in_scenarios || depth != 2 || event != Json::parse_event_t::object_end) return true;
-    visit(result_of<ScenarioResult>(parsed));
-    return false;
-  });
-}
 
 // In UTF-8, the characters 128 to 255 take two bytes each.
 void characters_to_bytes(std::string& text) {
@@ -202,10 +256,8 @@ ScenarioResult parse_scenario_result(std::string_view json) {
 
 SuiteResult read_suite_result(const std::string& path,
                               const std::function<void(const ScenarioResult&)>& visit) {
-  FileBuffer buffer(path);
-  std::istream stream(&buffer);
   try {
-    const Json document = stream_scenarios(stream, visit);
+    const Json document = ScenarioStream(path, visit).read();
     std::uint64_t format = 0;
     JsonIn in(document);
     in.always("format", format);
@@ -221,10 +273,6 @@ SuiteResult read_suite_result(const std::string& path,
     return result_of<SuiteResult>(document);
   } catch (const NotAResult& error) {
     throw InputError(path, fmt::format("is not a result of `verify --json`: {}", error.what()));
-  } catch (const Json::parse_error& error) {
-    throw InputError(path, fmt::format("is not JSON, or is cut short, at byte {}", error.byte));
-  } catch (const Json::out_of_range&) {
-    throw InputError(path, "holds a number that is too large");
   }
 }
 

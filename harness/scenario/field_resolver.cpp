@@ -124,7 +124,7 @@ Literal FieldResolver::item(const Literal& value, const Component& component, co
 
 void FieldResolver::grow(FieldValue& value, std::size_t length) {
   if (length <= value.items.size()) return;
-  if ((filled_items_ += length - value.items.size()) > kScenarioValuesMax) {
+  if (length > kScenarioValuesMax || (filled_items_ += length - value.items.size()) > kScenarioValuesMax) {
     refuse_line(path_, value.line,
                 fmt::format("the scenario's lists have more than {} values", kScenarioValuesMax));
   }

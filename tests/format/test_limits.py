@@ -104,6 +104,11 @@ class UnderAMemoryCap(unittest.TestCase):
         self.expect_refusal(["inspect"], b'{"tick":1,"a":' + b"[" * 100_000 + b"\n", "more than 32 deep")
         self.expect_refusal(["merge"], b'{"a":' + b"[" * 100_000, "nested too deeply")
 
+    def test_a_result_with_a_huge_scenario(self) -> None:
+        start = b'{"scenarios":[{"checks":['
+        self.expect_refusal(["merge"], start + b"{}," * 4_000_000, "has more than 4000000 values")
+        self.expect_refusal(["merge"], start + b'"' + b"a" * (65 << 20), "takes more than 64 MiB")
+
 
 if __name__ == "__main__":
     unittest.main()

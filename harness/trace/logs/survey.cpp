@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include "base/text.hpp"
@@ -33,6 +34,27 @@ struct RowRun {
   bool repeats_tick = false;  // The run before it has the same tick.
   std::vector<RowKey> keys;
 };
+
+// The keys are sorted.
+std::vector<std::uint64_t> entities_of(const std::vector<RowKey>& keys) {
+  std::vector<std::uint64_t> entities;
+  for (const RowKey& key : keys) {
+    if (key.part < RowKey::kGlobal && (entities.empty() || entities.back() != key.entity))
+      entities.push_back(key.entity);
+  }
+  return entities;
+}
+
+// A tick that is simulated again may gain or lose entities, but keeps most. An id that is used twice does
+// not.
+bool are_records_of_one_tick(const std::vector<RowKey>& one, const std::vector<RowKey>& other) {
+  if (one == other) return true;
+  const std::vector<std::uint64_t> a = entities_of(one);
+  const std::vector<std::uint64_t> b = entities_of(other);
+  std::vector<std::uint64_t> shared;
+  std::set_intersection(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(shared));
+  return shared.size() > 1 && 2 * shared.size() > std::max(a.size(), b.size());
+}
 
 class Surveyor {
  public:
@@ -204,7 +226,8 @@ class Surveyor {
     std::sort(run_.keys.begin(), run_.keys.end(), [](const RowKey& a, const RowKey& b) {
       return a == b ? a.lines_into_run < b.lines_into_run : a < b;
     });
-    if (run_.repeats_tick && run_.keys != previous_.keys) refuse_duplicate(opening, previous_.begin.line);
+    if (run_.repeats_tick && !are_records_of_one_tick(run_.keys, previous_.keys))
+      refuse_duplicate(opening, previous_.begin.line);
     if (const auto twin = std::adjacent_find(run_.keys.begin(), run_.keys.end()); twin != run_.keys.end()) {
       refuse_duplicate(twin[1], run_.begin.line + twin->lines_into_run);
     }
@@ -232,17 +255,10 @@ class Surveyor {
     ++log_.ticks_replaced;
   }
 
-  void count_entities() {
-    std::optional<std::uint64_t> latest;
-    for (const RowKey& key : run_.keys) {
-      if (key.part < RowKey::kGlobal && std::exchange(latest, key.entity) != key.entity) ++log_.entities;
-    }
-  }
-
   void close_run() {
     if (run_.rows == 0) return;
     check_duplicates();
-    count_entities();
+    log_.entities += entities_of(run_.keys).size();
     IndexedRows earlier(log_.index, *rereader_);
     check_replacement(earlier);
     log_.index.add(run_.tick, run_.begin, run_.end_offset, earlier.later_row());

@@ -37,24 +37,27 @@ const TickIndex::Extent* TickIndex::from(Tick tick) const {
 }
 
 const LogRow* IndexedRows::next(Tick first, Tick last) {
-  for (;;) {
+  for (bool is_stale = false;;) {
     if (!std::exchange(has_begun_, true)) {
       extent_ = index_.from(first);
       if (extent_ != nullptr) reader_.lines.seek(extent_->begin);
     }
     if (extent_ == nullptr || extent_->first > last) return nullptr;
-    if (reader_.lines.place().offset >= extent_->end_offset) {
+    if (is_stale || reader_.lines.place().offset >= extent_->end_offset) {
       if (extent_->last == UINT64_MAX) return nullptr;
       first = extent_->last + 1;
-      has_begun_ = false;
+      has_begun_ = is_stale = false;
       continue;
     }
     if (!reader_.next(row_)) throw BadRow("the log became shorter while it was being read");
-    if (row_.tick > last && row_.tick <= extent_->last) {
+    // Ticks ascend, so all the rest of the extent has been replaced too.
+    is_stale = row_.tick > extent_->last;
+    if (is_stale) continue;
+    if (row_.tick > last) {
       later_row_ = row_.place;
       return nullptr;
     }
-    if (row_.tick >= std::max(first, extent_->first) && row_.tick <= extent_->last) return &row_;
+    if (row_.tick >= std::max(first, extent_->first)) return &row_;
   }
 }
 

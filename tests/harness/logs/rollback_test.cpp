@@ -25,6 +25,16 @@ TEST_F(LogRollback, OneTickMayBeLoggedAgainAtOnce) {
   EXPECT_EQ(notes_, "b: 1 tick was logged again after a rollback");
 }
 
+TEST_F(LogRollback, ATickThatIsLoggedAgainAtOnceMayGainAndLoseSomeEntities) {
+  const std::string guess = "tick,id,hp\n1,1,6\n1,2,6\n1,3,6\n";
+  for (const std::string rows : {"1,1,5\n1,3,5\n", "1,1,5\n1,2,5\n1,3,5\n1,4,5\n", "1,1,5\n1,4,5\n1,2,5\n"})
+    EXPECT_EQ(diff("tick,id,hp\n" + rows, guess + rows), "agree on 1..1");
+  EXPECT_THAT(diff_with_itself(guess + "1,1,5\n1,4,5\n1,5,5\n"), StartsWith("error: a:5: duplicate id"));
+  const std::string wide = "{\"tick\":1,\"id\":1,\"A\":{},\"B\":{},\"C\":{}}\n";
+  EXPECT_THAT(diff_with_itself(wide + "{\"tick\":1,\"id\":2,\"A\":{}}\n" + wide),
+              StartsWith("error: a:3: duplicate id"));
+}
+
 TEST_F(LogRollback, ALogThatEndsDuringOneSaysSo) {
   EXPECT_EQ(diff("tick,hash\n1,a1\n2,a2\n3,a3\n", "tick,hash\n1,a1\n2,b2\n3,b3\n2,a2\n"), "tick 3: a3 vs b3");
   EXPECT_THAT(notes_, HasSubstr("b: it ends during a rollback, so the ticks after 2 may be stale"));

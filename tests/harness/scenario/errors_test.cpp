@@ -227,6 +227,15 @@ TEST(ScenarioLimits, AHugeFileIsRefusedInLittleMemory) {
   EXPECT_THAT(refusal([] { return load_scenario("/dev/zero", {}); }), testing::HasSubstr("is larger than"));
 }
 
+TEST(ScenarioLimits, ATraceCannotClaimAListOfAnyLength) {
+  Scenario scenario =
+      load_body("[[spawn]]\ntick = 0\nPath = [{ x = 1 }, {}]\n[[spawn]]\ntick = 1\nPath = []");
+  scenario.edits[0].components[0].fields.pop_back();
+  scenario.edits[1].components[0].fields = {{std::string(kListLength), {UINT64_MAX}}};
+  EXPECT_THAT(refusal([&] { resolve_scenario(scenario, game_schema(), {}); }),
+              testing::EndsWith("the scenario's lists have more than 6000000 values"));
+}
+
 TEST(ScenarioLimits, SmallFilesCannotGrowWithoutBound) {
   const MemoryCap cap;
   expect_refused(head("[[spawn]]\ntick = 0\n"),

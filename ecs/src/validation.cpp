@@ -8,6 +8,8 @@
 namespace sametick::detail {
 namespace {
 
+constexpr std::int64_t kStepsAtOnceMax = 65536;
+
 const Column& saved_column(const Image& image, const Table& table) { return image.find(table.name)->column; }
 
 template <class T>
@@ -46,6 +48,23 @@ void validate_allocator(const Image& image, const Storage& storage) {
 
 bool valid_time(std::int64_t time) { return time >= 0 && time <= kTimeMax; }
 
+// Whether the time that is handed to a group in one go would keep it stepping for hours. What this world is
+// set up for, or has reached by itself, is no flood.
+bool is_flooded(const Image& image, const Storage& storage, const Node& group) {
+  const auto floods = [&](std::int64_t time, std::int64_t usual) {
+    return time > usual && time / group.spec.rate.step.count() > kStepsAtOnceMax;
+  };
+  for (const Node* above = group.parent; above != nullptr; above = above->parent) {
+    if (above->pace == nullptr) continue;
+    const Pacing& rate = above->spec.rate;
+    if (rate.mode == Pacing::Mode::Fixed || rate.mode == Pacing::Mode::OneStep) return false;
+    const std::int64_t usual = std::max(rate.step.count(), read_own<Pace>(*above->pace).backlog);
+    if (floods(saved_value<Pace>(image, *above->pace).backlog / rate.runs, usual)) return true;
+  }
+  const Table& clock = storage.scheduler->clock_table();
+  return floods(saved_value<Clock>(image, clock).step, read_own<Clock>(clock).step);
+}
+
 void validate_node(const Image& image, const Storage& storage, const Node& node) {
   if (node.pace != nullptr) {
     const auto& pace = saved_value<Pace>(image, *node.pace);
@@ -56,6 +75,10 @@ void validate_node(const Image& image, const Storage& storage, const Node& node)
         unlimited && pace.backlog >= std::max(rate.step.count(), read_own<Pace>(*node.pace).backlog + 1);
     if (!valid_time(pace.backlog) || !valid_time(pace.elapsed) || behind)
       refuse_snapshot("group " + node.name() + " has an impossible time");
+    if (unlimited && is_flooded(image, storage, node)) {
+      refuse_snapshot("group " + node.name() + " would take more than " + std::to_string(kStepsAtOnceMax) +
+                      " steps in one tick");
+    }
   }
   if (node.queue != nullptr) {
     const auto& queue = saved_value<RawBuffer>(image, *node.queue);

@@ -117,6 +117,30 @@ TEST_F(Snapshots, WrongBytesWithARightChecksumAreRefusedOrGiveASoundWorld) {
   EXPECT_GT(accepted, 100);
 }
 
+TEST_F(Snapshots, ATimeThatWouldKeepAGroupSteppingForHoursIsRefused) {
+  for (World* each : {&world, &other}) {
+    each->group("Seldom").rate(Rate::variable(24h));
+    each->group("Often").rate(Rate::fixed(1s)).in("Seldom");
+  }
+  world.set_step(12h);
+  world.tick();
+  world.set_step(10h);
+  world.tick();
+  EXPECT_EQ(other.decode(state_of(world)).tick(), 2U);
+
+  Bytes forged = state_of(world);
+  const Duration backlog = 22h;
+  const Duration years = 100'000h;
+  const auto place = std::ranges::search(forged, std::as_bytes(std::span(&backlog, 1)));
+  std::memcpy(place.data(), &years, sizeof years);
+  reseal(forged);
+  EXPECT_REFUSED(other.decode(forged), "group Often would take more than 65536 steps");
+
+  world.set_step(20h);
+  EXPECT_REFUSED(other.decode(state_of(world)), "group Often would take more than 65536 steps");
+  EXPECT_EQ(world.decode(state_of(world)).tick(), 2U);
+}
+
 TEST_F(Snapshots, AWorldThatWasSetUpDifferentlyRefusesThemAndStaysWhole) {
   begin_with(10);
   World bare;

@@ -13,14 +13,14 @@ from wire import H, low32
 ROOT = Path(__file__).resolve().parents[2]
 SOUND = ROOT / "tests/harness/trace/version1-dense.trace"
 # Every constant of these files is a limit of some input.
-SOURCES = ["scenario/limits.hpp", "trace/limits.hpp", "state/schema_rules.hpp", "trace/logs/log_file.hpp",
-           "report/json_in.cpp"]
+SOURCES = ["harness/scenario/limits.hpp", "harness/trace/limits.hpp", "harness/state/schema_rules.hpp",
+           "harness/trace/logs/log_file.hpp", "harness/report/json_in.cpp", "ecs/src/validation.cpp"]
 
 
 def limits_in_source() -> dict[str, int]:
     limits = {}
     for source in SOURCES:
-        text = (ROOT / "harness" / source).read_text()
+        text = (ROOT / source).read_text()
         for name, value in re.findall(r"constexpr \S+ (k\w+Max) = ([^;]+);", text):
             number, _, shift = re.sub(r"std::\w+|[{}']", "", value).partition("<<")
             limits[name] = int(number) << int(shift or 0)

@@ -46,9 +46,17 @@ void follow(const Link& link, Lookup<const Age> ages, Single<Score> score, Chang
   if (ages.contains(link.to)) ++score->points;
 }
 
+int slow_steps = 0;  // In this tick.
+
+void tick(World& world) {
+  slow_steps = 0;
+  world.tick();
+}
+
 void mourn(EventReader<Died> died, State<Item> last, Commands commands) {
+  claim(++slow_steps < 70'000, "a tick comes to an end");
   for (const Died& each : died) last->kind = each.age;
-  commands.add(commands.spawn(Mark{}), Link{commands.spawn(Age{})});
+  if (slow_steps < 3) commands.add(commands.spawn(Mark{}), Link{commands.spawn(Age{})});
 }
 
 // It has every kind of state, with commands and events that wait from one tick to the next.
@@ -63,7 +71,7 @@ void set_up(World& world) {
   world.system("Mourn", mourn).in("Slow").commands_at_begin_of("Slow");
   for (int i = 0; i < 4; ++i) world.spawn(Age{static_cast<std::uint8_t>(25 * i)});
   world.latch().hold("fire", 1);
-  for (int i = 0; i < 3; ++i) world.tick();
+  for (int i = 0; i < 3; ++i) tick(world);
 }
 
 Bytes sealed(std::string_view input) {
@@ -85,7 +93,7 @@ std::string unsealed(const Bytes& bytes) {
 
 // None if the world refuses to go on, as it does once a forged clock runs out.
 std::optional<Bytes> future_of(World& world) try {
-  for (int i = 0; i < 3; ++i) world.tick();
+  for (int i = 0; i < 3; ++i) tick(world);
   world.destroy(world.spawn(Age{}));
   return world.save().encode();
 } catch (const WorldError&) {
@@ -122,7 +130,7 @@ std::vector<std::string> seeds() {
   std::vector<std::string> inputs;
   for (int i = 0; i < 4; ++i) {
     world.set_paused(i == 3);
-    world.tick();
+    tick(world);
     inputs.push_back(unsealed(world.save().encode()));
     inputs.push_back(unsealed(world.save().encode_delta(base)));
   }

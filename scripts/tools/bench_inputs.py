@@ -93,8 +93,8 @@ def long_script(tables: int) -> Command:
 def traces(ticks: int, entities: int) -> Command:
     paths = ["a.trace", "b.trace"]
     last_edit = f"[[spawn]]\ntick = {ticks}\nPosition = {{}}"
-    for path, tables in zip(paths, ([], [last_edit])):
-        source = scenario(ticks, entities, tables)
+    for path, table in zip(paths, ("", last_edit)):
+        source = scenario(ticks, entities, [table])
         subprocess.check_output([PROGRAM, "record", source, "--detail", "state", "-o", path])
     return Command(["diff", *paths], 1, f"tick {ticks}")
 

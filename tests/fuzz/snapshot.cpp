@@ -56,7 +56,9 @@ void tick(World& world) {
 void mourn(EventReader<Died> died, State<Item> last, Commands commands) {
   claim(++slow_steps < 70'000, "a tick comes to an end");
   for (const Died& each : died) last->kind = each.age;
-  if (slow_steps < 3) commands.add(commands.spawn(Mark{}), Link{commands.spawn(Age{})});
+  if (slow_steps > 2) return;
+  const Entity follower = commands.spawn(Mark{});
+  commands.add(follower, Link{commands.spawn(Age{})});
 }
 
 // It has every kind of state, with commands and events that wait from one tick to the next.

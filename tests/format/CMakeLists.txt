@@ -8,6 +8,7 @@ function(sametick_format_test name script)
 endfunction()
 
 sametick_format_test(AnotherReaderAgrees test_reader.py)
+sametick_format_test(FilesAsPeopleSaveThem test_saved.py)
 sametick_format_test(ThePageStatesEveryLimit test_limits.py Page)
 if(NOT SAMETICK_SANITIZE)  # Sanitizers reserve terabytes.
   sametick_format_test(RefusalsUnderAMemoryCap test_limits.py UnderAMemoryCap)

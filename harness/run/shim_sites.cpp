@@ -56,6 +56,7 @@ std::vector<std::string> ask_addr2line(const std::string& module, const std::str
 struct Frame {
   std::string module;
   std::uintptr_t offset = 0;
+  bool may_be_misnamed = false;  // In a stripped library, addr2line gives the nearest exported name.
   bool is_answered = false;
   std::vector<std::string> places;
 
@@ -68,6 +69,7 @@ struct Frame {
     const std::string line = location.substr(0, location.find(" (discriminator"));
     if (line.starts_with("??") || line.ends_with(":?") || line.ends_with(":0")) {
       const std::string name = function.substr(0, function.find_first_of("<("));
+      if (may_be_misnamed) return places.push_back(raw_place());
       if (name.find("std::") != std::string::npos) return;
       places.push_back(function == "??" ? raw_place() : fmt::format("{}, in {}", raw_place(), name));
     } else if (!is_system_header(line)) {
@@ -87,7 +89,8 @@ Frame frame_at(std::uintptr_t return_address) {
   const bool is_program = *module->l_name == '\0';
   return {
       .module = is_program ? std::filesystem::read_symlink("/proc/self/exe", error).string() : module->l_name,
-      .offset = return_address - 1 - module->l_addr};
+      .offset = return_address - 1 - module->l_addr,
+      .may_be_misnamed = !is_program && info.dli_sname == nullptr};
 }
 
 // Each answer is the address, then a function and a location for each level of inlining.

@@ -31,6 +31,7 @@ constexpr std::size_t kReleasedSlotBytes = 256 << 10;  // From this size, an idl
 constexpr std::size_t kFilledBytesMax = 32 << 20;  // Allocators take larger blocks from the system, zeroed.
 constexpr std::size_t kMarginBytes = 16;  // Filled, on both sides: a read just outside finds the fill.
 constexpr std::size_t kSealedBytesMax = 1024;
+constexpr std::size_t kTurnCounters = 251;
 constexpr std::size_t kClasses = 256;
 
 enum class Use : std::uint16_t { kLive = 0xA11C, kFreed = 0xF4EE };
@@ -70,6 +71,7 @@ struct Pool {
   Queue quarantine;
   std::size_t quarantined_bytes = 0;
   Queue idle[kClasses];
+  std::uint8_t slots_cut[kTurnCounters] = {};  // By exact size, which tends to tell types apart.
   std::uint64_t draws = 0;
   std::size_t mapping_offset = 0;
 };
@@ -131,14 +133,29 @@ bool extend(std::size_t lane, std::size_t wanted) {
   return given == place;
 }
 
-char* cut_slot(std::size_t pool, std::size_t bytes) {
+// A small hash set of pointers keeps the order of insertion, unless some of them share a bucket and some do
+// not. So varied slots lie in just two of the 13 buckets that libstdc++'s starts with.
+std::size_t gap_to_bucket(std::size_t lane, std::size_t distance, std::size_t bytes, std::uint64_t choice) {
+  constexpr std::size_t kBuckets = 13;
+  std::size_t gap = 0;
+  while (reinterpret_cast<std::uintptr_t>(lane_address(lane, distance + gap, bytes)) % kBuckets != choice % 2)
+    gap += kPlainAlignment;
+  return gap;
+}
+
+char* cut_slot(std::size_t pool, std::size_t bytes, std::size_t block_size) {
   const std::uint64_t chance = settings.heap_order == Order::kScrambled ? draw(pool) : 0;
   const std::size_t row = settings.heap_order == Order::kDescending ? kRows - 1 : chance % kRows;
   const std::size_t lane = row == kRows - 1 ? kLanes - 1 - pool : row * kPools + pool;
   std::size_t& used = lanes[lane].used;
   // Reads somewhat beyond a block stay within mapped memory, as they do with other allocators.
   constexpr std::size_t kEdgeBytes = 64 << 10;
-  const std::size_t gap = used == 0 ? kEdgeBytes + (chance >> 8) % 32768 * 16 : (chance >> 8) % 16 * 16;
+  std::size_t gap = used == 0 ? kEdgeBytes + (chance >> 8) % 32768 * 16 : (chance >> 8) % 16 * 16;
+  if (settings.heap_order != Order::kAscending) {
+    const bool takes_turns = settings.heap_order == Order::kDescending;
+    gap += gap_to_bucket(lane, used + gap, bytes,
+                         takes_turns ? pools[pool].slots_cut[block_size % kTurnCounters]++ : chance >> 32);
+  }
   if (!extend(lane, used + gap + bytes + kEdgeBytes)) return nullptr;
   used += gap + bytes;
   return lane_address(lane, used - bytes, bytes);
@@ -242,7 +259,7 @@ void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
 
   lock_heap();
   Header* used = pools[pool].idle[size_class].pop();
-  char* slot = used != nullptr ? used->slot() : cut_slot(pool, bytes);
+  char* slot = used != nullptr ? used->slot() : cut_slot(pool, bytes, size);
   const std::uint64_t chance = chance_for(settings.fresh_fill, pool);
   unlock_heap();
   if (slot == nullptr) return nullptr;

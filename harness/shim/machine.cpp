@@ -48,10 +48,10 @@ void note_variable(std::string_view name) {
   if (name.starts_with("GLIBC") || name.starts_with("SAMETICK_") || is_aside()) return;
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   const Locked locked(mutex);
-  const std::size_t size = std::min(name.size(), sizeof usage.variables[0] - 1);
+  name.remove_suffix(name.size() - std::min(name.size(), sizeof usage.variables[0] - 1));
   for (char* known : usage.variables) {
-    if (*known == '\0') std::memcpy(known, name.data(), size);
-    if (known == std::string_view(name.data(), size)) return;
+    if (*known == '\0') std::copy(name.begin(), name.end(), known);
+    if (known == name) return;
   }
 }
 

@@ -107,6 +107,11 @@ class Pinning(Project):
                     digests.add(self.ask("record", self.write(game), "-o", "game.trace")[1]["digest"])
                 self.assertEqual(len(digests), 1)
 
+    def test_a_small_hash_set_shows_on_every_seed(self) -> None:
+        game = self.write("address-hash-set-of-three")
+        answer = self.ask("verify", game, "--checks", "address", "--seeds", "1..5")[1]
+        self.assertEqual([scenario["causes"] for scenario in answer["scenarios"]], [["address"]] * 5)
+
     def test_a_stack_fault_shows_without_phases(self) -> None:
         scenario = self.verify(self.write("memory-stack-float", "phases = false\n"))[1]
         self.assertEqual(scenario["causes"], ["memory"])
@@ -163,6 +168,11 @@ class Loading(Project):
 
     def test_an_own_malloc(self) -> None:
         self.assert_skipped(["memory", "address"], "its own malloc", program=GAMES.with_name("shim-games-own-malloc"))
+
+    def test_a_program_that_the_system_gave_no_loader(self) -> None:
+        """Started through ld.so, a program looks to itself as a static one does."""
+        loader = re.findall(r"/\S*/ld-\S+", subprocess.check_output(["ldd", GAMES], text=True))[0]
+        self.assert_skipped(SHIM_CHECKS, "linked statically", "--exec", f"{loader} {GAMES}")
 
     def test_an_emulator(self) -> None:
         emulator = shutil.which(f"qemu-{platform.machine()}")

@@ -160,6 +160,9 @@ GAME("memory-stack-of-a-thread", "local variable") {
 }
 
 GAME("address-set-of-two", "heap objects") { return order_in<std::set<Unit*>>(2); }
+GAME("address-hash-set-of-three", "heap objects") {
+  return match.tick == 1 ? order_in<std::unordered_set<Unit*>>(3) : 0;
+}
 GAME("address-hash-set-of-four", "heap objects") { return order_in<std::unordered_set<Unit*>>(4); }
 
 GAME("address-tie-between-sizes", "heap objects") {

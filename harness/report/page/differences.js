@@ -56,6 +56,7 @@ function searchOver(differences) {
     return [
       each.entity ?? "global",
       each.entity_text,
+      each.entity_text?.split("v")[0],
       name,
       name.replace(/\[\d+\]/g, ""),
       each.a,
@@ -128,9 +129,7 @@ export function differencesCard(view, divergence, select) {
   const hint =
     `At tick ${divergence.values_tick ?? divergence.tick}` +
     (entities > 0 ? `, ${counted(entities, "entity differs", "entities differ")}.` : ".") +
-    (isCut
-      ? ` Only the first ${grouped(differences.length)} differences are listed and searched.`
-      : "");
+    (isCut ? ` Only the first ${grouped(differences.length)} differences are listed and searched.` : "");
   return card(
     "differences",
     "Field differences",
@@ -139,7 +138,14 @@ export function differencesCard(view, divergence, select) {
     element("div", { class: "chips" }, ...chips),
     scrollingTable(
       "Field differences",
-      ["entity", "field", view.name_a, view.name_b, "ULPs apart", "value before"],
+      [
+        "entity",
+        "field",
+        view.name_a,
+        view.name_b,
+        differences.some((each) => each.ulps) ? "ULPs apart" : "",
+        differences.some((each) => each.before) ? "value before" : "",
+      ],
       body,
     ),
     more,

@@ -5,7 +5,7 @@ import { button, byId, card, counted, element } from "./dom.js";
 import { findingCard, remarkList } from "./finding.js";
 import { gridCard } from "./grid.js";
 import { EntityMap } from "./map.js";
-import { scheduleCard } from "./schedule.js";
+import { revealGuilty, scheduleCard } from "./schedule.js";
 import { Scrubber, timelineCard } from "./timeline.js";
 
 /** @type {PageData} */
@@ -61,6 +61,7 @@ function showView(index) {
       sideBySide(scheduleCard(view), view.costs.length > 0 && costsCard(view.costs)),
     ),
   );
+  revealGuilty();
   document
     .querySelectorAll("#failures button")
     .forEach((each, at) => each.setAttribute("aria-pressed", String(at === index)));

@@ -34,6 +34,17 @@ function boundsOf(points) {
   };
 }
 
+/**
+ * An id as the table writes it: "17v2" for slot 17 in generation 2, if this simulation's ids are of that kind.
+ * @param {string} entity
+ * @param {Difference[]} differences
+ */
+function entityText(entity, differences) {
+  const generation = BigInt(entity) >> 32n;
+  const hasGenerations = differences.some((each) => each.entity_text?.includes("v"));
+  return hasGenerations && generation > 0n ? `${BigInt.asUintN(32, BigInt(entity))}v${generation}` : entity;
+}
+
 export class EntityMap {
   /**
    * @param {Frame[]} frames
@@ -201,7 +212,9 @@ export class EntityMap {
         ? `is at ${places[0]} in both`
         : `is at ${places.join(" vs ")}`;
     this.readout.textContent =
-      this.selected === undefined ? summary : `${summary} Entity ${this.selected} ${where}.`;
+      this.selected === undefined
+        ? summary
+        : `${summary} Entity ${entityText(this.selected, this.view.divergence?.differences ?? [])} ${where}.`;
     this.canvas.setAttribute("aria-label", summary);
   }
 }

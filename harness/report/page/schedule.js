@@ -25,7 +25,7 @@ function phaseLine(phase, { divergence, systems, phases }) {
   const differing = divergence?.components ?? [];
   const after = phase.after?.map((index) => phases[index]?.name).join(", ");
   const traits = [
-    phase.per_frame && "per frame",
+    phase.per_frame && !phase.rate && "each frame",
     phase.presentation && "presentation",
     phase.is_hook && "hook",
     phase.rate,
@@ -49,6 +49,13 @@ function phaseLine(phase, { divergence, systems, phases }) {
   );
 }
 
+/** Scrolls a long schedule, and not the page, to the guilty system. */
+export function revealGuilty() {
+  const guilty = document.querySelector("#schedule .guilty");
+  const box = guilty?.closest(".scroll");
+  if (guilty instanceof HTMLElement && box) box.scrollTop = guilty.offsetTop - box.clientHeight / 2;
+}
+
 /** @param {View} view */
 export function scheduleCard(view) {
   const root = element("ol");
@@ -60,6 +67,9 @@ export function scheduleCard(view) {
     (members[phase.group] ?? root).append(item);
     if (phase.is_group) members[index] = item.appendChild(element("ol"));
   });
+  for (const list of members.filter(Boolean).reverse()) {
+    if (list.childElementCount === 0) list.parentElement?.remove();
+  }
   if (root.childElementCount === 0) return null;
   return card(
     "schedule",

@@ -72,6 +72,7 @@ def check_bench(tab: Chromium) -> None:
 
 def check_large(tab: Chromium) -> None:
     assert "100,000 entities differ. Only the first" in tab.text("#differences .hint")
+    assert "more are not in this page" in tab.text("#matches")
     assert tab.count("*") < 3000, "the size of the document must not follow the entities"
     tab.press("/")
     tab.type("1017")

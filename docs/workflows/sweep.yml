@@ -57,7 +57,9 @@ jobs:
         with:
           merge-multiple: true
       - run: tar -xf program.tar && apt-get update && echo "$LIBRARIES" | xargs apt-get install -y
-      - run: build/bin/sametick merge shards/*.json --html sweep.html --markdown "$GITHUB_STEP_SUMMARY"
+      - run: build/bin/sametick merge shards/*.json --html sweep.html --markdown sweep.md
+      - if: ${{ !cancelled() }}
+        run: cat sweep.md >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

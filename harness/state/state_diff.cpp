@@ -191,7 +191,10 @@ class ComponentDiff {
     return FieldItems{old.type, row->fields[*index]};
   }
 
-  [[nodiscard]] bool has_room() const { return out_.first.size() < options_.limit; }
+  // One component that differs everywhere must not crowd out all sight of the others.
+  [[nodiscard]] bool has_room() const {
+    return out_.first.size() < std::max(options_.limit, listed_earlier_ + options_.limit / 20);
+  }
 
   FieldDifference& report(std::string field, Cell a, Cell b) {
     FieldDifference difference{
@@ -224,6 +227,7 @@ class ComponentDiff {
   const DiffOptions& options_;
   StateDiff& out_;
   std::vector<std::uint64_t>& entities_;
+  const std::size_t listed_earlier_ = out_.first.size();
   std::vector<FieldPair> pairs_;
   std::uint64_t whole_rows_ = 0;
   std::uint64_t list_lengths_ = 0;

@@ -35,7 +35,7 @@ struct FieldCount {
 };
 
 struct StateDiff {
-  std::vector<FieldDifference> first;  // At most `limit`.
+  std::vector<FieldDifference> first;  // At most `limit`, then a twentieth of it for each component.
   std::vector<FieldCount> counts;      // Of everything that differs, in the same order.
   std::uint64_t entities = 0;          // Distinct entities that differ.
   [[nodiscard]] bool empty() const { return counts.empty(); }

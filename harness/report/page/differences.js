@@ -129,7 +129,7 @@ export function differencesCard(view, divergence, select) {
   const hint =
     `At tick ${divergence.values_tick ?? divergence.tick}` +
     (entities > 0 ? `, ${counted(entities, "entity differs", "entities differ")}.` : ".") +
-    (isCut ? ` Only the first ${grouped(differences.length)} differences are listed and searched.` : "");
+    (isCut ? " Only the first differences of each component are listed and searched." : "");
   return card(
     "differences",
     "Field differences",

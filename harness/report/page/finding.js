@@ -53,7 +53,7 @@ export function findingCard(view) {
       " ",
       ...withCode(view.headline),
     ),
-    view.evidence.length > 0 && element("pre", { tabindex: "0" }, view.evidence.join("\n")),
+    view.evidence.length > 0 && element("pre", {}, view.evidence.join("\n")),
     view.remarks.length > 0 && remarkList(view.remarks),
   );
 }

@@ -169,12 +169,13 @@ export class EntityMap {
     const paths = {
       same: new Path2D(),
       link: new Path2D(),
-      a: new Path2D(),
       b: new Path2D(),
+      a: new Path2D(),
       selected: new Path2D(),
     };
     const project = this.projection();
-    const size = points.length > 400 && this.zoom < 4 ? 1.7 : 2.8;
+    const isCrowded = points.length > 400 && this.zoom < 4;
+    const size = isCrowded ? 1.2 : 2.8;
     const circle = (
       /** @type {Path2D} */ path,
       /** @type {Place} */ [x, y],
@@ -186,8 +187,8 @@ export class EntityMap {
     for (const point of points) {
       const [a, b] = placesOf(point).map((place) => place && project(place));
       if (a) circle(point[1] ? paths.a : paths.same, a, size);
-      if (b && point[1]) circle(paths.b, b, size + 2);
-      if (a && b && point[1]) {
+      if (b && point[1]) circle(paths.b, b, size * 1.75);
+      if (a && b && point[1] && (!isCrowded || point[0] === this.selected)) {
         paths.link.moveTo(...a);
         paths.link.lineTo(...b);
       }

@@ -81,6 +81,16 @@ TEST(StateDiff, NamesRowsLengthsItemsAndGlobals) {
   EXPECT_EQ(counted.counts.at(0).entities, 3U);
 }
 
+TEST(StateDiff, ListsSomeOfEachComponentBeyondTheLimit) {
+  const Schema schema{.components = {{"A"}, {"B"}}};
+  ModelRows rows;
+  for (std::uint64_t id = 0; id < 30; ++id) rows[id] = {};
+  const std::vector<std::string> lines =
+      lines_of(diff_of(schema, {{"A", rows}, {"B", rows}}, schema, {}, {.limit = 20}));
+  EXPECT_EQ(lines.size(), 21U);
+  EXPECT_EQ(lines.back(), "0 B present vs absent");
+}
+
 TEST(StateDiff, SpellsEntitiesWithTheirGenerations) {
   const Component generation{.name = "Slot", .fields = {{"generation", Type::kU32}}, .generations = true};
   const Schema schema{.components = {generation, {"Tag"}}, .dense_ids = true};

@@ -66,11 +66,13 @@ function spreadLane(name, spread, most, scrubber) {
     count === undefined ? "agrees" : count === 0 ? "differs" : grouped(count);
   const slots = spread.map(({ tick }, index) => {
     const count = counts[index];
-    const share = Math.log1p(count || 1) / Math.log1p(most);
+    const lastCounted = counts.slice(0, index + 1).findLast(Boolean) ?? 1;
+    const share = Math.log1p(lastCounted) / Math.log1p(most);
     const slot = element(
       "span",
       { title: `tick ${tick}: ${words(count)}` },
-      count !== undefined && element("i", { style: `height: ${15 + 85 * share}%` }),
+      count !== undefined &&
+        element("i", { class: count ? "" : "uncounted", style: `height: ${15 + 85 * share}%` }),
     );
     slot.addEventListener("click", () => scrubber.moveTo(scrubber.ticks.indexOf(tick)));
     return slot;
@@ -104,7 +106,9 @@ export function timelineCard(spread, scrubber) {
   const most = all.reduce((largest, each) => Math.max(largest, each[1]), 1);
   const stride = Math.ceil(spread.length / TICK_LABELS);
   const labels = spread.map(({ tick }, index) => element("span", {}, index % stride === 0 && String(tick)));
-  const hint = `It reaches ${counted(names.length, "component", "components")}. Bars count the entities that differ, on a log scale; later ticks are sampled more thinly.`;
+  const hint =
+    `It reaches ${counted(names.length, "component", "components")}. Bars count the entities that differ, on a log scale; later ticks are sampled more thinly.` +
+    (all.some((each) => each[1] === 0) ? " A hollow bar differs, but has no state to count from." : "");
   return card(
     "timeline",
     "How it spreads",

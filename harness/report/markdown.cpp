@@ -87,8 +87,8 @@ class Excerpt {
 // Errors first and warnings last, as there may not be room for all.
 std::string remarks_block(const SuiteResult& result, const Tally& tally) {
   std::vector<Remark> remarks = suite_remarks(result, tally);
-  std::stable_partition(remarks.begin(), remarks.end(),
-                        [](const Remark& remark) { return remark.label == "error"; });
+  const auto is_error = [](const Remark& remark) { return remark.label == "error"; };
+  std::rotate(remarks.begin(), std::find_if(remarks.begin(), remarks.end(), is_error), remarks.end());
   for (Remark& warning : suite_warnings(tally)) remarks.push_back(std::move(warning));
   Excerpt lines(kRemarksBytesMax);
   for (const std::string& line : split(remarks_text(remarks), '\n')) lines.add(line + "\n");

@@ -189,6 +189,7 @@ std::vector<Remark> suite_remarks(const SuiteResult& suite, const Tally& tally) 
 
 std::vector<Remark> scenario_remarks(const ScenarioTally& scenario) {
   std::vector<Remark> remarks;
+  remarks.reserve(scenario.warnings.size());
   for (const std::string& warning : scenario.warnings) remarks.push_back({"warning", printable(warning)});
   add_waivers(scenario, remarks);
   if (!scenario.left_out.empty()) remarks.push_back({"local", printable(left_out_text(scenario))});

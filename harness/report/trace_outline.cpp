@@ -99,9 +99,9 @@ std::string tick_line(const TraceHeader& header, const TickRecord& record) {
 
 std::string items_in_words(const Field& field, std::string_view items) {
   if (is_string(field.type)) return literal_toml(std::string(items), field.type);
-  std::vector<std::string> texts;
-  for (std::size_t item = 0; item < items.size() / item_bytes(field.type); ++item)
-    texts.push_back(item_text(field.type, item_bits(field.type, items, item)));
+  std::vector<std::string> texts(items.size() / item_bytes(field.type));
+  for (std::size_t item = 0; item < texts.size(); ++item)
+    texts[item] = item_text(field.type, item_bits(field.type, items, item));
   return field.count == 1 || field.optional ? join(texts, "") : "[" + join(texts, ", ") + "]";
 }
 

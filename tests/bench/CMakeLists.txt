@@ -1,12 +1,24 @@
 find_package(benchmark CONFIG REQUIRED)
 find_package(box2d CONFIG REQUIRED)
+find_path(SAMETICK_ENTT_INCLUDE entt/entt.hpp HINTS ${PROJECT_BINARY_DIR}/entt/include
+  DOC "EnTT's headers, to measure beside. scripts/bench installs them")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT sources)
-  return()
-endif()
+list(FILTER sources EXCLUDE REGEX "/entt.cpp$")
 add_executable(sametick-bench ${sources})
 sametick_target(sametick-bench)
 set_target_properties(sametick-bench PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(sametick-bench PRIVATE
-  $<TARGET_NAME_IF_EXISTS:sametick::harness> sametick::c sametick_result box2d::box2d benchmark::benchmark_main)
+target_include_directories(sametick-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/scenarios)
+target_link_libraries(sametick-bench PRIVATE sametick::harness sametick_result box2d::box2d benchmark::benchmark_main)
+set_property(SOURCE arrays.cpp PROPERTY COMPILE_DEFINITIONS
+  SAMETICK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+if(SAMETICK_ENTT_INCLUDE)
+  target_sources(sametick-bench PRIVATE entt.cpp)
+  target_include_directories(sametick-bench SYSTEM PRIVATE ${SAMETICK_ENTT_INCLUDE})
+  # EnTT is up to twice as fast with higher inlining limits. The cases beside it get the same.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set_source_files_properties(entt.cpp arrays.cpp runtime.cpp PROPERTIES COMPILE_OPTIONS
+      "--param=max-inline-insns-auto=200;--param=max-inline-insns-single=1000;--param=inline-unit-growth=1000")
+  endif()
+endif()

@@ -2,10 +2,19 @@
 
 #include <string>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "state/hash.hpp"
 
 namespace sametick::harness {
 namespace {
+
+// As hash_bytes, with no call and no choice of a size class: these are hashed for every page.
+template <class T>
+[[gnu::flatten]] std::uint64_t hash_fixed(const T& value) {
+  return XXH3_64bits(&value, sizeof value);
+}
 
 std::uint64_t hash_unless_empty(std::string_view bytes) {
   constexpr std::uint64_t kHashOfNothing = 0x2D06800538D394C2;
@@ -14,7 +23,7 @@ std::uint64_t hash_unless_empty(std::string_view bytes) {
 
 std::uint64_t hash_masks(const SlotMask& present, const SlotMask& enabled) {
   const SlotMask both[] = {present, enabled};
-  return hash_bytes(bytes_of(both, 2));
+  return hash_fixed(both);
 }
 
 }  // namespace
@@ -25,7 +34,7 @@ std::uint64_t digest_of_page(std::uint64_t number, const SlotMask& present, cons
   const std::uint64_t words[] = {number, enabled.full() ? full_masks : hash_masks(present, enabled),
                                  hash_unless_empty(bytes.ids), hash_unless_empty(bytes.rows),
                                  hash_unless_empty(bytes.items)};
-  return hash_bytes(bytes_of(&words));
+  return hash_fixed(words);
 }
 
 std::uint64_t digest_of_page(const Page& page, const RowLayout& layout, Scratch& scratch) {

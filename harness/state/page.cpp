@@ -15,9 +15,14 @@ SlotMask SlotMask::first(std::size_t count) {
 
 std::size_t SlotMask::count() const {
   if (full()) return kPageRows;
-  std::size_t total = 0;
-  for (const std::uint64_t word : words) total += static_cast<std::size_t>(std::popcount(word));
-  return total;
+  // Without the instruction, which x86-64 does not promise, std::popcount is a call for each word.
+  std::uint64_t in_bytes = 0;
+  for (std::uint64_t word : words) {
+    word -= word >> 1 & 0x5555'5555'5555'5555;
+    word = (word & 0x3333'3333'3333'3333) + (word >> 2 & 0x3333'3333'3333'3333);
+    in_bytes += (word + (word >> 4)) & 0x0F0F'0F0F'0F0F'0F0F;
+  }
+  return in_bytes * 0x0101'0101'0101'0101 >> 56;
 }
 
 std::size_t SlotMask::end() const {

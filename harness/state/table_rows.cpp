@@ -20,41 +20,66 @@ struct StridedCopy {
   char* to;
   std::size_t to_stride;
   std::size_t bytes;
-  std::size_t count;
 };
 
 // Copies from kMove to 2 * kMove bytes of each row in one or two moves, which may overlap.
-template <std::size_t kMove, class RowAt>
-void copy_in_moves(const StridedCopy copy, RowAt row_at) {
-  char* to = copy.to;
+template <std::size_t kMove, class Rows>
+void copy_in_moves(const StridedCopy copy, Rows rows) {
   const std::size_t tail = copy.bytes - kMove;
   if (tail == 0) {
-    for (std::size_t i = 0; i < copy.count; ++i, to += copy.to_stride) {
-      std::memcpy(to, copy.from + row_at(i) * copy.from_stride, kMove);
+    return rows([=](std::size_t from, std::size_t to) {
+      std::memcpy(copy.to + to * copy.to_stride, copy.from + from * copy.from_stride, kMove);
+    });
+  }
+  rows([=](std::size_t from, std::size_t to) {
+    std::memcpy(copy.to + to * copy.to_stride, copy.from + from * copy.from_stride, kMove);
+    std::memcpy(copy.to + to * copy.to_stride + tail, copy.from + from * copy.from_stride + tail, kMove);
+  });
+}
+
+// `rows(visit)` calls visit(from, to) with the two numbers of each row to copy.
+template <class Rows>
+[[gnu::flatten]] void copy_strided(const StridedCopy& copy, Rows rows) {
+  if (copy.bytes < 2) return copy_in_moves<1>(copy, rows);
+  if (copy.bytes < 4) return copy_in_moves<2>(copy, rows);
+  if (copy.bytes < 8) return copy_in_moves<4>(copy, rows);
+  if (copy.bytes < 16) return copy_in_moves<8>(copy, rows);
+  if (copy.bytes <= 32) return copy_in_moves<16>(copy, rows);
+  if (copy.bytes <= 64) return copy_in_moves<32>(copy, rows);
+  rows([&](std::size_t from, std::size_t to) {
+    std::memcpy(copy.to + to * copy.to_stride, copy.from + from * copy.from_stride, copy.bytes);
+  });
+}
+
+auto first_rows(std::size_t count) {
+  return [count](auto visit) {
+    std::size_t row = 0;
+    // A row takes less time than a turn of the loop does.
+    for (; row + 4 <= count; row += 4) {
+      visit(row, row);
+      visit(row + 1, row + 1);
+      visit(row + 2, row + 2);
+      visit(row + 3, row + 3);
     }
-    return;
-  }
-  for (std::size_t i = 0; i < copy.count; ++i, to += copy.to_stride) {
-    const char* from = copy.from + row_at(i) * copy.from_stride;
-    std::memcpy(to, from, kMove);
-    std::memcpy(to + tail, from + tail, kMove);
-  }
+    for (; row < count; ++row) visit(row, row);
+  };
 }
 
-template <class RowAt>
-void copy_strided(const StridedCopy& copy, RowAt row_at) {
-  if (copy.bytes < 2) return copy_in_moves<1>(copy, row_at);
-  if (copy.bytes < 4) return copy_in_moves<2>(copy, row_at);
-  if (copy.bytes < 8) return copy_in_moves<4>(copy, row_at);
-  if (copy.bytes < 16) return copy_in_moves<8>(copy, row_at);
-  if (copy.bytes <= 32) return copy_in_moves<16>(copy, row_at);
-  if (copy.bytes <= 64) return copy_in_moves<32>(copy, row_at);
-  for (std::size_t i = 0; i < copy.count; ++i) {
-    std::memcpy(copy.to + i * copy.to_stride, copy.from + row_at(i) * copy.from_stride, copy.bytes);
-  }
+// Apart, so that the mask of a whole page is a few inlined moves.
+[[gnu::noinline]] SlotMask mask_of_last_page(const std::uint64_t* words, std::size_t page, std::size_t rows) {
+  SlotMask mask = SlotMask::first(rows);
+  for (std::size_t w = 0; words != nullptr && w * 64 < rows; ++w) mask.words[w] &= words[page * 4 + w];
+  return mask;
 }
 
-constexpr auto kEveryRow = [](std::size_t i) { return i; };
+void zero_rows(char* rows, std::size_t row_bytes, const SlotMask& slots) {
+  static constexpr char kZeros[64] = {};
+  if (row_bytes == 0 || row_bytes > sizeof kZeros) {
+    return slots.for_each([&](std::size_t slot) { std::memset(rows + slot * row_bytes, 0, row_bytes); });
+  }
+  copy_strided({kZeros, 0, rows, row_bytes, row_bytes},
+               [&](auto visit) { slots.for_each([&](std::size_t slot) { visit(0, slot); }); });
+}
 
 }  // namespace
 
@@ -141,12 +166,10 @@ std::uint64_t TableRows::id(std::size_t row) const {
   return load<std::uint64_t>(reinterpret_cast<const char*>(table_.ids) + row * table_.id_stride);
 }
 
-SlotMask TableRows::mask_of(const std::uint64_t* words, std::size_t page) const {
+inline SlotMask TableRows::mask_of(const std::uint64_t* words, std::size_t page) const {
   const std::size_t rows = table_.rows - page * kPageRows;
-  if (rows >= kPageRows) return words == nullptr ? ~SlotMask{} : load<SlotMask>(words + page * 4);
-  SlotMask mask = SlotMask::first(rows);
-  for (std::size_t w = 0; words != nullptr && w * 64 < rows; ++w) mask.words[w] &= words[page * 4 + w];
-  return mask;
+  if (rows < kPageRows) return mask_of_last_page(words, page, rows);
+  return words == nullptr ? ~SlotMask{} : load<SlotMask>(words + page * 4);
 }
 
 SlotMask TableRows::present(std::size_t page) const { return mask_of(table_.present, page); }
@@ -161,21 +184,19 @@ void TableRows::gather_first(std::size_t page, std::size_t count, char* into) co
     if (packed_) {
       std::memcpy(into, from, count * span.bytes);
     } else {
-      copy_strided({from, span.stride, into + span.offset, layout_.row_bytes, span.bytes, count}, kEveryRow);
+      copy_strided({from, span.stride, into + span.offset, layout_.row_bytes, span.bytes}, first_rows(count));
     }
   }
 }
 
 void TableRows::gather(std::size_t page, const SlotMask& slots, char* into) const {
-  if (const std::size_t end = slots.end(); slots == SlotMask::first(end))
-    return gather_first(page, end, into);
-  std::uint8_t list[kPageRows];
-  std::size_t count = 0;
-  slots.for_each([&](std::size_t slot) { list[count++] = static_cast<std::uint8_t>(slot); });
+  if (const std::size_t end = slots.end(); slots.count() == end) return gather_first(page, end, into);
   for (const Span& span : spans_) {
     const char* from = span.data + page * kPageRows * span.stride;
-    copy_strided({from, span.stride, into + span.offset, layout_.row_bytes, span.bytes, count},
-                 [&list](std::size_t i) { return list[i]; });
+    copy_strided({from, span.stride, into + span.offset, layout_.row_bytes, span.bytes}, [&](auto visit) {
+      std::size_t row = 0;
+      slots.for_each([&](std::size_t slot) { visit(slot, row++); });
+    });
   }
 }
 
@@ -199,8 +220,8 @@ void TableRows::gather_items(std::size_t row, std::uint32_t field, char* packed_
   }
   const std::size_t start = items.size();
   items.resize(start + count * place.item_bytes);
-  copy_strided({from, column.item_stride, items.data() + start, place.item_bytes, place.item_bytes, count},
-               kEveryRow);
+  copy_strided({from, column.item_stride, items.data() + start, place.item_bytes, place.item_bytes},
+               first_rows(count));
 }
 
 void TableRows::copy_page(std::size_t number, Page& page) const {
@@ -238,9 +259,7 @@ std::string_view TableRows::rows_to_hash(std::size_t page, const SlotMask& prese
   }
   char* spread = scratch.take(slots * row_bytes);
   gather_first(page, slots, spread);
-  (~present & SlotMask::first(slots)).for_each([&](std::size_t hole) {
-    std::memset(spread + hole * row_bytes, 0, row_bytes);
-  });
+  if (rows != slots) zero_rows(spread, row_bytes, ~present & SlotMask::first(slots));
   return {spread, slots * row_bytes};
 }
 

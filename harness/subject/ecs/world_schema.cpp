@@ -1,6 +1,7 @@
 #include "world_schema.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <sametick/simulation.hpp>
 
 namespace sametick {
@@ -102,10 +103,16 @@ void WorldSchema::refuse_late_tables() const {
 // A generation of 0 goes without saying, which spares reports and exports a row for each slot never used.
 const std::uint64_t* WorldSchema::reused_slots(const Column& generations) {
   const auto update = [&](std::size_t page) {
+    static constexpr std::uint32_t kUnused[kPageSlots] = {};
+    if (!generations.occupies(page) ||
+        std::memcmp(generations.at(page * kPageSlots), kUnused, sizeof kUnused) == 0) {
+      std::fill_n(&reused_slots_[page * kPageWords], kPageWords, 0);
+      return;
+    }
     for (std::size_t word = page * kPageWords; word < (page + 1) * kPageWords; ++word) {
       std::uint64_t reused = 0;
       const auto* first = reinterpret_cast<const std::uint32_t*>(generations.at(word * 64));
-      const auto zeroes = generations.occupies(page) ? std::count(first, first + 64, 0U) : 64;
+      const auto zeroes = std::count(first, first + 64, 0U);
       for (std::size_t i = 0; zeroes % 64 != 0 && i < 64; ++i) reused |= first[i] != 0 ? bit_of(i) : 0;
       reused_slots_[word] = zeroes == 0 ? kAllBits : reused;
     }

@@ -39,10 +39,10 @@ std::size_t Allocator::open_page() {
 std::size_t Allocator::find_page(std::uint64_t set_key) {
   Pool& own = pool_of_set(set_key);
   std::size_t page = own.lowest();
-  if (page == Pool::kNone) page = shared_.lowest();
-  if (page != Pool::kNone) return page;
+  if (page == kNone) page = shared_.lowest();
+  if (page != kNone) return page;
   page = unowned_.lowest();
-  if (page == Pool::kNone) page = open_page();
+  if (page == kNone) page = open_page();
   if (page < kSharedPages) return page;
   ::new (owners_.insert(page)) std::uint64_t{set_key};
   unowned_.erase(page);
@@ -51,11 +51,13 @@ std::size_t Allocator::find_page(std::uint64_t set_key) {
   return page;
 }
 
-std::size_t Allocator::allocate(std::uint64_t set_key) {
+std::size_t Allocator::search_and_allocate(std::uint64_t set_key) {
+  last_word_ = kNone;
   const std::size_t page = find_page(set_key);
   std::size_t word = page * kPageWords;
   while (alive_.present[word] == kAllBits) ++word;
-  const std::size_t index = word * 64 + static_cast<std::size_t>(std::countr_one(alive_.present[word]));
+  const std::size_t index = lowest_free_in(word);
+  last_word_ = word;
   alive_.insert(index);
   // Nothing disables this column, so its `full` mask is exact.
   if (test_bit(alive_.full, page)) pool_of_page_[page]->erase(page);
@@ -68,6 +70,7 @@ void Allocator::release(std::size_t index) {
   ++*reinterpret_cast<std::uint32_t*>(generations_.at(index));
   generations_.touch(index);
   --count_;
+  last_word_ = kNone;
   if (alive_.erase(index) && page >= kSharedPages) {
     owners_.erase(page);
     pool_of_page_[page]->erase(page);
@@ -82,6 +85,7 @@ void Allocator::rebuild() {
   for (auto& [set_key, pool] : owned_) pool.clear();
   pool_of_page_.clear();
   count_ = 0;
+  last_word_ = kNone;
   for (std::size_t page = 0; generations_.occupies(page); ++page) {
     alive_.reserve(page + 1);
     Pool* pool = page < kSharedPages ? &shared_ : &unowned_;

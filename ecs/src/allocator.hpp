@@ -21,17 +21,27 @@ class Allocator {
   Allocator(Column& alive, Column& generations, Column& owners)
       : alive_(alive), generations_(generations), owners_(owners) {}
 
-  std::size_t allocate(std::uint64_t set_key);
+  std::size_t allocate(std::uint64_t set_key) {
+    if (last_word_ != kNone && last_used_->first == set_key && alive_.present[last_word_] != kAllBits) {
+      const std::size_t index = lowest_free_in(last_word_);
+      if (alive_.insert_quickly(index)) {
+        ++count_;
+        return index;
+      }
+    }
+    return search_and_allocate(set_key);
+  }
   void release(std::size_t index);
   // Derives everything below from the three columns.
   void rebuild();
   [[nodiscard]] std::size_t count() const { return count_; }
 
  private:
+  static constexpr std::size_t kNone = SIZE_MAX;
+
   // The pages of one owner that have a free slot.
   class Pool {
    public:
-    static constexpr std::size_t kNone = SIZE_MAX;
     void insert(std::size_t page);
     void erase(std::size_t page) { pages_[page / 64] &= ~bit_of(page); }
     void clear() { pages_.clear(); }
@@ -42,6 +52,10 @@ class Allocator {
     std::size_t first_word_ = 0;  // No word before it has a bit set.
   };
 
+  [[nodiscard]] std::size_t lowest_free_in(std::size_t word) const {
+    return word * 64 + static_cast<std::size_t>(std::countr_one(alive_.present[word]));
+  }
+  std::size_t search_and_allocate(std::uint64_t set_key);
   Pool& pool_of_set(std::uint64_t set_key);
   std::size_t find_page(std::uint64_t set_key);
   std::size_t open_page();
@@ -53,6 +67,7 @@ class Allocator {
   Pool unowned_;
   std::map<std::uint64_t, Pool> owned_;
   std::pair<const std::uint64_t, Pool>* last_used_ = nullptr;
+  std::size_t last_word_ = kNone;  // Where a search for that set ended. It would again, until a release.
   std::vector<Pool*> pool_of_page_;
   std::size_t count_ = 0;
 };

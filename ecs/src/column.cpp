@@ -151,6 +151,18 @@ void Column::copy_page(const Column* from, std::size_t page) {
   }
 }
 
+std::size_t Column::copy_full_pages(const Column& from, std::size_t first) {
+  const std::size_t limit = type->buffer ? 0 : std::min(pages, from.pages);
+  std::size_t end = first;
+  for (; end < limit && stamps[end] != from.stamps[end]; ++end) {
+    if ((full[end / 64] & from.full[end / 64] & bit_of(end)) == 0) break;
+    stamps[end] = from.stamps[end];
+  }
+  const std::size_t bytes = (end - first) * kPageSlots * type->stride;
+  if (bytes != 0) std::memcpy(at(first * kPageSlots), from.at(first * kPageSlots), bytes);
+  return end;
+}
+
 void Column::restamp() {
   std::uint64_t stamp = 0;
   for (std::size_t word = 0; word < summary_words(); ++word) {

@@ -27,11 +27,17 @@ struct Image {
 template <class F>
 void copy_changed_pages(Column& to, const Column* from, F&& copied) {
   const std::size_t source_pages = from != nullptr ? from->pages : 0;
-  for (std::size_t page = 0, end = std::max(to.pages, source_pages); page < end; ++page) {
-    if ((page < to.pages ? to.stamps[page] : 0) == (page < source_pages ? from->stamps[page] : 0)) continue;
-    const bool was_occupied = to.occupies(page);
-    to.copy_page(from, page);
-    copied(page, was_occupied);
+  for (std::size_t page = 0, end = std::max(to.pages, source_pages); page < end;) {
+    if ((page < to.pages ? to.stamps[page] : 0) == (page < source_pages ? from->stamps[page] : 0)) {
+      ++page;
+    } else if (const std::size_t stop = from != nullptr ? to.copy_full_pages(*from, page) : page;
+               stop != page) {
+      while (page < stop) copied(page++, true);
+    } else {
+      const bool was_occupied = to.occupies(page);
+      to.copy_page(from, page);
+      copied(page++, was_occupied);
+    }
   }
 }
 

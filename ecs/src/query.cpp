@@ -12,6 +12,32 @@ namespace sametick::detail {
 namespace {
 
 using PageWords = std::array<std::uint64_t, kPageWords>;
+using PageMasks = std::array<PageWords, 64>;  // For the pages of one summary word.
+
+constexpr bool is_required(Role role) {
+  return role == Role::Read || role == Role::Write || role == Role::With || role == Role::Changed;
+}
+
+// The runs of 64 pages, gathered where adding one needs no check for room.
+class RunList {
+ public:
+  void add_range(std::uint32_t begin, std::uint32_t count) {
+    if (size_ == 0 || runs_[size_ - 1].bits != 0 || runs_[size_ - 1].end != begin)
+      runs_[size_++] = {begin, begin, 0};
+    runs_[size_ - 1].end += count;
+  }
+  // Has no branch on whether the word is empty, which cannot be predicted when matches are scattered.
+  void add_word(std::uint32_t begin, std::uint64_t bits) {
+    if (bits == kAllBits) return add_range(begin, 64);
+    runs_[size_] = {begin, begin + 64, bits};
+    size_ += bits != 0 ? 1 : 0;
+  }
+  void append_to(std::vector<Run>& all) const { all.insert(all.end(), runs_, runs_ + size_); }
+
+ private:
+  Run runs_[64 * kPageWords];
+  std::ptrdiff_t size_ = 0;
+};
 
 class Matcher {
  public:
@@ -24,8 +50,10 @@ class Matcher {
 
   void match_all(bool stamp_writes) {
     for (std::size_t word = 0; word < alive_.summary_words(); ++word) {
-      const std::uint64_t matched = match_pages(word);
-      if (matched != 0 && stamp_writes) stamp(word, matched);
+      const Summary pages = summarize(word);
+      if (pages.possible == 0) continue;
+      const std::uint64_t matched = match_pages(word, pages);
+      if (stamp_writes) stamp(word, matched);
     }
   }
 
@@ -33,8 +61,11 @@ class Matcher {
     const std::size_t slot = slot_of(entity);
     const std::size_t page = slot / kPageSlots;
     if ((summarize(page / 64).possible & bit_of(page)) == 0) return;
-    if ((match_page(page)[slot / 64 % kPageWords] & bit_of(slot)) == 0) return;
-    add_word(slot / 64, bit_of(slot));
+    PageMasks matches;
+    match_slots(page / 64, bit_of(page), matches);
+    if ((matches[page % 64][slot / 64 % kPageWords] & bit_of(slot)) == 0) return;
+    const std::uint32_t begin = index_of(slot / 64 * 64);
+    runs_.push_back({begin, begin + 64, bit_of(slot)});
     if (stamp_writes) stamp(page / 64, bit_of(page));
   }
 
@@ -76,49 +107,72 @@ class Matcher {
     return pages;
   }
 
-  [[nodiscard]] PageWords enabled_in(const Column& column, std::size_t page) const {
-    PageWords words{};
-    if (page < column.pages) std::copy_n(column.enabled + page * kPageWords, kPageWords, words.begin());
-    return words;
+  // Calls combine(mask, enabled) for each word of those `pages` that the column occupies.
+  template <class Combine>
+  static void merge(PageMasks& masks, const Column& column, std::size_t word, std::uint64_t pages,
+                    Combine combine) {
+    if (word >= column.summary_words()) return;
+    const std::uint64_t* enabled = column.enabled + word * 64 * kPageWords;
+    for_each_bit(pages & column.occupied[word], 0, [&](std::size_t page) {
+      PageWords words;
+      std::copy_n(enabled + page * kPageWords, kPageWords, words.begin());
+      for (std::size_t w = 0; w < kPageWords; ++w) combine(masks[page][w], words[w]);
+    });
   }
 
-  [[nodiscard]] PageWords match_page(std::size_t page) const {
-    PageWords matches = enabled_in(alive_, page);
+  // Fills in the masks of `pages`, which the summary found possible, one clause at a time.
+  void match_slots(std::size_t word, std::uint64_t pages, PageMasks& matches) const {
+    merge(matches, alive_, word, pages, [](auto& mask, auto alive) { mask = alive; });
     const std::span<const Clause> clauses = selection_.clauses;
     for (std::size_t i = 0; i < clauses.size(); ++i) {
-      const Role role = clauses[i].role;
-      if (role == Role::MaybeRead || role == Role::MaybeWrite) continue;
-      PageWords words = enabled_in(clauses[i].table->columns[side_], page);
-      while (i + 1 < clauses.size() && clauses[i + 1].role == Role::OrElse) {
-        const PageWords alternative = enabled_in(clauses[++i].table->columns[side_], page);
-        for (std::size_t w = 0; w < kPageWords; ++w) words[w] |= alternative[w];
+      const Column& column = clauses[i].table->columns[side_];
+      if (is_required(clauses[i].role)) {
+        merge(matches, column, word, pages & ~column.full[word], [](auto& mask, auto has) { mask &= has; });
+      } else if (clauses[i].role == Role::Without) {
+        merge(matches, column, word, pages, [](auto& mask, auto has) { mask &= ~has; });
+      } else if (clauses[i].role == Role::AnyOf) {
+        match_any(clauses.subspan(i), word, pages, matches);
       }
-      const std::uint64_t flip = role == Role::Without ? kAllBits : 0;
-      for (std::size_t w = 0; w < kPageWords; ++w) matches[w] &= words[w] ^ flip;
     }
-    return matches;
+  }
+
+  // For the first clause and the alternatives that follow it.
+  void match_any(std::span<const Clause> clauses, std::size_t word, std::uint64_t pages,
+                 PageMasks& matches) const {
+    PageMasks any{};
+    for (std::size_t i = 0; i == 0 || (i < clauses.size() && clauses[i].role == Role::OrElse); ++i)
+      merge(any, clauses[i].table->columns[side_], word, pages, [](auto& mask, auto has) { mask |= has; });
+    for_each_bit(pages, 0, [&](std::size_t page) {
+      for (std::size_t w = 0; w < kPageWords; ++w) matches[page][w] &= any[page][w];
+    });
   }
 
   // Gives those of the 64 pages that have a match.
-  std::uint64_t match_pages(std::size_t word) {
-    auto [possible, whole] = summarize(word);
+  std::uint64_t match_pages(std::size_t word, Summary pages) {
+    auto [possible, whole] = pages;
+    PageMasks matches;
+    if (possible != whole) match_slots(word, possible & ~whole, matches);
+    RunList found;
     std::uint64_t matched = whole;
+    const std::uint32_t first = index_of(word * 64 * kPageSlots);
     while (possible != 0) {
-      const int bit = std::countr_zero(possible);
-      const std::size_t page = word * 64 + static_cast<std::size_t>(bit);
-      if (const int whole_pages = std::countr_one(whole >> bit); whole_pages != 0) {
-        add_range(page * kPageSlots, static_cast<std::size_t>(whole_pages) * kPageSlots);
-        possible = bit + whole_pages == 64 ? 0 : possible & kAllBits << (bit + whole_pages);
+      const auto page = static_cast<std::uint32_t>(std::countr_zero(possible));
+      const std::uint32_t begin = first + page * std::uint32_t{kPageSlots};
+      if ((whole & bit_of(page)) != 0) {
+        const auto count = static_cast<std::uint32_t>(std::countr_one(whole >> page));
+        found.add_range(begin, count * std::uint32_t{kPageSlots});
+        possible = page + count == 64 ? 0 : possible & kAllBits << (page + count);
         continue;
       }
-      const PageWords matches = match_page(page);
-      for (std::size_t w = 0; w < kPageWords; ++w) {
-        if (matches[w] == 0) continue;
-        add_word(page * kPageWords + w, matches[w]);
-        matched |= bit_of(page);
-      }
+      const auto [a, b, c, d] = matches[page];
+      found.add_word(begin, a);
+      found.add_word(begin + 64, b);
+      found.add_word(begin + 128, c);
+      found.add_word(begin + 192, d);
+      matched |= std::uint64_t{(a | b | c | d) != 0} << page;
       possible &= possible - 1;
     }
+    found.append_to(runs_);
     return matched;
   }
 
@@ -132,18 +186,6 @@ class Matcher {
 
   [[nodiscard]] std::uint32_t index_of(std::size_t slot) const {
     return static_cast<std::uint32_t>(slot) | (side_ == 0 ? 0 : kPresentationBit);
-  }
-
-  void add_range(std::size_t first_slot, std::size_t count) {
-    const std::uint32_t begin = index_of(first_slot);
-    if (runs_.empty() || runs_.back().bits != 0 || runs_.back().end != begin)
-      runs_.push_back({begin, begin, 0});
-    runs_.back().end += static_cast<std::uint32_t>(count);
-  }
-
-  void add_word(std::size_t word, std::uint64_t bits) {
-    if (bits == kAllBits) return add_range(word * 64, 64);
-    runs_.push_back({index_of(word * 64), index_of(word * 64) + 64, bits});
   }
 
   const Selection& selection_;

@@ -128,9 +128,14 @@ void Storage::destroy(Entity entity) {
   allocators_[side]->release(index);
 }
 
-void Storage::list_in_page(Table& table, Entity entity) {
-  table.columns[side_of(entity)].reserve(slot_of(entity) / kPageSlots + 1);
-  tables_by_page_[side_of(entity)][slot_of(entity) / kPageSlots].push_back(&table);
+std::byte* Storage::attach(Table& to, Entity entity) {
+  Column& column = to.columns[side_of(entity)];
+  const std::size_t page = slot_of(entity) / kPageSlots;
+  if (!column.occupies(page)) {
+    column.reserve(page + 1);
+    tables_by_page_[side_of(entity)][page].push_back(&to);
+  }
+  return column.insert(slot_of(entity));
 }
 
 void Storage::unlist_from_page(Table& table, Entity entity) {

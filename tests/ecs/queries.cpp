@@ -167,6 +167,62 @@ TEST(Allocation, ALocalComponentDoesNotChangeWhichIdsEntitiesGet) {
     ASSERT_EQ(plain.spawn(X{}).id(), (i % 3 == 0 ? watched.spawn(X{}, Camera{}) : watched.spawn(X{})).id());
 }
 
+TEST(Allocation, GivesTheSameIndicesWithOrWithoutAMemoryOfTheLastSpawn) {
+  World remembers;
+  World forgets;
+  for (int i = 0; i < 5000; ++i) {
+    const auto spawn = [&](World& world) { return i / 150 % 3 == 0 ? world.spawn(X{}) : world.spawn(Y{}); };
+    forgets.destroy(spawn(forgets));
+    const Entity kept = spawn(remembers);
+    const Entity twin = spawn(forgets);
+    ASSERT_EQ(kept.index, twin.index) << i;
+    if (i % 401 != 0) continue;
+    remembers.destroy(kept);
+    forgets.destroy(twin);
+  }
+}
+
+// Stretches of every density, over more pages than one summary word covers.
+TEST(Queries, AgreeWithAskingEachEntity) {
+  World world;
+  std::vector<Entity> entities(20'000);
+  for (Entity& entity : entities) entity = world.spawn();
+  RandomStream random = world.random().stream("test");
+  const auto scatter = [&](auto component, std::size_t end) {
+    for (std::size_t i = 0; i < end;) {
+      const int percent = std::array{0, 1, 50, 99, 100, 100}[static_cast<std::size_t>(random.between(0, 5))];
+      for (int left = random.between(1, 900); left > 0 && i < end; --left, ++i) {
+        if (random.between(0, 99) < percent) world.add(entities[i], component);
+      }
+    }
+  };
+  scatter(X{}, 20'000);
+  scatter(Y{}, 20'000);
+  scatter(Z{}, 3'000);
+  for (std::size_t i = 0; i < entities.size(); i += 1'111) {
+    if (world.has<X>(entities[i])) world.set_enabled<X>(entities[i], false);
+  }
+  world.destroy(entities[17'000]);
+  entities.erase(entities.begin() + 17'000);
+
+  const auto expect_matches = [&](auto query, bool (*wanted)(bool x, bool y, bool z)) {
+    std::vector<Entity> asked;
+    std::copy_if(entities.begin(), entities.end(), std::back_inserter(asked), [&](Entity entity) {
+      return wanted(world.enabled<X>(entity), world.enabled<Y>(entity), world.enabled<Z>(entity));
+    });
+    std::vector<Entity> visited;
+    query.each([&](Entity entity) { visited.push_back(entity); });
+    EXPECT_FALSE(asked.empty());
+    EXPECT_TRUE(visited == asked) << visited.size() << " visited, of " << asked.size();
+  };
+  expect_matches(world.query<Entity, With<X, Y>>(), [](bool x, bool y, bool) { return x && y; });
+  expect_matches(world.query<Entity, Without<X, Z>>(), [](bool x, bool, bool z) { return !x && !z; });
+  expect_matches(world.query<Entity, AnyOf<Z, X>, Without<Y>>(),
+                 [](bool x, bool y, bool z) { return (z || x) && !y; });
+  expect_matches(world.query<Entity, AnyOf<X, Z>, AnyOf<Y, Z>>(),
+                 [](bool x, bool y, bool z) { return (x || z) && (y || z); });
+}
+
 TEST(Allocation, ValuesSurviveTheReleaseOfEmptiedPages) {
   World world;
   std::vector<Entity> entities;

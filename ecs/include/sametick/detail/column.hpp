@@ -48,7 +48,11 @@ class Column {
   Column& operator=(const Column&) = delete;
   ~Column();
 
-  [[nodiscard]] bool has(std::size_t index) const { return index < slots && test_bit(present, index); }
+  [[nodiscard]] bool has(std::size_t index) const {
+    if (index >= slots) [[unlikely]]
+      return false;
+    return test_bit(present, index);
+  }
   [[nodiscard]] bool is_enabled(std::size_t index) const { return index < slots && test_bit(enabled, index); }
   [[nodiscard]] bool occupies(std::size_t page) const { return page < pages && test_bit(occupied, page); }
   [[nodiscard]] std::byte* at(std::size_t index) const { return data + index * type->stride; }
@@ -75,6 +79,20 @@ class Column {
     return at(index);
   }
 
+  // The same for a plain value, if that changes no summary: nearly always. Otherwise it does nothing.
+  [[nodiscard]] bool insert_quickly(std::size_t index) const {
+    if (index >= slots) [[unlikely]]
+      return false;
+    const std::uint64_t filled = present[index / 64];
+    const std::uint64_t now_enabled = enabled[index / 64] | bit_of(index);
+    if (filled == 0 || now_enabled == kAllBits) [[unlikely]]
+      return false;
+    present[index / 64] = filled | bit_of(index);
+    enabled[index / 64] = now_enabled;
+    fresh[index / kPageSlots / 64] |= bit_of(index / kPageSlots);
+    return true;
+  }
+
   // Empties a filled slot. Says whether that emptied its page.
   bool erase(std::size_t index) {
     const std::size_t page = index / kPageSlots;
@@ -89,6 +107,9 @@ class Column {
   void reserve(std::size_t page_count);
   // Makes a page equal to that of `from`, stamp included. A null `from` is empty. Marks nothing as written.
   void copy_page(const Column* from, std::size_t page);
+  // The same in one move, for as long as pages differ and are full in both. Gives the page that it stopped
+  // at.
+  std::size_t copy_full_pages(const Column& from, std::size_t first);
   // Recomputes a page's summary bits. Says whether it is occupied.
   bool summarize(std::size_t page);
   // Gives each page in `unsaved` a new stamp.

@@ -59,7 +59,9 @@ class Storage {
   // The table of a type, which is registered on first use.
   Table& table(const Type& type) {
     const Entry& entry = by_key_[type.key & key_mask_];
-    return entry.type == &type ? *entry.table : find_or_register(type);
+    if (entry.type == &type) [[likely]]
+      return *entry.table;
+    return find_or_register(type);
   }
   [[nodiscard]] Table* find_table(std::uint64_t key) const;
   [[nodiscard]] Table* find_table(std::string_view name) const;
@@ -76,8 +78,10 @@ class Storage {
     return reinterpret_cast<const std::uint32_t*>(slots->columns[side].data);
   }
   [[nodiscard]] bool holds(const Table& in, Entity entity) const {
-    return in.columns[side_of(entity)].has(slot_of(entity)) &&
-           generations(side_of(entity))[slot_of(entity)] == entity.generation;
+    // Costs one predictable branch, and saves choosing a side for each column.
+    if (side_of(entity) == 0) [[likely]]
+      return in.columns[0].has(entity.index) && generations(0)[entity.index] == entity.generation;
+    return in.columns[1].has(slot_of(entity)) && generations(1)[slot_of(entity)] == entity.generation;
   }
   [[nodiscard]] bool alive(Entity entity) const { return holds(*entities, entity); }
   void require_alive(Entity entity, const Type* about) const {
@@ -106,12 +110,23 @@ class Storage {
   void require_structural(const char* what, Entity entity = {}, const Type* type = nullptr) const {
     if (guarded || iterations != 0) check_structural(what, entity, type);
   }
+  // Such changes come in runs of one type, and from one thread.
+  Table& table_to_change(const Type& type) {
+    if (last_changed_.type != &type) [[unlikely]]
+      last_changed_ = {&type, &table(type)};
+    return *last_changed_.table;
+  }
   Entity create(std::uint64_t set_key);
   void destroy(Entity entity);
+  std::byte* attach(Table& to, Entity entity);
+  template <class T>
   std::byte* attach(Table& to, Entity entity) {
-    Column& column = to.columns[side_of(entity)];
-    if (!column.occupies(slot_of(entity) / kPageSlots)) list_in_page(to, entity);
-    return column.insert(slot_of(entity));
+    if constexpr (!BufferTraits<T>::value) {
+      // A presentation entity's index is beyond any column.
+      if (to.columns[0].insert_quickly(entity.index)) [[likely]]
+        return to.columns[0].data + (std::is_empty_v<T> ? 0 : entity.index * sizeof(T));
+    }
+    return attach(to, entity);
   }
   void detach(Table& from, Entity entity) {
     if (from.columns[side_of(entity)].erase(slot_of(entity))) unlist_from_page(from, entity);
@@ -157,7 +172,6 @@ class Storage {
   Table& find_or_register(const Type& type);
   Table& add_table(const Type& type, std::string name, bool own);
   void index_tables();
-  void list_in_page(Table& table, Entity entity);
   void unlist_from_page(Table& table, Entity entity);
   void check_declared(const Type& type, Use use, Entity entity) const;
   void check_structural(const char* what, Entity entity, const Type* type) const;
@@ -167,6 +181,7 @@ class Storage {
 
   std::vector<Entry> by_key_;  // Open addressing.
   std::size_t key_mask_ = 0;
+  Entry last_changed_;
   std::vector<std::unique_ptr<Table>> tables_;
   std::unique_ptr<Allocator> allocators_[kSides];
   std::vector<std::vector<Table*>> tables_by_page_[kSides];  // So that destroying visits only these.

@@ -52,7 +52,7 @@ class World {
     detail::Table* const tables[] = {&storage_.table(detail::type_of<Ts>())..., nullptr};
     [[maybe_unused]] detail::Table* const* next = tables;
     const Entity entity = storage_.create(detail::kSetKey<Ts...>);
-    (put(storage_.attach(**next++, entity), components), ...);
+    (put(storage_.attach<Ts>(**next++, entity), components), ...);
     return entity;
   }
   void destroy(Entity entity);
@@ -60,7 +60,7 @@ class World {
   template <class T>
   T& add(Entity entity, T component = {}) {
     detail::Table& table = changing<T>("add", entity);
-    return put(storage_.attach(table, entity), component);
+    return put(storage_.attach<T>(table, entity), component);
   }
   template <class T>
   void remove(Entity entity) {
@@ -259,8 +259,8 @@ class World {
   template <class T>
   detail::Table& changing(const char* what, Entity entity) {
     storage_.require_structural(what, entity, &detail::type_of<T>());
-    detail::Table& found = storage_.table(detail::type_of<T>());
-    storage_.require_alive(entity, &found.type());
+    detail::Table& found = storage_.table_to_change(detail::type_of<T>());
+    storage_.require_alive(entity, &detail::type_of<T>());
     return found;
   }
   template <class T>

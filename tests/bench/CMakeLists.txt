@@ -22,3 +22,8 @@ if(SAMETICK_ENTT_INCLUDE)
       "--param=max-inline-insns-auto=200;--param=max-inline-insns-single=1000;--param=inline-unit-growth=1000")
   endif()
 endif()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME Bench.Ratios COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/ratios_test.py
+  $<TARGET_FILE:sametick-bench>)
+set_tests_properties(Bench.Ratios PROPERTIES LABELS bench)

@@ -11,21 +11,48 @@ namespace {
 // differently, reads the clock at other moments, and so on. The most specific kind comes first.
 struct Explanation {
   const char* cause;
-  const char* also_fails;
+  const char* at_same_tick;
+  const char* at_any_tick;  // These vary the same thing more weakly, or only from some tick on.
 };
 
 constexpr Explanation kExplanations[] = {
-    {"memory",
-     "address clock entropy host order pacing threads presentation restore rollback reuse build repeat"},
-    {"address", "clock entropy host order pacing threads presentation restore rollback reuse build repeat"},
-    {"clock", "order pacing threads presentation restore rollback reuse build repeat"},
-    {"entropy", "order pacing threads presentation restore rollback reuse build repeat"},
-    {"host", "threads build repeat"},
-    {"libm", "build"},
-    {"threads", "repeat"},
-    {"pacing", "restore rollback"},
-    {"restore", "rollback"},
+    {"memory", "address clock entropy host order pacing threads presentation",
+     "restore rollback reuse build repeat"},
+    {"address", "clock entropy host",
+     "order pacing threads presentation restore rollback reuse build repeat"},
+    {"clock", "host", "order pacing threads presentation restore rollback reuse build repeat"},
+    {"entropy", "order pacing presentation", "threads restore rollback reuse build repeat"},
+    {"host", "threads", "build repeat"},
+    {"libm", "", "build"},
+    {"threads", "", "repeat"},
+    {"pacing", "", "restore rollback"},
+    {"restore", "", "rollback"},
 };
+
+bool share_a_field(const StateDiff& a, const StateDiff& b) {
+  const auto is_same = [](const FieldCount& x, const FieldCount& y) {
+    return x.component == y.component && (x.field == y.field || x.field.empty() || y.field.empty());
+  };
+  return a.empty() || b.empty() ||
+         std::find_first_of(a.counts.begin(), a.counts.end(), b.counts.begin(), b.counts.end(), is_same) !=
+             a.counts.end();
+}
+
+// A wrong set-up or load says nothing of which system would have shown the fault.
+bool could_be_anywhere(const Divergence& divergence) {
+  return divergence.system.empty() &&
+         (divergence.hook.empty() || divergence.hook == "load" || divergence.tick == 0);
+}
+
+bool explains(const Explanation& explanation, const Finding& cause, const CheckResult& check) {
+  const Finding& effect = check.finding;
+  if (contains(split(explanation.at_any_tick, ' '), check.name)) {
+    // An unpinned run varies every surrounding at once, so any of them explains it, wherever it shows.
+    return (check.name == "repeat" && effect.cause.empty()) || is_same_fault(cause, effect);
+  }
+  return contains(split(explanation.at_same_tick, ' '), check.name) && is_same_fault(cause, effect) &&
+         (!cause.divergence || !effect.divergence || cause.divergence->tick == effect.divergence->tick);
+}
 
 // An explanation may itself have been explained since.
 void point_at_causes(std::vector<CheckResult>& checks) {
@@ -44,16 +71,9 @@ bool is_same_fault(const Finding& a, const Finding& b) {
   const Divergence& x = *a.divergence;
   const Divergence& y = *b.divergence;
   const bool is_same_system = !x.system.empty() && x.system == y.system;
-  if ((is_same_system && x.tick == y.tick) || x.state.counts.empty() || y.state.counts.empty()) return true;
-  // Otherwise it must show in the same component; and if two other systems are blamed, in the same field.
-  const bool needs_field = !is_same_system && !x.system.empty() && !y.system.empty();
-  const auto touches = [&](const Divergence& divergence, const FieldCount& field) {
-    return std::any_of(
-        divergence.state.counts.begin(), divergence.state.counts.end(), [&](const FieldCount& each) {
-          return each.component == field.component && (each.field == field.field || !needs_field);
-        });
-  };
-  return touches(x, y.state.counts.front()) || touches(y, x.state.counts.front());
+  if (x.tick == y.tick) return is_same_system || share_a_field(x.state, y.state);
+  const bool is_same_place = x.system == y.system && x.hook == y.hook;
+  return (is_same_place || could_be_anywhere(x) || could_be_anywhere(y)) && share_a_field(x.state, y.state);
 }
 
 std::vector<std::string> name_causes(std::vector<CheckResult>& checks) {
@@ -63,15 +83,9 @@ std::vector<std::string> name_causes(std::vector<CheckResult>& checks) {
     });
     if (cause == checks.end()) continue;
     for (CheckResult& check : checks) {
-      if (check.status != Status::kFail || !check.explained_by.empty() ||
-          !contains(split(explanation.also_fails, ' '), check.name)) {
-        continue;
-      }
-      // An unpinned run varies every surrounding at once, so any of them explains it, wherever it shows.
-      const bool is_unpinned = check.name == "repeat" && check.finding.cause.empty();
-      if (is_unpinned || is_same_fault(cause->finding, check.finding)) {
+      if (check.status == Status::kFail && check.explained_by.empty() &&
+          explains(explanation, cause->finding, check))
         check.explained_by = cause->name;
-      }
     }
   }
   point_at_causes(checks);

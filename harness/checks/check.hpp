@@ -37,6 +37,7 @@ class Lab {
   // The variation to start each trial from.
   [[nodiscard]] virtual const pb::Variation& baseline() const = 0;
   [[nodiscard]] virtual const pb::Reply& baseline_reply() const = 0;
+  // `repeat` makes so many runs, and a check that takes samples takes no fewer.
   [[nodiscard]] virtual std::uint32_t runs_wanted() const = 0;
   [[nodiscard]] virtual const std::vector<std::vector<std::string>>& other_builds() const = 0;
   // Runs until it first differs from the baseline.
@@ -52,6 +53,8 @@ struct Trials {
 
 struct Check {
   const char* name = nullptr;
+  // Optional. What the guilty system then depends on, unless `narrow` finds a better cause.
+  const char* dependence = nullptr;
   const char* why = nullptr;   // Why that kind of thing happens.
   const char* help = nullptr;  // How it is usually fixed.
   Trials (*plan)(Lab& lab) = nullptr;
@@ -61,6 +64,9 @@ struct Check {
   // Optional. Narrows the trial that failed to a smallest one that still does, which is then located, and
   // says what it learnt: the finding's cause, callers or systems, or better help.
   void (*narrow)(Lab& lab, Trial& failed, Finding& finding) = nullptr;
+  // Optional. A less specific check, and the trials that tell whether its failure is really this one's.
+  const char* prompted_by = nullptr;
+  std::vector<Trial> (*look_closer)(Lab& lab, const Trial& its_failed, Tick diverged) = nullptr;
   bool portable_only = false;
   bool counts_every_run = false;  // Goes on after a failed trial.
 };

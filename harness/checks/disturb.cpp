@@ -17,13 +17,15 @@ namespace {
 // A pinned trial is blamed only if it fails this often again. Otherwise a simulation that is wrong in one run
 // of ten, whatever we pin, would be blamed on whichever checks it happened to hit.
 constexpr int kConfirmations = 3;
+// Before a failure that comes and goes is blamed on a check, so many more baselines must agree.
+constexpr int kSteadyBaselines = 30;
 
 struct CheckInProgress {
   const Check* check = nullptr;
   Trials trials;
   std::vector<std::optional<KeptRun>> runs;
   std::atomic<std::size_t> first_failed = SIZE_MAX;
-  std::string overlaps;  // That of the trial that was located.
+  std::optional<Trial> located;  // The failed trial, once narrowed.
   CheckResult result;
 };
 
@@ -75,6 +77,7 @@ class Disturber {
     if (!is_unstable_ && std::any_of(checks_.begin(), checks_.end(), has_failed)) confirm_baseline();
     workers_.for_each(checks_.size(),
                       [&](std::size_t index) { guarded(checks_[index], &Disturber::conclude); });
+    for (CheckInProgress& each : checks_) guarded(each, &Disturber::look_closer);
     for (CheckInProgress& each : checks_) defer_to_overlap(each);
     Disturbed disturbed{.unstable = std::move(unstable_)};
     for (CheckInProgress& each : checks_) disturbed.results.push_back(std::move(each.result));
@@ -101,12 +104,36 @@ class Disturber {
     unstable_ = std::move(finding);
   }
 
-  void defer_to_overlap(CheckInProgress& each) const {
-    for (const CheckInProgress& other : checks_) {
-      if (other.result.name == each.overlaps && other.result.status == Status::kFail &&
-          is_same_fault(other.result.finding, each.result.finding)) {
-        each.result.explained_by = each.overlaps;
-      }
+  CheckInProgress* find_failed(std::string_view name) {
+    for (CheckInProgress& each : checks_) {
+      if (each.result.name == name && each.result.status == Status::kFail) return &each;
+    }
+    return nullptr;
+  }
+
+  void defer_to_overlap(CheckInProgress& each) {
+    const CheckInProgress* other = each.located ? find_failed(each.located->overlaps) : nullptr;
+    if (other != nullptr && is_same_fault(other->result.finding, each.result.finding))
+      each.result.explained_by = other->result.name;
+  }
+
+  void look_closer(CheckInProgress& each) {
+    if (each.check->look_closer == nullptr || each.result.status == Status::kSkipped || is_unstable_) return;
+    CheckInProgress* other = find_failed(each.check->prompted_by);
+    if (other == nullptr || !other->located || !other->result.finding.divergence) return;
+    const bool has_failed = each.result.status == Status::kFail;
+    if (has_failed && is_same_fault(each.result.finding, other->result.finding)) return;
+    for (Trial& trial :
+         each.check->look_closer(lab_, *other->located, other->result.finding.divergence->tick)) {
+      KeptRun run = lab_.run_and_keep(trial);
+      if (run.agrees()) continue;
+      other->result.explained_by = each.result.name;
+      if (has_failed) return;
+      each.first_failed = each.runs.size();
+      each.trials.list.push_back(std::move(trial));
+      each.runs.emplace_back(std::move(run));
+      each.result = {.name = each.result.name, .prompted_by = other->result.name};
+      return conclude(each);
     }
   }
 
@@ -134,6 +161,7 @@ class Disturber {
     std::mutex mutex;
     workers_.for_each(all.size(), [&](std::size_t index) {
       const auto [each, trial] = all[index];
+      if (lab_.options().on_progress) lab_.options().on_progress(1.0 / static_cast<double>(all.size()));
       if (trial > each->first_failed && !each->check->counts_every_run) return;
       each->runs[trial] = lab_.run_and_keep(each->trials.list[trial]);
       const std::scoped_lock lock(mutex);
@@ -143,18 +171,18 @@ class Disturber {
 
   static void conclude_agreement(CheckInProgress& each) {
     std::string reason = each.trials.summary;
-    std::string dead_knob;
     for (std::size_t trial = 0; trial < each.runs.size(); ++trial) {
       const auto had_no_effect = each.check->had_no_effect;
       const std::string why =
           had_no_effect != nullptr ? had_no_effect(each.trials.list[trial], each.runs[trial]->reply) : "";
       if (why.empty()) ++each.result.runs;
       if (!why.empty()) reason = why;
-      if (!each.runs[trial]->reply.shim().ineffective().empty()) dead_knob = why;
     }
     each.result.status = each.result.runs > 0 ? Status::kPass : Status::kSkipped;
-    if (each.result.runs > 0) each.result.covered = each.trials.summary;
-    if (each.result.runs > 0 && !dead_knob.empty()) each.result.covered += "; but " + dead_knob;
+    if (each.result.runs > 0) {
+      each.result.covered =
+          each.trials.summary + (each.result.runs < each.runs.size() ? "; but " + reason : "");
+    }
     if (each.result.runs == 0) each.result.reason = reason;
   }
 
@@ -163,6 +191,17 @@ class Disturber {
       if (lab_.run_and_keep(trial).agrees()) return false;
     }
     return true;
+  }
+
+  // Returns whether the trial's failure is its own, and not one that any run may have.
+  bool confirm_chance(CheckInProgress& each, const Trial& trial) {
+    if (!trial.command.empty() || comes_back(trial)) return true;
+    for (int again = 0; again < kSteadyBaselines && !is_unstable_; ++again) confirm_baseline();
+    if (!each.check->counts_every_run) {
+      each.result.finding.notes.emplace_back("this does not show in every run");
+      each.result.failed_runs = 1;
+    }
+    return !is_unstable_;
   }
 
   void conclude(CheckInProgress& each) {
@@ -183,7 +222,8 @@ class Disturber {
         .name_a = "baseline", .name_b = "varied", .why = each.check->why, .help = each.check->help};
     if (each.check->narrow != nullptr && !hung) narrow(each, trial, run);
     if (!is_left_to_chance(trial)) result.failed_runs = 0;  // A count would suggest that it is.
-    each.overlaps = trial.overlaps;
+    if (!hung && is_left_to_chance(trial) && !confirm_chance(each, trial)) return;
+    each.located = trial;
     result.finding.varied = trial.varied;
     if (run.diverged) return locate(each, trial, run);
     result.finding.message = run.crash;
@@ -212,9 +252,9 @@ class Disturber {
       evidence = gather_unstable_evidence(lab_, trial, *run.diverged).value_or(evidence);
     }
     attach(std::move(evidence), finding);
-    if (trial.variation.frame_rate() > 0 || trial.variation.presented_player() > 0) {
-      note_frame_writers(lab_.description(), finding);
-    }
+    blame_frame_writers(lab_.description(), trial.variation, finding);
+    if (finding.cause.empty() && each.check->dependence != nullptr)
+      name_dependence(each.check->dependence, finding);
     if (trial.command.empty()) return;
     const Description other = describe(lab_.launcher_for(trial), lab_.scenario());
     finding.name_a = "this build";

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "checks/surroundings.hpp"
 #include "scenario/scenario.hpp"
@@ -11,7 +13,7 @@ Trials plan_entropy(Lab& lab) {
   const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::ENTROPY);
   // Stream 1 has every bit of the baseline's inverted, so even one coin toss comes out differently. A few
   // draws can still give the same choice by chance, so they get more streams than many do.
-  const std::uint64_t streams = draws == 0 ? 1 : draws < 16 ? 8 : 3;
+  const std::uint64_t streams = draws == 0 ? 1 : std::max(draws < 16 ? 8U : 3U, lab.runs_wanted());
   Trials trials{{}, "the simulation never asked for entropy"};
   for (std::uint64_t stream = 1; stream <= streams; ++stream) {
     pb::Surroundings surroundings = pinned_surroundings(lab);

@@ -10,7 +10,7 @@
 namespace sametick::harness {
 namespace {
 
-constexpr std::uint32_t kUnstableTries = 8;
+constexpr std::uint32_t kUnstableTries = 40;
 constexpr Tick kUnstableMarginTicks = 200;
 
 }  // namespace
@@ -53,7 +53,7 @@ std::optional<Evidence> gather_unstable_evidence(ScenarioLab& lab, const Trial& 
   Evidence evidence{.trace_a = lab.scratch_path(), .trace_b = lab.scratch_path()};
   try {
     record(lab.baseline_trial(), evidence.trace_a);
-    for (std::uint32_t tries = 0; tries < std::max(kUnstableTries, lab.runs_wanted()); ++tries) {
+    for (std::uint32_t tries = 0; tries < kUnstableTries + lab.runs_wanted(); ++tries) {
       record(again, evidence.trace_b);
       if (auto divergence = divergence_between(evidence.trace_a, evidence.trace_b, lab.options().pictures)) {
         evidence.divergence = std::move(*divergence);
@@ -65,24 +65,44 @@ std::optional<Evidence> gather_unstable_evidence(ScenarioLab& lab, const Trial& 
   return std::nullopt;
 }
 
-void note_frame_writers(const Description& description, Finding& finding) {
-  if (!finding.divergence) return;
+void blame_frame_writers(const Description& description, const pb::Variation& variation, Finding& finding) {
+  const bool presents = variation.presented_player() > 0;
+  if (!finding.divergence || (!presents && variation.frame_rate() == 0)) return;
+  const auto is_varied = [&](const Phase& phase) {
+    return !phase.is_group && phase.presentation == presents && (presents || phase.per_frame);
+  };
+  const char* when = presents ? "in presentation" : "once a frame";
   for (const Phase& guilty : description.phases) {
     if (guilty.name != finding.divergence->system || guilty.is_hook) continue;
-    if (guilty.presentation || guilty.per_frame) {
-      finding.cause = fmt::format("{} writes synced state, but runs {}", guilty.name,
-                                  guilty.presentation ? "in presentation" : "once a frame");
+    if (is_varied(guilty)) {
+      finding.cause = fmt::format("{} writes synced state, but runs {}", guilty.name, when);
       return;
     }
+    std::vector<std::string> paths;
     for (const Phase& other : description.phases) {
-      if (other.is_group || !(other.per_frame || other.presentation) || !other.writes || !guilty.reads)
-        continue;
+      if (!is_varied(other) || !other.writes || !guilty.reads) continue;
       const std::vector<std::string> shared = shared_access(other.writes, guilty.reads);
       if (shared.empty()) continue;
-      finding.notes.push_back(fmt::format("{} reads {}, which {} writes {}", guilty.name, in_words(shared),
-                                          other.name,
-                                          other.presentation ? "in presentation" : "once a frame"));
+      paths.push_back(
+          fmt::format("{} reads {}, which {} writes {}", guilty.name, in_words(shared), other.name, when));
     }
+    if (paths.size() == 1) finding.cause = paths.front();
+    if (paths.size() > 1) finding.notes.insert(finding.notes.end(), paths.begin(), paths.end());
+  }
+}
+
+void name_dependence(std::string_view dependence, Finding& finding) {
+  const Divergence& divergence = *finding.divergence;
+  if (divergence.hook == "load") {
+    finding.cause = "the load did not bring back the state that was saved";
+  } else if (divergence.hook == "present" || divergence.hook == "save") {
+    finding.cause = fmt::format("the {} hook changes synced state", divergence.hook);
+  } else if (divergence.hook == "frame") {
+    finding.cause = "the frame hook changes synced state outside the fixed step";
+  } else {
+    const char* whole = divergence.tick == 0 ? "set-up" : "the simulation";
+    finding.cause =
+        fmt::format("{} depends on {}", divergence.system.empty() ? whole : divergence.system, dependence);
   }
 }
 

@@ -32,6 +32,7 @@ std::string pacing_had_no_effect(const Trial& /*trial*/, const pb::Reply& reply)
 
 extern const Check kPacingCheck = {
     .name = "pacing",
+    .dependence = "how the ticks fall into frames",
     .why =
         "a frame holds no tick, one or several, so whatever is done once a frame, or by the frame's time, "
         "differs with the frame rate",

@@ -32,6 +32,7 @@ Trials plan_presentation(Lab& lab) {
 
 extern const Check kPresentationCheck = {
     .name = "presentation",
+    .dependence = "whether frames are drawn, or for whom",
     .why =
         "each machine draws its own view, or none, so whatever drawing writes or takes from a random stream "
         "differs between them",

@@ -1,28 +1,31 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "checks/catalog.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
 namespace {
 
-constexpr std::size_t kRestarts = 8;
+constexpr std::uint32_t kRestarts = 8;
 
-Trial restart_trial(const Lab& lab, Checkpoint checkpoint) {
-  Trial trial = trial_from_baseline(
-      lab, fmt::format("saved at tick {}, and loaded in a fresh process", checkpoint.tick));
-  trial.variation.set_restart_tick(checkpoint.tick);
-  trial.start = std::move(checkpoint);
-  return trial;
+std::vector<Trial> restart_trials(Lab& lab, const std::vector<Tick>& ticks) {
+  std::vector<Trial> trials;
+  for (Checkpoint& checkpoint : lab.checkpoints(ticks)) {
+    if (checkpoint.tick >= lab.scenario().ticks) continue;
+    Trial& trial = trials.emplace_back(trial_from_baseline(
+        lab, fmt::format("saved at tick {}, and loaded in a fresh process", checkpoint.tick)));
+    trial.variation.set_restart_tick(checkpoint.tick);
+    trial.start = std::move(checkpoint);
+  }
+  return trials;
 }
 
 Trials plan_restore(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
-  Trials trials;
-  for (Checkpoint& checkpoint : lab.checkpoints(telling_ticks(lab, kRestarts, 1))) {
-    if (checkpoint.tick < lab.scenario().ticks)
-      trials.list.push_back(restart_trial(lab, std::move(checkpoint)));
-  }
+  Trials trials{restart_trials(lab, telling_ticks(lab, std::max(kRestarts, lab.runs_wanted()), 1))};
   // A new process for each of these would take too long, so they only get a new instance of the simulation.
   const std::vector<Tick> reloads = telling_ticks(lab, affordable_saves(lab), 2);
   trials.summary = fmt::format("{} in fresh processes, and {} in fresh instances",
@@ -39,22 +42,32 @@ void narrow_restore(Lab& lab, Trial& failed, Finding& /*finding*/) {
   failed.varied = fmt::format("saved at {}tick {}, and loaded in a fresh instance",
                               failed.variation.reload_ticks_size() > 1 ? "several ticks up to " : "", tick);
   // A fresh process rules out what the earlier instances left behind.
-  for (Checkpoint& checkpoint : lab.checkpoints({tick})) {
-    if (checkpoint.tick >= lab.scenario().ticks) continue;
-    Trial restart = restart_trial(lab, std::move(checkpoint));
+  for (Trial& restart : restart_trials(lab, {tick})) {
     if (!lab.run(restart).agrees()) failed = std::move(restart);
   }
+}
+
+// A static that is not saved outlives a fresh instance, so only a fresh process at the right moment misses
+// it.
+std::vector<Trial> restart_near_rollback(Lab& lab, const Trial& rollback, Tick diverged) {
+  const Tick saved = *rollback.variation.rollback_ticks().rbegin();
+  const std::set<Tick> ticks{saved, saved + 1, saved + rollback.variation.rollback_depth(),
+                             std::max<Tick>(diverged, 1) - 1, diverged};
+  return restart_trials(lab, {ticks.begin(), ticks.end()});
 }
 
 }  // namespace
 
 extern const Check kRestoreCheck = {
     .name = "restore",
+    .dependence = "something that is neither shown as state nor brought back by the load",
     .why =
-        "something that steers the simulation is not in the save: a cache, a solver's last result, a "
-        "system's own member, or the order of a container",
+        "a save easily misses a cache, a solver's last result, a system's own member or the order of a "
+        "container, so a player who joins late or loads a game goes another way",
     .help = "save it too, or derive it from saved state in the same way whether or not a load came before",
     .plan = plan_restore,
-    .narrow = narrow_restore};
+    .narrow = narrow_restore,
+    .prompted_by = "rollback",
+    .look_closer = restart_near_rollback};
 
 }  // namespace sametick::harness

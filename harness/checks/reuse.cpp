@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "checks/catalog.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
 namespace {
 
-constexpr std::size_t kAbandonedTicks = 8;
+constexpr std::uint32_t kAbandonedTicks = 8;
 
 Trials plan_reuse(Lab& lab) {
   const Scenario& scenario = lab.scenario();
@@ -18,7 +20,7 @@ Trials plan_reuse(Lab& lab) {
     trial.variation.set_abandoned_seed(seed);
     trial.variation.set_abandoned_ticks(ticks);
   };
-  for (const Tick tick : telling_ticks(lab, kAbandonedTicks, 3)) {
+  for (const Tick tick : telling_ticks(lab, std::max(kAbandonedTicks, lab.runs_wanted()), 3)) {
     if (tick > 0) add(scenario.seed, tick);
   }
   add(scenario.seed, scenario.ticks);
@@ -31,6 +33,7 @@ Trials plan_reuse(Lab& lab) {
 }  // namespace
 
 extern const Check kReuseCheck = {.name = "reuse",
+                                  .dependence = "something that the earlier match left behind",
                                   .why =
                                       "a static, a global or a pool outlives the match, so a player who has "
                                       "played before starts from other state",

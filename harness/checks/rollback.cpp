@@ -35,7 +35,10 @@ void narrow_rollback(Lab& lab, Trial& failed, Finding& /*finding*/) {
 
 extern const Check kRollbackCheck = {
     .name = "rollback",
-    .why = "something that the mispredicted ticks changed is not put back by the load",
+    .dependence = "something that the ticks run ahead changed, and the load left as it was",
+    .why =
+        "a load that is right in a fresh process can still fail to undo: it merges into what is there, or "
+        "leaves out flags, queues and caches that start empty",
     .help = "put it in the saved state, or reset it on every load",
     .plan = plan_rollback,
     .narrow = narrow_rollback};

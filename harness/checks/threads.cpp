@@ -9,7 +9,7 @@ namespace {
 Trials plan_threads(Lab& lab) {
   const std::string no_hook = missing_hook(lab, {"set_workers"});
   if (!no_hook.empty() && lab.baseline_reply().ordered_batches() == 0) return {{}, no_hook};
-  Trials trials{.summary = no_hook.empty() ? "2, 3 and 8 workers, and jobs in other orders"
+  Trials trials{.summary = no_hook.empty() ? "2, 7 and 8 workers, and jobs in other orders"
                                            : "jobs in other orders"};
   const auto add = [&](std::uint32_t workers, std::uint64_t job_order_seed, std::string varied) {
     Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, std::move(varied)));
@@ -24,9 +24,11 @@ Trials plan_threads(Lab& lab) {
     return trials;
   }
   add(8, 2, "8 workers instead of 1, with jobs in another order");
-  add(3, 3, "3 workers instead of 1, with jobs in another order");  // Few counts divide by both 3 and 8.
-  add(2, 0, "2 workers instead of 1");
-  add(8, 0, "8 workers instead of 1");
+  add(7, 3, "7 workers instead of 1, with jobs in another order");  // Few round numbers divide by 7.
+  for (std::uint32_t runs = 0; runs < lab.runs_wanted(); runs += 3) {
+    add(2, 0, "2 workers instead of 1");
+    add(8, 0, "8 workers instead of 1");
+  }
   return trials;
 }
 
@@ -40,7 +42,10 @@ std::string threads_had_no_effect(const Trial& trial, const pb::Reply& reply) {
 
 extern const Check kThreadsCheck = {
     .name = "threads",
-    .why = "the result depends on which job runs first, or on how the work is split among workers",
+    .dependence = "which job runs first, or on how the work is split among workers",
+    .why =
+        "machines differ in their number of cores, and jobs finish in another order on every run; even a sum "
+        "of floats changes with its order",
     .help =
         "let each job write only its own slots and read nothing that other jobs write, then combine the "
         "results in the order of the jobs, not of the workers",

@@ -139,7 +139,7 @@ class Verifier {
     };
     const auto count = std::count_if(scenario_.expectations.begin(), scenario_.expectations.end(), applies);
     if (scenario_.expectations.empty()) return skip(check, "the scenario has no expectation");
-    if (count == 0) return skip(check, prepared_.overridden + " differs from the file's");
+    if (count == 0) return skip(check, "this run changes " + prepared_.overridden);
     check.covered = counted(static_cast<std::uint64_t>(count), "expectation");
     for (const pb::Reply::Unmet& unmet : reply.unmet()) {
       const Expectation& expectation = scenario_.expectations.at(unmet.expectation());
@@ -154,7 +154,7 @@ class Verifier {
 
   void check_golden(ScenarioLab& lab, CheckResult& check) {
     if (!scenario_.golden) return skip(check, "the scenario has no golden");
-    if (!prepared_.overridden.empty()) return skip(check, prepared_.overridden + " differs from the file's");
+    if (!prepared_.overridden.empty()) return skip(check, "this run changes " + prepared_.overridden);
     try {
       GoldenReview review = review_golden(lab, golden_path(options_, scenario_));
       result_.verdict = review.verdict;

@@ -41,6 +41,7 @@ class Session final : private SuiteWatcher {
       ++runs_;
       show_progress();
     };
+    verifying.lab.on_progress = [this](double share) { tried_ += share; };
   }
 
   void keep_those_with_goldens() {
@@ -84,7 +85,7 @@ class Session final : private SuiteWatcher {
   void show_progress() {
     if (done_ == total_) return;
     console_.show_progress(
-        static_cast<double>(done_) / static_cast<double>(total_),
+        std::max(static_cast<double>(done_), tried_.load()) / static_cast<double>(total_),
         fmt::format("{} of {} done, after {}", done_.load(), total_, counted(runs_, "run")));
   }
 
@@ -96,6 +97,7 @@ class Session final : private SuiteWatcher {
   std::uint64_t sweep_lines_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
   std::atomic<std::uint64_t> runs_ = 0;
+  std::atomic<double> tried_ = 0;  // In scenarios, and parts of those that are running.
 };
 
 bool is_under_ci() {

@@ -150,11 +150,21 @@ Diagnostic begin_diagnostic(Status status, const std::string& subject, const Fin
   return diagnostic;
 }
 
+// What sets a failure apart from the one that explains it.
+std::string how_it_failed(const CheckResult& check, const CheckResult& cause) {
+  if (check.failed_runs > 0 && check.failed_runs < check.runs)
+    return fmt::format(" (in {} of {} runs)", check.failed_runs, check.runs);
+  const auto& own = check.finding.divergence;
+  const auto& first = cause.finding.divergence;
+  return own && first && own->tick != first->tick ? fmt::format(" (at tick {})", own->tick) : "";
+}
+
 Diagnostic diagnose_check(const ScenarioResult& result, const CheckResult& check) {
   const std::string subject = fmt::format("`{}`", result.name);
   Diagnostic diagnostic = begin_diagnostic(check.status, subject, check.finding);
   if (diagnostic.headline.empty()) diagnostic.headline = printable(subject + " failed this check");
-  diagnostic.code = printable(check.name);
+  diagnostic.code = contains(result.causes, "unexplained") && check.name == "repeat" ? "unexplained"
+                                                                                     : printable(check.name);
   std::string varied = check.finding.varied;
   if (check.runs > 1 && check.failed_runs > 0) {
     varied +=
@@ -164,7 +174,7 @@ Diagnostic diagnose_check(const ScenarioResult& result, const CheckResult& check
   add_explanation(check.finding, diagnostic);
   std::vector<std::string> explained;
   for (const CheckResult& other : result.checks) {
-    if (other.explained_by == check.name) explained.push_back(other.name);
+    if (other.explained_by == check.name) explained.push_back(other.name + how_it_failed(other, check));
   }
   if (!explained.empty())
     remark(diagnostic, "note", in_words(explained) + " failed too, for the same reason");

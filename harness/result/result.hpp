@@ -53,6 +53,7 @@ struct CheckResult {
   std::uint32_t runs = 0;
   std::uint32_t failed_runs = 0;
   std::string explained_by;  // A more specific check that failed for the same reason.
+  std::string prompted_by;   // The check whose failure showed this one where to look.
   Finding finding;
 };
 

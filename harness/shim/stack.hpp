@@ -44,7 +44,13 @@ template <class Result = int>
                                  ? 0x5B476D524E796443
                                  : (settings.stack_fill & 0xFFULL) * 0x0101010101010101;
   auto* words = reinterpret_cast<std::uint64_t*>(top - bytes);
-  for (std::size_t index = 0; index < bytes / sizeof word; ++index) words[index] = word;
+  std::size_t count = bytes / sizeof word;
+#if defined(__x86_64__)
+  // The loop would take a third of all the time of a small simulation.
+  if (bytes >= kLongCallBytes)
+    __asm__ volatile("rep stosq" : "+D"(words), "+c"(count) : "a"(word) : "memory");
+#endif
+  for (std::size_t index = 0; index < count; ++index) words[index] = word;
   __asm__ volatile("" : "+g"(words) : : "memory");
   return result;
 }

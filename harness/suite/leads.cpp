@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include "locate/debugger.hpp"
+#include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 namespace {
+
+constexpr std::uint32_t kRunsForRareFaults = 50;
 
 std::vector<std::string> command_on(const LeadOptions& options, const char* command,
                                     const std::string& path) {
@@ -17,17 +20,17 @@ std::vector<std::string> command_on(const LeadOptions& options, const char* comm
 std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, const ScenarioResult& result,
                           const CheckResult& check) {
   std::vector<std::string> words = command_on(options, "verify", result.path);
-  words.insert(words.end(), {"--checks", check.name});
+  const std::string checks = check.prompted_by.empty() ? check.name : check.name + "," + check.prompted_by;
+  words.insert(words.end(), {"--checks", checks});
   Overrides overrides = options.overrides;
   overrides.seed = result.seed;
   for (std::string& word : overrides.flags()) words.push_back(std::move(word));
-  if (check.name == "repeat") {
-    // A fault that is rare needs enough runs to show again.
-    const bool is_rare =
-        check.failed_runs > 0 ? check.failed_runs * 2 <= check.runs : contains(result.causes, "unexplained");
-    const std::uint32_t runs = !is_rare ? lab.runs_wanted() : std::max(lab.runs_wanted(), 50U);
-    if (runs != LabOptions().runs) words.insert(words.end(), {"--runs", std::to_string(runs)});
-  }
+  // A fault that comes and goes needs enough runs to show again.
+  const bool is_rare = check.failed_runs > 0
+                           ? check.failed_runs < check.runs
+                           : check.name == "repeat" && contains(result.causes, "unexplained");
+  const std::uint32_t runs = is_rare ? std::max(lab.runs_wanted(), kRunsForRareFaults) : lab.runs_wanted();
+  if (runs != LabOptions().runs) words.insert(words.end(), {"--runs", std::to_string(runs)});
   if (check.name == "build") {
     for (const auto& other : lab.other_builds()) words.insert(words.end(), {"--against", shell_line(other)});
   }
@@ -35,6 +38,26 @@ std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, co
 }
 
 }  // namespace
+
+// A system may be guilty because it did not run.
+bool ran_guilty_system(const std::string& path, const Divergence& divergence) {
+  const auto trace = open_trace(path, {.state = false});
+  while (const TickRecord* record = trace->next()) {
+    if (record->tick != divergence.tick) continue;
+    for (const Step& step : record->steps) {
+      if (trace->header().phases[step.phase].name == divergence.system) return true;
+    }
+  }
+  return false;
+}
+
+const std::string& trace_to_debug(const CheckResult& check) {
+  const Finding& finding = check.finding;
+  const bool only_baseline_ran_it = check.name != "golden" &&
+                                    !ran_guilty_system(finding.traces.back(), *finding.divergence) &&
+                                    ran_guilty_system(finding.traces.front(), *finding.divergence);
+  return only_baseline_ran_it ? finding.traces.front() : finding.traces.back();
+}
 
 void keep_traces(const std::string& folder, const std::string& stem, Finding& finding) {
   try {
@@ -69,7 +92,7 @@ void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResul
                 finding);
     if (finding.traces.empty() || !finding.divergence || check.name == "build") continue;
     finding.debug = debugger_command(options.exec.empty() ? std::vector{options.program} : options.exec,
-                                     finding.traces.back(), *finding.divergence);
+                                     trace_to_debug(check), *finding.divergence);
   }
 }
 

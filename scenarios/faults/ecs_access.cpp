@@ -82,6 +82,22 @@ void placement_preview(World& world, Setup& setup) {
       .in(Presentation);
 }
 
+struct Sentry {
+  std::uint32_t owner;
+  std::int32_t alarms;
+};
+SAMETICK_COMPONENT(Sentry, owner, alarms);
+
+// The alarm began as a sound, which only the owner hears. It has since become a rule.
+void viewer_alarm(World& world, Setup& setup) {
+  setup.players(2);
+  world.system("Watch", [fixed = setup.param("fixed", false)](Sentry& sentry, Single<const Viewer> viewer,
+                                                              Random random) {
+    if (random.stream("intruder").chance(0.2F) && (fixed || sentry.owner == viewer->player)) ++sentry.alarms;
+  });
+  for (const std::uint32_t owner : {0U, 1U}) world.spawn(Sentry{owner, 0});
+}
+
 struct Train {
   float distance;
   std::int32_t wagons;
@@ -132,6 +148,7 @@ void kept_pointer(World& world, Setup& setup) {
 const Registration kMovingNeighbours("moving-neighbours", "a job reads what others move", moving_neighbours);
 const Registration kPlacementPreview("placement-preview", "a preview rolls the game's dice",
                                      placement_preview);
+const Registration kViewerAlarm("viewer-alarm", "a rule asks who is watching", viewer_alarm);
 const Registration kCachedTopSpeed("cached-top-speed", "a cache is rebuilt differently", cached_top_speed);
 const Registration kKeptPointer("kept-pointer", "a write escapes its page's stamp", kept_pointer);
 

@@ -1,4 +1,4 @@
-// Results that depend on which job finishes first, or on which worker ran it. Neither is a data race.
+// Results that depend on which job finishes first, or on which worker ran it. None is a data race.
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -126,6 +126,29 @@ class WorkerSums : public Crowd {
   sametick_phase flock_;
 };
 
+// Each worker takes an equal share of the awake bodies, and nobody takes the remainder. There is none with 1,
+// 2, 3, 4, 6 or 8 workers.
+class DroppedRemainder : public Crowd {
+ public:
+  explicit DroppedRemainder(Run run) : Crowd(run), move_(run.phase({.name = "Move"})) {}
+
+  void tick(Run run) {
+    const PhaseScope scope = run.enter(move_);
+    const std::uint32_t share = (kAwake + (fixed_ ? workers_ - 1 : 0)) / workers_;
+    const float seconds = run.step_seconds();
+    run_jobs(run, [&](std::uint32_t job, std::uint32_t /*worker*/) {
+      if (job >= workers_) return;
+      for (std::uint32_t i = job * share; i < std::min((job + 1) * share, kAwake); ++i)
+        bodies_[i].x += bodies_[i].v * seconds;
+    });
+  }
+
+ private:
+  static constexpr std::uint32_t kAwake = 48;
+  sametick_phase move_;
+};
+
+const Simulation<DroppedRemainder> kDroppedRemainder("dropped-remainder", "work is split with a remainder");
 const Simulation<ContactOrder> kContactOrder("contact-order", "contacts are solved as their jobs finish");
 const Simulation<WorkerSums> kWorkerSums("worker-sums", "floats are summed per worker");
 

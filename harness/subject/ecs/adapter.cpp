@@ -75,9 +75,10 @@ class Adapter final : public Observer {
       sametick_report_lint(run_, 0, finding.message.c_str(), finding.fix.c_str());
 
     const auto presents = [](const ScheduleEntry& entry) { return entry.presentation && !entry.group; };
-    const bool asks_for_viewer =
-        Inspector::storage(world_).find_table(type_of<Viewer, Kind::Singleton>().key) != nullptr;
-    if (!asks_for_viewer && std::none_of(schedule.entries.begin(), schedule.entries.end(), presents))
+    const Table* viewer = Inspector::storage(world_).find_table(type_of<Viewer, Kind::Singleton>().key);
+    // A rule that asks who is watching must get through the baseline, for `presentation` to name it.
+    if (viewer != nullptr && !viewer->columns[0].has(0)) world_.set_singleton(Viewer{});
+    if (viewer == nullptr && std::none_of(schedule.entries.begin(), schedule.entries.end(), presents))
       sametick_skip_check(run_, "presentation", "the simulation has no system in Presentation");
   }
 

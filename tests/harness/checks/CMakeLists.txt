@@ -1,0 +1,1 @@
+sametick_test(checks sametick_checks)

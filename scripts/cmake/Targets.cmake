@@ -1,7 +1,7 @@
 # Settings shared by our own targets. None of them reaches a consumer, except through sametick_exact_floats.
 
 set(SAMETICK_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
-set(SAMETICK_OPTIMIZE "0;1;2" CACHE STRING "The -O levels of cold, warm and hot library code in a release build")
+option(SAMETICK_QUICK_BUILD "Optimise only the simulations, the ECS and the digest, and those fully" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -50,9 +50,17 @@ function(sametick_target target)
   # Clang 19 finds a deprecated call inside libstdc++ 12's own std::stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   if(DEFINED ARG_OPTIMIZE)
-    list(GET SAMETICK_OPTIMIZE ${ARG_OPTIMIZE} level)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    sametick_optimize(${target} ${ARG_OPTIMIZE})
   endif()
+endfunction()
+
+function(sametick_optimize target level)
+  if(MSVC OR (SAMETICK_QUICK_BUILD AND target MATCHES "^sametick_(ecs|state)$"))
+    return()
+  elseif(SAMETICK_QUICK_BUILD)
+    set(level 0)
+  endif()
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
 endfunction()
 
 # A library that users link, as sametick::NAME. Their warnings leave its headers alone.

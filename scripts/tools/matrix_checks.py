@@ -64,7 +64,9 @@ class Toolchain:
              *self.own_runs)
         call(f"{self.folder}/record-balls", self.dump)
         self.build = report(TOOL, "inspect", self.trace)["build"]
-        return ", ".join(self.build[key] for key in ("compiler", "library", "architecture", "system"))
+        keys = ("compiler", "library", "architecture", "system")
+        require(all(key in self.build for key in keys), f"its trace does not say which build made it: {self.build}")
+        return ", ".join(self.build[key] for key in keys)
 
     def match_goldens(self) -> str:
         portable = [each["path"] for each in report(TOOL, "list")["scenarios"]

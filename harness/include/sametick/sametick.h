@@ -22,6 +22,8 @@
 #endif
 
 #ifdef __cplusplus
+#include <cstddef> /* Defines the macros by which SAMETICK_BUILD names the standard library. */
+
 extern "C" {
 #endif
 

@@ -42,6 +42,7 @@ void refuse_overrides_of_traces(const Options& options) {
 
 RunSide open_side(const Options& options, const std::string& path, const Launcher& launcher) {
   if (is_trace_file(path)) return trace_side(launcher, path, options.number("--from", 0, UINT64_MAX));
+  if (options.operands().size() == 1) refuse_flags(options, {"--from"}, "a scenario has no checkpoints");
   return scenario_side(launcher, load_scenario(path, check_names()), options.overrides());
 }
 
@@ -92,11 +93,7 @@ int replay_to_breakpoint(const Options& options, Console& console) {
   const std::string& path = options.operands().front();
   pb::Variation variation;
   variation.set_pinned(!options.has("--unpinned"));
-  if (is_trace_file(path)) {
-    variation = variation_of(*open_trace(path));
-  } else {
-    refuse_flags(options, {"--from"}, "a scenario has no checkpoints");
-  }
+  if (is_trace_file(path)) variation = variation_of(*open_trace(path));
   become_like_a_child(variation, options.words());
 
   Hunt hunt(hunt_options(options, console));
@@ -111,11 +108,7 @@ int replay_to_breakpoint(const Options& options, Console& console) {
 
 Prepared scenario_to_shrink(const Options& options) {
   RunSide side = open_side(options, options.operands().front(), options.launcher());
-  if (side.plan.has_start()) {
-    throw InputError(
-        side.path,
-        fmt::format("the trace begins mid-match, at tick {}, and a scenario at tick 0", side.first_tick()));
-  }
+  if (side.is_from_trace) side.prepared.scenario = scenario_of(side);
   return std::move(side.prepared);
 }
 
@@ -171,7 +164,9 @@ int replay_command(const Options& options, Console& console) {
   if (finding.divergence) {
     std::vector<std::string> words = {options.program(), "bisect", finding.name_a};
     if (contains(options.operands(), finding.name_b)) words.push_back(finding.name_b);
-    if (options.has("--exec")) words.insert(words.end(), {"--exec", *options.text("--exec")});
+    for (const char* flag : {"--exec", "--from", "--timeout"}) {
+      if (options.has(flag)) words.insert(words.end(), {flag, *options.text(flag)});
+    }
     if (finding.help.empty()) finding.help = "look closer with: " + shell_line(words);
   }
   return report_comparison(options, console, result);

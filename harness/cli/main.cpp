@@ -99,7 +99,7 @@ std::vector<Command> command_table() {
        replay_command},
       {{"bisect", "A [B]", 1, 2,
         "Run scenarios, traces or builds again, down to the system, entity and field",
-        "--exec-a --exec-b --git-bisect --artifacts" + overrides + running + reports},
+        "--exec-a --exec-b --from --git-bisect --artifacts" + overrides + running + reports},
        bisect_command},
       {{"shrink", "SCENARIO -o SCENARIO", 1, 1, "Write a smallest scenario that still fails in the same way",
         "--output --budget --checks --against --runs --jobs" + overrides + running + output},

@@ -45,13 +45,11 @@ Look prepare_look(const RunSide& side, Tick tick, Hunt& hunt) {
 void take_look(Look& look, Tick tick, bool pictures) {
   if (!look.is_wanted) return;
   if (look.checkpoint) {
-    Rerun shortcut = look.rerun;
-    encode(*look.checkpoint, *shortcut.plan.mutable_start());
-    if (probe(shortcut, tick, pictures)) {
-      look.rerun = std::move(shortcut);
-      look.came_back = true;
-      return;
-    }
+    encode(*look.checkpoint, *look.rerun.plan.mutable_start());
+    look.came_back = probe(look.rerun, tick, pictures);
+    if (look.came_back) return;
+    look.rerun.plan.clear_start();
+    if (look.side.plan.has_start()) *look.rerun.plan.mutable_start() = look.side.plan.start();
   }
   look.came_back = probe(look.rerun, tick, pictures);
   if (look.came_back && look.checkpoint) {
@@ -135,7 +133,7 @@ class Bisector {
     if (!look.side.is_given()) {
       finding_.notes.push_back(fmt::format(
           "{} gave other digests the second time, so this is what the first time kept", look.side.name));
-      finding_.help = "`verify` disturbs a run on purpose, which makes such a fault show every time";
+      finding_.help = "`verify` disturbs a run on purpose, which can make such a fault show every time";
       return;
     }
     if (look.is_wanted) {
@@ -170,7 +168,7 @@ class Bisector {
                            can_skip ? std::optional(look->checkpoint->tick) : std::nullopt);
       if (finding_.debug.empty()) {
         finding_.debug = command;
-      } else if (!command.empty() && command != finding_.debug) {
+      } else if (!command.empty() && looks_[0].side.launcher.command != looks_[1].side.launcher.command) {
         finding_.notes.push_back(fmt::format("to stop {} there instead: {}", look->side.name, command));
       }
     }

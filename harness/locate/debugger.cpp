@@ -61,6 +61,7 @@ std::string debugger_command(const RunSide& side, const Hunt& hunt, const Diverg
   std::vector<std::string> flags;
   if (!side.is_from_trace) flags = hunt.overrides.flags();
   if (!side.is_from_trace && !side.plan.variation().pinned()) flags.emplace_back("--unpinned");
+  if (!from) from = side.from;
   if (from) flags.insert(flags.end(), {"--from", std::to_string(*from)});
   return debugger_command(
       hunt.is_this_build(side.launcher) ? std::vector{hunt.program} : side.launcher.command, side.path,
@@ -87,6 +88,7 @@ void become_like_a_child(const pb::Variation& variation, std::vector<std::string
 void run_with_breakpoint(RunSide& side, const Breakpoint& breakpoint, Hunt& hunt) {
   check_breakpoint(side, breakpoint);
   side.plan.set_systems(side.has_systems);
+  add_state_range(side.plan, breakpoint.tick, breakpoint.tick);
   side.trace_path = hunt.scratch_path();
   OutputFile file(side.trace_path);
   Whereabouts whereabouts;

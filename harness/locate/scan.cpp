@@ -12,7 +12,7 @@ namespace sametick::harness {
 namespace {
 
 // A run of up to so many ticks is cheap to make again, and can afford system digests all along.
-constexpr Tick kShortRunTicks = 10'000;
+constexpr Tick kShortRunTicks = 3600;
 constexpr Tick kCheckpoints = 16;
 // A plan is held in memory, so it lists only so many digests to expect.
 constexpr int kExpectedDigestsMax = 1 << 17;
@@ -117,6 +117,8 @@ class Scanner {
       result.finding.notes.push_back("the schemas differ, so only the fields that both have were compared: " +
                                      join(schema_changes_, "; "));
     }
+    if (pass.diverged_at(0) && is_live(1) && sides_[1]->has_save_of_tick_0 && !plans_[1].has_start())
+      result.finding.help = "if the match began from a saved game and not from set-up, add --from 0";
     for (int i = 0; i < 2; ++i) sides_[i]->trace_path = pass.paths[i];
     result.paths = {sides_[0]->path, sides_[1]->path};
     result.phases = sides_[1]->prepared.description.phases;

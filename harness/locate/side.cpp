@@ -5,12 +5,16 @@
 #include "base/files.hpp"
 #include "base/self.hpp"
 #include "scenario/input_feed.hpp"
+#include "scenario/limits.hpp"
+#include "scenario/packed_inputs.hpp"
 #include "scenario/scenario_file.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 namespace {
+
+constexpr std::size_t kSpansPerPacking = 4096;
 
 // What a trace's ticks add to its header.
 struct Course {
@@ -19,6 +23,7 @@ struct Course {
   std::optional<Checkpoint> start;
   std::vector<InputSpan> inputs;
   bool has_systems = false;
+  bool has_save_of_tick_0 = false;
 };
 
 Course read_course(TickSource& trace, std::optional<Tick> from) {
@@ -27,20 +32,33 @@ Course read_course(TickSource& trace, std::optional<Tick> from) {
     const bool is_whole = trace.ending().kind == Ending::kComplete;
     throw InputError(trace.name(), is_whole ? "the trace has no tick" : trace.ending().message);
   }
-  Course course{.first = record->tick};
+  Course course{.first = record->tick, .has_save_of_tick_0 = record->tick == 0 && record->checkpoint};
   // A run of ours that begins with a checkpoint was loaded from it, and may differ for that very reason.
   const bool needs_save = course.first > 0 || (record->checkpoint && !trace.header().variation.empty());
   InputSpans spans(trace.header().schema);
+  const auto pack = [&] {
+    for (InputSpan& span : pack_inputs(spans.take())) course.inputs.push_back(std::move(span));
+  };
   for (; record != nullptr; record = trace.next()) {
     throw_if_interrupted();
     course.last = record->tick;
     course.has_systems |= !record->component_digests.empty();
     if (record->tick > 0) spans.add(record->tick, record->inputs);
-    const bool is_wanted = (needs_save && !course.start) || (record->tick > 0 && record->tick <= from);
+    if (spans.size() >= kSpansPerPacking) pack();
+    const bool is_wanted = (needs_save && !course.start) || record->tick <= from;
     if (record->checkpoint && is_wanted) course.start = record->checkpoint;
   }
-  course.inputs = spans.take();
+  pack();
   return course;
+}
+
+Description describe_recorded(const Launcher& launcher, const Scenario& scenario) {
+  try {
+    return describe(launcher, scenario);
+  } catch (const InputError& unknown) {
+    throw InputError(
+        fmt::format("{}\nRun the program that registers it, or name that with --exec", unknown.what()));
+  }
 }
 
 void require_a_start(const TickSource& trace, const Course& course, std::optional<Tick> from) {
@@ -64,8 +82,15 @@ void require_a_start(const TickSource& trace, const Course& course, std::optiona
 // Fields that were added since can be left out of the digest; but a save is the engine's own bytes.
 void require_a_fit(const std::string& path, const Schema& recorded, const Description& now,
                    const std::optional<Checkpoint>& start) {
-  const std::vector<std::string> changes =
+  std::vector<std::string> changes =
       schema_changes(recorded, start ? now.schema : restricted_to(now.schema, recorded));
+  for (const Input& input : recorded.inputs) {
+    const auto twin = now.schema.find_input(input.name);
+    if (twin && now.schema.inputs[*twin].type != input.type) {
+      changes.push_back(fmt::format("the input `{}` was {}, and is {}", input.name, type_name(input.type),
+                                    type_name(now.schema.inputs[*twin].type)));
+    }
+  }
   if (!changes.empty()) {
     throw InputError(path,
                      fmt::format("the trace's schema no longer fits this build: {}; give --exec the build "
@@ -126,6 +151,8 @@ RunSide trace_side(const Launcher& launcher, const std::string& path, std::optio
   RunSide side{.name = path,
                .path = path,
                .is_from_trace = true,
+               .from = from,
+               .has_save_of_tick_0 = course.has_save_of_tick_0,
                .launcher = launcher,
                .prepared = {.scenario = header.scenario},
                .trace_path = path,
@@ -135,18 +162,33 @@ RunSide trace_side(const Launcher& launcher, const std::string& path, std::optio
   scenario.ticks = std::max(scenario.ticks, course.last);
   scenario.inputs = std::move(course.inputs);
   scenario.expectations.clear();
-  const Description& description = side.prepared.description = describe(launcher, scenario);
+  const Description& description = side.prepared.description = describe_recorded(launcher, scenario);
   require_a_start(*trace, course, from);
   require_a_fit(path, header.schema, description, course.start);
   resolve_scenario(scenario, description.schema, description.params);
 
   side.plan = baseline_plan(scenario);
+  scenario.inputs = std::vector<InputSpan>();
   side.plan.set_last_tick(course.last);
   *side.plan.mutable_variation() = variation_of(*trace);
   if (course.start) encode(*course.start, *side.plan.mutable_start());
   if (!schema_changes(header.schema, description.schema).empty())
     encode(header.schema, *side.plan.mutable_restrict_to());
   return side;
+}
+
+Scenario scenario_of(const RunSide& side) {
+  if (side.first_tick() > 0) {
+    throw InputError(
+        side.path,
+        fmt::format("the trace begins mid-match, at tick {}, and a scenario at tick 0", side.first_tick()));
+  }
+  Scenario scenario = decode(side.plan.scenario());
+  scenario.ticks = std::max<Tick>(side.plan.last_tick(), 1);
+  auto inputs = spelled_out_inputs(scenario, side.prepared.description.schema, kScenarioEntriesMax);
+  if (!inputs) throw InputError(side.path, "its inputs change too often for a scenario to hold them");
+  scenario.inputs = std::move(*inputs);
+  return scenario;
 }
 
 RunSide run_anew(RunSide side, std::string name) {

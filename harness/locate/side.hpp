@@ -12,8 +12,10 @@ struct RunSide {
   std::string name;
   std::string path;  // Of the scenario or trace that it comes from.
   bool is_from_trace = false;
+  std::optional<Tick> from;  // As the user gave it.
+  bool has_save_of_tick_0 = false;
   Launcher launcher;
-  Prepared prepared;  // A trace's inputs are in its scenario.
+  Prepared prepared;  // A trace's inputs are only in the plan, as they may be many.
   pb::Plan plan;
   std::string trace_path;    // Empty until it has been recorded.
   bool has_systems = false;  // In its trace.
@@ -35,6 +37,9 @@ struct RunSide {
 // launcher cannot run it, an InputError says what is missing.
 [[nodiscard]] RunSide trace_side(const Launcher& launcher, const std::string& path,
                                  std::optional<Tick> from = {});
+
+// A scenario with the script and inputs of a trace. One that needs a checkpoint is an InputError.
+[[nodiscard]] Scenario scenario_of(const RunSide& side);
 
 // The same plan, yet to be run.
 [[nodiscard]] RunSide run_anew(RunSide side, std::string name);

@@ -97,7 +97,7 @@ void name_suspects(const std::string& trace_a, const std::string& trace_b, bool 
   std::string note = fmt::format("{} holds no system digests", is_a_probed ? finding.name_b : finding.name_a);
   if (guilty != nullptr) {
     (guilty->phase->is_hook ? divergence.hook : divergence.system) = guilty->phase->name;
-    note += fmt::format(", so {} is inferred, as the first to write what differs", guilty->phase->name);
+    note += ", so the place is inferred: it is the first to write what differs";
     if (!names.empty()) note += fmt::format("; {} may write it too, but did not here", in_words(names));
   } else {
     note += names.empty() ? ", and no system writes what differs: look outside the systems"

@@ -6,6 +6,7 @@
 #include "base/random.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/literal.hpp"
+#include "scenario/packed_inputs.hpp"
 #include "state/hash.hpp"
 
 namespace sametick::harness {
@@ -88,7 +89,8 @@ const std::vector<InputValue>& InputFeed::at(Tick tick) {
     if (span == nullptr) continue;
     const auto [input, player] = key;
     // Periods count from tick 1 and not from the span's start, so that cutting a span keeps its values.
-    Literal value = span->random_every == 0
+    Literal value = !span->cells.empty() ? packed_input_at(*span, tick)
+                    : span->random_every == 0
                         ? span->value
                         : draw_input(impl_->inputs[input], impl_->seed, player,
                                      tick == 0 ? 0 : tick - (tick - 1) % span->random_every);
@@ -119,6 +121,17 @@ void InputSpans::add(Tick tick, const std::vector<InputValue>& inputs) {
       spans_.push_back({inputs_.at(given.input).name, given.player, tick, tick, given.value});
     }
   }
+}
+
+std::optional<std::vector<InputSpan>> spelled_out_inputs(const Scenario& scenario, const Schema& schema,
+                                                         std::size_t spans_max) {
+  InputFeed feed(scenario, schema);
+  InputSpans spans(schema);
+  for (Tick tick = 1; tick <= scenario.ticks; ++tick) {
+    spans.add(tick, feed.at(tick));
+    if (spans.size() > spans_max) return std::nullopt;
+  }
+  return spans.take();
 }
 
 }  // namespace sametick::harness

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "scenario/scenario.hpp"
@@ -29,12 +30,20 @@ class InputSpans {
   explicit InputSpans(const Schema& schema) : inputs_(schema.inputs) {}
   void add(Tick tick, const std::vector<InputValue>& inputs);
   [[nodiscard]] std::size_t size() const { return spans_.size(); }
-  [[nodiscard]] std::vector<InputSpan> take() { return std::move(spans_); }
+  [[nodiscard]] std::vector<InputSpan> take() {
+    latest_.clear();
+    return std::exchange(spans_, {});
+  }
 
  private:
   std::vector<Input> inputs_;
   std::vector<InputSpan> spans_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> latest_;
 };
+
+// The same inputs as spans of plain values; or nothing, if that takes more than `spans_max`.
+[[nodiscard]] std::optional<std::vector<InputSpan>> spelled_out_inputs(const Scenario& scenario,
+                                                                       const Schema& schema,
+                                                                       std::size_t spans_max);
 
 }  // namespace sametick::harness

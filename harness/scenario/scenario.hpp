@@ -64,6 +64,7 @@ struct InputSpan {
   Literal value;
   std::uint32_t random_every = 0;  // Above 0: no value, but a new seeded one after every so many ticks.
   Line line;
+  std::string cells;  // Only in a replay's plan: a value for each tick, of the type of `value`.
   bool operator==(const InputSpan&) const = default;
 };
 

@@ -112,13 +112,8 @@ class Reducer {
   bool spell_out_random_inputs() {
     const auto is_random = [](const InputSpan& span) { return span.random_every > 0; };
     if (std::none_of(best_.inputs.begin(), best_.inputs.end(), is_random)) return false;
-    InputFeed feed(best_, description_.schema);
-    InputSpans spans(description_.schema);
-    for (Tick tick = 1; tick <= best_.ticks; ++tick) {
-      spans.add(tick, feed.at(tick));
-      if (spans.size() > kSpelledInputsMax) return false;
-    }
-    return attempt([&](Scenario& scenario) { scenario.inputs = spans.take(); });
+    auto spans = spelled_out_inputs(best_, description_.schema, kSpelledInputsMax);
+    return spans && attempt([&](Scenario& scenario) { scenario.inputs = std::move(*spans); });
   }
 
   void shorten_inputs() {

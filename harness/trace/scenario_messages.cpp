@@ -66,6 +66,7 @@ void encode_span(const InputSpan& span, pb::Scenario::InputSpan& out) {
   out.set_until(span.until);
   encode(span.value, *out.mutable_value());
   out.set_random_every(span.random_every);
+  out.set_cells(span.cells);
   out.set_line(span.line.number);
 }
 
@@ -182,7 +183,7 @@ Scenario decode(const pb::Scenario& message) {
   check_limit(spawned, kSpawnedEntitiesMax, "spawned entities");
   for (const auto& span : message.inputs()) {
     scenario.inputs.push_back({span.name(), span.player(), span.tick(), span.until(), decode(span.value()),
-                               span.random_every(), Line{span.line()}});
+                               span.random_every(), Line{span.line()}, span.cells()});
   }
   for (const auto& each : message.expectations()) scenario.expectations.push_back(decode_expectation(each));
   for (const pb::Entry& entry : message.skips()) scenario.skips[entry.name()] = entry.text();

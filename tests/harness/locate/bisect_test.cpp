@@ -41,14 +41,14 @@ TEST_F(Bisect, RunsTracesOfDigestsAgainOnTheirOwnBuilds) {
 }
 
 TEST_F(Bisect, NamesOneUlpThatAScriptChangedInTheEcs) {
-  const std::string head = "simulation = \"drift\"\nseed = 7\nticks = 12000\n[params]\nentities = 20\n";
-  const std::string set = "[[set]]\ntick = 9000\nentity = 13\nVelocity = { y = ";
+  const std::string head = "simulation = \"drift\"\nseed = 7\nticks = 4000\n[params]\nentities = 20\n";
+  const std::string set = "[[set]]\ntick = 3000\nentity = 13\nVelocity = { y = ";
   replace_file(path("a.toml"), head + set + "1.5 }\n");
   replace_file(path("b.toml"), head + set + "1.5000001 }\n");
   must("sametick record a.toml -o a.trace; sametick record b.toml -o b.trace");
   for (const std::string operands : {"a.toml b.toml", "a.trace b.trace", "a.trace b.toml"}) {
     const Answer answer = ask("sametick bisect " + operands);
-    EXPECT_EQ(place(answer), "9000 script 13 Velocity.y") << operands;
+    EXPECT_EQ(place(answer), "3000 script 13 Velocity.y") << operands;
     EXPECT_EQ(answer.json.at("divergence").at("b"), "1.5000001");
     EXPECT_EQ(answer.json.at("causes"), Json({"inputs"}));
     EXPECT_THAT(answer.out, Not(HasSubstr("went another way")));
@@ -62,14 +62,15 @@ TEST_F(Bisect, ComparesRandomDraws) {
 
 TEST_F(Bisect, StartsFromACheckpointOnlyIfThatGivesTheSameDigests) {
   const std::string line =
-      " fleet bisect voyage.toml --ticks 12000 --show-output --exec-b 'env FLEET_GLITCH_TICK=9100 fleet'";
+      " fleet bisect voyage.toml --ticks 4000 --set ships=4 --show-output --exec-b 'env "
+      "FLEET_GLITCH_TICK=3100 fleet'";
   const Answer sound = ask("FLEET_SAY_LOADS=1" + line);
-  EXPECT_EQ(place(sound), "9100 Steer 2 Motion.speed");
+  EXPECT_EQ(place(sound), "3100 Steer 2 Motion.speed");
   EXPECT_THAT(sound.all(), AllOf(HasSubstr("fleet loads"), Not(HasSubstr("went another way"))));
 
   const Answer faulty = ask("FLEET_LOAD_LOSES_DICE=1" + line);
   EXPECT_EQ(faulty.json.at("divergence"), sound.json.at("divergence"));
-  EXPECT_THAT(faulty.out, HasSubstr("from its checkpoint of tick 9000, so it was run from tick 0"));
+  EXPECT_THAT(faulty.out, HasSubstr("from its checkpoint of tick 3000, so it was run from tick 0"));
   EXPECT_EQ(ask("FLEET_SAVE_CRASHES=1" + line).json.at("divergence"), sound.json.at("divergence"));
 }
 

@@ -16,6 +16,15 @@ TEST_F(Replay, RunsATracesOwnInputsWithoutItsScenario) {
   EXPECT_EQ(place(other), "30 Steer 2 Motion.speed");
 }
 
+TEST_F(Replay, KeepsUpWithInputsThatChangeOnEveryTick) {
+  replace_file(path("busy.toml"),
+               "simulation = \"shooter\"\nseed = 7\nticks = 2000\n[[input]]\nrandom = true\nevery = 1\n");
+  must("sametick record busy.toml -o busy.trace");
+  const Output output = sh("sametick replay busy.trace");
+  EXPECT_THAT(output, ExitsSaying(0, "agree on ticks 0 to 2000"));
+  EXPECT_THAT(output.out, Not(HasSubstr("inputs differ")));
+}
+
 TEST_F(Replay, StartsAWrappedDumpFromItsFirstSaveOrALaterOne) {
   play("dump.trace");
   const Answer whole = ask("fleet replay dump.trace");
@@ -28,6 +37,14 @@ TEST_F(Replay, StartsAWrappedDumpFromItsFirstSaveOrALaterOne) {
   EXPECT_EQ(part.exit_code, 0);
   EXPECT_GT(part.json.at("compared").at(0), whole.json.at("compared").at(0));
   EXPECT_THAT(sh("fleet replay dump.trace --from 5"), ExitsSaying(2, "can be replayed from tick"));
+}
+
+TEST_F(Replay, StartsFromSetUpUnlessToldToLoadTickZero) {
+  must("FLEET_SAVED_GAME=1 fleet play dump.trace 50 262144");
+  EXPECT_THAT(sh("fleet replay dump.trace"), ExitsSaying(1, "add --from 0"));
+  EXPECT_THAT(sh("fleet replay dump.trace --from 0"), ExitsSaying(0, "agree on ticks 0 to 50"));
+  EXPECT_THAT(sh("FLEET_GLITCH_TICK=1 fleet bisect dump.trace --from 0"),
+              ExitsSaying(1, "--from 0 --break 1:Steer"));
 }
 
 TEST_F(Replay, SaysWhichPlayersThisMachineAgreesWith) {

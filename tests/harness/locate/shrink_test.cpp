@@ -37,7 +37,7 @@ TEST_F(Shrink, FindsTheThreeInputsAmongFiveHundred) {
 }
 
 TEST_F(Shrink, SpellsOutRandomInputAndTakesATrace) {
-  add_fleet("dice", 400, "[[input]]\nrandom = true\nevery = 2\n");
+  add_fleet("dice", 400, "[params]\nships = 1\n[[input]]\nrandom = true\nevery = 2\n");
   must("fleet record dice.toml -o dice.trace");
   for (const std::string file : {"dice.toml", "dice.trace"}) {
     const Answer answer = ask("fleet shrink " + file + " --checks presentation -o small.toml");

@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <limits>
 #include <set>
 
 #include "game.hpp"
 #include "scenario/input_feed.hpp"
 #include "scenario/literal.hpp"
+#include "scenario/packed_inputs.hpp"
 
 namespace sametick::harness::test {
 namespace {
@@ -34,6 +37,39 @@ TEST(ScenarioInput, HoldsFromTickToUntilAndTheLaterSpanWins) {
     { tick = 1, name = "turn", value = 2, player = 1 }])";
   EXPECT_THAT(fed(body, "turn", 7), testing::ElementsAre("-", "1", "-2", "1", "-", "1", "-"));
   EXPECT_THAT(fed(body, "turn", 2, 1), testing::ElementsAre("2", "-"));
+}
+
+TEST(ScenarioInput, PackedInputsFeedTheSameValuesBitForBit) {
+  const std::vector<std::pair<Type, std::vector<Literal>>> kinds = {
+      {Type::kBool, {true}},
+      {Type::kI64, {std::int64_t{1}, std::int64_t{-1}, std::int64_t{256}, INT64_MIN, INT64_MAX}},
+      {Type::kF64, {0.5, -0.0, 0.1, 5e-324, std::numeric_limits<double>::quiet_NaN()}},
+      {Type::kBytes, {std::string(1, '\0'), std::string("a\0", 2), std::string(20, 'x')}}};
+  for (const auto& [type, values] : kinds) {
+    const Schema schema{.inputs = {{"stick", type}}, .players = 2};
+    Scenario plain;
+    for (Tick tick = 5; tick < 200; tick += 3) {
+      const auto player = static_cast<std::uint32_t>(tick % 2);
+      plain.inputs.push_back({"stick", player, tick, tick + 1, values[tick % values.size()]});
+    }
+    const Scenario packed{.inputs = pack_inputs(plain.inputs)};
+    EXPECT_EQ(packed.inputs.size(), 2U) << type_name(type);
+    InputFeed expected(plain, schema);
+    InputFeed found(packed, schema);
+    const auto same = [](const InputValue& a, const InputValue& b) {
+      return a.player == b.player && same_literal(a.value, b.value);
+    };
+    for (Tick tick = 0; tick < 210; ++tick)
+      EXPECT_TRUE(std::ranges::equal(expected.at(tick), found.at(tick), same)) << type_name(type) << tick;
+  }
+}
+
+TEST(ScenarioInput, PackingLeavesRareAndLongInputsAsTheyAre) {
+  const std::vector<InputSpan> rare = {{"fire", 0, 1, 1, true}, {"fire", 0, 9000, 9000, true}};
+  EXPECT_EQ(pack_inputs(rare), rare);
+  std::vector<InputSpan> orders;
+  for (Tick tick = 1; tick < 50; ++tick) orders.push_back({"order", 0, tick, tick, std::string(256, 'x')});
+  EXPECT_EQ(pack_inputs(orders), orders);
 }
 
 TEST(ScenarioInput, RandomInputCoversItsRangeAndStaysInIt) {

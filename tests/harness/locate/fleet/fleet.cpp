@@ -174,6 +174,7 @@ int play(const char* dump, std::int64_t ticks, std::size_t ring_bytes) {
       {.simulation = name != nullptr ? name : "fleet", .ring_bytes = ring_bytes, .seed = kSeed});
   sametick_recorder_param(recorder.get(), "ships", "64");
   Game game(recorder.schema(), kSeed, 64);
+  if (knob("FLEET_SAVED_GAME") > 0) game.hulls[1].hp = 5000;
   for (std::int64_t tick = 0; tick <= ticks; ++tick) {
     const std::int64_t pressed = tick == knob("FLEET_LOST_KEY_TICK") ? 0 : 1 + tick / 3 % 7;
     if (tick > 0) {

@@ -55,7 +55,11 @@ function(sametick_target target)
 endfunction()
 
 function(sametick_optimize target level)
-  if(MSVC OR (SAMETICK_QUICK_BUILD AND target MATCHES "^sametick_(ecs|state)$"))
+  if(MSVC)
+    return()
+  elseif(SAMETICK_QUICK_BUILD AND target MATCHES "^sametick_(ecs|state)$")
+    # At -O3, GCC 12 sees an overlap that is not there inside std::string.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     return()
   elseif(SAMETICK_QUICK_BUILD)
     set(level 0)

@@ -12,6 +12,7 @@
 #include "scenario/scenario_file.hpp"
 #include "suite/bench.hpp"
 #include "suite/shrink.hpp"
+#include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
@@ -178,7 +179,10 @@ int bisect_command(const Options& options, Console& console) {
   auto [a, b] = options.operands().size() == 1 ? sides_of_one(options, hunt) : sides_of_two(options, hunt);
   ComparisonResult result = bisect(a, b, hunt);
   result.paths = options.operands();
-  if (options.has("--html")) result.costs = sample_system_costs({b.launcher, b.prepared});
+  if (options.has("--html")) {
+    b.prepared.scenario = decode(b.plan.scenario());  // Only the plan has a trace's inputs.
+    result.costs = sample_system_costs({b.launcher, b.prepared});
+  }
   if (!result.finding.traces.empty()) {
     // Named after the file, since the name inside a trace comes from a stranger.
     keep_traces(options.leads().artifacts_folder, scenario_name(a.path) + ".bisect", result.finding);

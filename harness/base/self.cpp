@@ -191,8 +191,6 @@ CaughtSignals::~CaughtSignals() {
 }
 #endif
 
-bool is_interrupted() { return interrupted; }
-
 void throw_if_interrupted() {
   if (interrupted) throw Interrupted();
 }

@@ -47,7 +47,6 @@ class CaughtSignals {
   std::unique_ptr<Before> before_;
 };
 void throw_if_interrupted();
-[[nodiscard]] bool is_interrupted();
 
 // Calls `last_words` as the process dies of a signal (or with 0, as it exits). It must be signal-safe.
 void on_death(void (*last_words)(int signal));

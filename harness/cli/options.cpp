@@ -30,12 +30,6 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> two_numbers(const std::st
   return std::pair(*first, *second);
 }
 
-std::vector<std::string> command_words(const std::string& flag, const std::string& text) {
-  std::vector<std::string> words = split_command(text);
-  if (words.empty()) throw InputError(flag, "the command is empty");
-  return words;
-}
-
 }  // namespace
 
 std::vector<std::string> Options::all(const std::string& flag) const {
@@ -79,7 +73,7 @@ std::size_t Options::choice(const std::string& flag, const std::vector<std::stri
 Launcher Options::launcher(const std::string& flag) const {
   Launcher launcher{.command = {own_executable(program())}, .echo_output = has("--show-output")};
   const std::string given = has(flag) ? flag : "--exec";
-  if (has(given)) launcher.command = command_words(given, *text(given));
+  if (has(given)) launcher.command = split_command(*text(given));
   if (const auto seconds = real("--timeout", 0.001, kTimeoutSecondsMax))
     launcher.timeout = std::chrono::duration<double>(*seconds);
   return launcher;
@@ -139,7 +133,7 @@ VerifyOptions Options::verify_options() const {
   VerifyOptions options{.lab = {.launcher = launcher(), .pictures = has("--html")}};
   options.lab.runs = static_cast<std::uint32_t>(number("--runs", 1, kRunsMax).value_or(options.lab.runs));
   for (const std::string& command : all("--against"))
-    options.lab.other_builds.push_back(command_words("--against", command));
+    options.lab.other_builds.push_back(split_command(command));
   options.golden_folder = text("--golden-dir").value_or(options.golden_folder);
   options.checks = options.required_checks = split(join(all("--checks"), ","), ',');
   if (has("--checks") && options.checks.empty()) throw InputError("--checks", "it names no check");

@@ -199,16 +199,12 @@ std::size_t ChildRun::read(char* into, std::size_t size) {
 
 pb::Reply ChildRun::finish() { return line_->finish(); }
 
-pb::Reply run_into(const Launcher& launcher, const pb::Plan& plan, ByteSink& trace) {
-  ChildRun run(launcher, plan);
-  std::string block(1 << 16, '\0');
-  while (const std::size_t count = run.read(block.data(), block.size())) trace.write({block.data(), count});
-  return run.finish();
-}
-
 pb::Reply run_to_file(const Launcher& launcher, const pb::Plan& plan, const std::string& path) {
   OutputFile file(path);
-  pb::Reply reply = run_into(launcher, plan, file);
+  ChildRun run(launcher, plan);
+  std::string block(1 << 16, '\0');
+  while (const std::size_t count = run.read(block.data(), block.size())) file.write({block.data(), count});
+  pb::Reply reply = run.finish();
   file.close();
   return reply;
 }

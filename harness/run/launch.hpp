@@ -42,7 +42,6 @@ class ChildRun final : public ByteSource {
   std::unique_ptr<Line> line_;
 };
 
-pb::Reply run_into(const Launcher& launcher, const pb::Plan& plan, ByteSink& trace);
 pb::Reply run_to_file(const Launcher& launcher, const pb::Plan& plan, const std::string& path);
 
 // The pinned baseline of a resolved scenario, recording digests only.

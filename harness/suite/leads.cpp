@@ -37,8 +37,6 @@ std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, co
   return shell_line(words);
 }
 
-}  // namespace
-
 // A system may be guilty because it did not run.
 bool ran_guilty_system(const std::string& path, const Divergence& divergence) {
   const auto trace = open_trace(path, {.state = false});
@@ -58,6 +56,8 @@ const std::string& trace_to_debug(const CheckResult& check) {
                                     ran_guilty_system(finding.traces.front(), *finding.divergence);
   return only_baseline_ran_it ? finding.traces.front() : finding.traces.back();
 }
+
+}  // namespace
 
 void keep_traces(const std::string& folder, const std::string& stem, Finding& finding) {
   try {

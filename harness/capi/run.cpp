@@ -36,10 +36,7 @@ void if_watching(sametick_run* run, Body&& body) noexcept {
   if (sametick_watching_phases(run) != 0) in_harness(run, [&](Subject& subject) { body(subject.driver()); });
 }
 
-std::string required_text(const char* text, const char* what) {
-  if (text == nullptr) throw Misuse(std::string(what) + " is NULL");
-  return text;
-}
+std::string required_text(const char* text, const char* what) { return required(text, what); }
 
 std::string_view required_bytes(const void* data, size_t size) {
   if (data == nullptr && size > 0) throw Misuse("the data is NULL, but its size is not 0");

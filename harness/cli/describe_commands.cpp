@@ -16,13 +16,7 @@ using Simulations = std::map<std::string, std::string>;
 void write_listing_json(const std::vector<ScenarioFile>& files, const Simulations& simulations,
                         bool has_error, ByteSink& out) {
   JsonWriter json(out);
-  json.begin_object()
-      .key("format")
-      .number(1)
-      .key("status")
-      .text(has_error ? "error" : "pass")
-      .key("scenarios")
-      .begin_array();
+  json.begin_document().key("status").text(has_error ? "error" : "pass").key("scenarios").begin_array();
   for (const auto& [scenario, error, is_named] : files) {
     json.begin_object().key("name").text(scenario.name).key("path").text(scenario.path);
     if (error.empty()) {

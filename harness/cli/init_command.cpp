@@ -13,7 +13,7 @@ int init_command(const Options& options, Console& console) {
       write_starter(folder, options.has("--c-api") ? StarterKind::kCApi : StarterKind::kEcs);
   if (console.is_json()) {
     JsonWriter json(console);
-    json.begin_object().key("format").number(1).key("status").text("pass").key("files").begin_array();
+    json.begin_document().key("status").text("pass").key("files").begin_array();
     for (const std::string& file : starter.files) json.text(file);
     json.end_array().key("commands").begin_array();
     for (const std::string& command : starter.commands) json.text(command);

@@ -130,7 +130,7 @@ void write_size(JsonWriter& json, const char* key, const ScenarioSize& size) {
 
 void write_shrunk_json(const Options& options, const Shrunk& shrunk, Console& console) {
   JsonWriter json(console);
-  json.begin_object().key("format").number(1).key("status").text("pass").key("path").text(options.output());
+  json.begin_document().key("status").text("pass").key("path").text(options.output());
   if (!shrunk.check.empty()) json.key("check").text(shrunk.check);
   if (!shrunk.system.empty()) json.key("system").text(shrunk.system);
   json.key("tick").number(shrunk.tick).key("complete").boolean(shrunk.is_complete);

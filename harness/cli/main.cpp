@@ -154,7 +154,7 @@ void report_error(const std::string& message, std::optional<Tick> tick, bool is_
   if (!is_json) return;
   StringSink document;
   JsonWriter json(document);
-  json.begin_object().key("format").number(1).key("status").text("error").key("error").text(message);
+  json.begin_document().key("status").text("error").key("error").text(message);
   if (tick) json.key("error_tick").number(*tick);
   json.end_object();
   static_cast<void>(Stream(1).write_raw(document.bytes));

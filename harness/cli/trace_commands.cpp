@@ -20,7 +20,7 @@ int record_command(const Options& options, Console& console) {
   const std::string digest = hex64(record(options.launcher(), prepared, recording, path));
   if (console.is_json()) {
     JsonWriter json(console);
-    json.begin_object().key("format").number(1).key("status").text("pass").key("name").text(scenario.name);
+    json.begin_document().key("status").text("pass").key("name").text(scenario.name);
     json.key("seed").text(std::to_string(scenario.seed)).key("ticks").number(scenario.ticks);
     json.key("digest").text(digest).key("path").text(path).end_object();
   } else {

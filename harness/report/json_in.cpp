@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "report/json_keys.hpp"
+#include "report/json_writer.hpp"
 #include "report/words.hpp"
 
 namespace sametick::harness {

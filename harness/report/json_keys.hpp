@@ -10,8 +10,6 @@
 
 namespace sametick::harness {
 
-inline constexpr std::uint64_t kJsonFormat = 1;
-
 // A 64-bit number, or an optional one, as a string: JavaScript would round it.
 template <class T>
 struct AsText {

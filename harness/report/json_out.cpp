@@ -13,7 +13,7 @@ constexpr std::size_t kBriefDifferencesMax = 20;
 
 template <class Result>
 void begin_document(JsonWriter& json, const Result& result) {
-  json.begin_object().key("format").number(kJsonFormat);
+  json.begin_document();
   JsonOut out(json, JsonDetail::kBrief);
   list_keys(out, result);
 }

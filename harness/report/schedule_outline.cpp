@@ -120,7 +120,7 @@ void write_schedule_text(const ScheduleOutline& outline, ByteSink& out) {
 
 void write_schedule_json(const ScheduleOutline& outline, ByteSink& out) {
   JsonWriter json(out);
-  json.begin_object().key("format").number(1).key("status").text(outline.has_error() ? "fail" : "pass");
+  json.begin_document().key("status").text(outline.has_error() ? "fail" : "pass");
   json.key("simulation").text(outline.simulation).key("phases").begin_array();
   for (const Phase& phase : outline.phases) {
     json.begin_object().key("name").text(phase.name).key("is_group").boolean(phase.is_group);

@@ -151,7 +151,7 @@ void write_outline_json(TickSource& source, ByteSink& out) {
   const TraceHeader& header = source.header();
   const bool is_whole = source.ending().kind == Ending::kComplete;
   JsonWriter json(out);
-  json.begin_object().key("format").number(1).key("status").text(is_whole ? "pass" : "error");
+  json.begin_document().key("status").text(is_whole ? "pass" : "error");
   if (!is_whole) json.key("error").text(source.ending().message);
   json.key("form").text(form_name(source.form()));
   if (census.range)

@@ -18,6 +18,8 @@ class FirstError {
       body();
     } catch (const Interrupted& error) {
       keep(error);
+    } catch (const OutputClosed& error) {
+      keep(error);
     } catch (const InputError& error) {
       keep(error);
     } catch (const std::exception& error) {

@@ -64,6 +64,12 @@ TEST_F(Failures, FloodsAndRubbishAreErrorsInBoundedMemory) {
   EXPECT_LT(flood.all().size(), 10'000U);
 }
 
+TEST_F(Failures, ASuiteEndsQuietlyInAClosedPipe) {
+  const std::string once_closed = "(trap '' PIPE; while echo 2>/dev/null; do :; done; ";
+  const Output output = sh(once_closed + "puppet verify --checks repeat --runs 1; echo exit $? >&2) | true");
+  EXPECT_THAT(output.err, AllOf(HasSubstr("exit 141"), Not(HasSubstr("error"))));
+}
+
 TEST_F(Failures, AChildThatStopsHalfWayNeverPasses) {
   replace_file(path("cut"), "puppet \"$@\" | head -c 700");
   add_scenario("walk", "", 2000);

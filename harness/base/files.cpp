@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -226,8 +227,14 @@ std::string absolute_path(const std::string& path) {
 std::vector<std::string> find_files(const std::string& folder, std::string_view ending) {
   std::vector<std::string> paths;
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(native_path(folder), error), end; !error && entry != end;
-       entry.increment(error)) {
+  std::error_code ignored;
+  // A linked folder is entered too, but none twice, as a link may lead back up.
+  std::set<fs::path> entered = {fs::canonical(native_path(folder), ignored)};
+  constexpr auto kOptions = fs::directory_options::follow_directory_symlink;
+  for (fs::recursive_directory_iterator entry(native_path(folder), kOptions, error), end;
+       !error && entry != end; entry.increment(error)) {
+    if (entry->is_symlink(ignored) && !entered.insert(fs::canonical(entry->path(), ignored)).second)
+      entry.disable_recursion_pending();
     std::string path = utf8_path(entry->path().lexically_normal());
     if (path.ends_with(ending) && !is_folder(path)) paths.push_back(std::move(path));
   }

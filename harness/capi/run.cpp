@@ -3,6 +3,7 @@
 
 #include "base/growable.hpp"
 #include "capi/guard.hpp"
+#include "checks/catalog.hpp"
 #include "subject/subject.hpp"
 
 using namespace sametick::harness;
@@ -96,7 +97,12 @@ const char* sametick_param_text(sametick_run* run, const char* name, const char*
 
 void sametick_skip_check(sametick_run* run, const char* check, const char* reason) {
   in_harness(run, [&](Subject& subject) {
-    subject.declarations("sametick_skip_check").skips[required_text(check, "the check to skip")] =
+    const std::string name = required_text(check, "the check to skip");
+    if (!contains(check_names(), name))
+      throw Misuse("there is no check `" + name + "` to skip" + suggest_name(name, check_names()));
+    if (name == "golden" || name == "expect" || name == "repeat")
+      throw Misuse("`" + name + "` applies to every simulation; only a scenario's [skip] can waive it");
+    subject.declarations("sametick_skip_check").skips[name] =
         required_text(reason, "the reason to skip a check");
   });
 }

@@ -227,7 +227,22 @@ class Disturber {
     result.finding.varied = trial.varied;
     if (run.diverged) return locate(each, trial, run);
     result.finding.message = run.crash;
-    if (!trial.command.empty() && !run.crash_tick) result.status = Status::kBroken;  // It never started.
+    if (!trial.command.empty()) refuse_unfit_build(trial, result);
+  }
+
+  // A build that cannot even set the simulation up has not diverged.
+  void refuse_unfit_build(const Trial& trial, CheckResult& result) {
+    const auto refuse = [&](Status status, const std::exception& error) {
+      result.status = status;
+      result.finding = {.message = "in the build `" + shell_line(trial.command) + "`: " + error.what()};
+    };
+    try {
+      static_cast<void>(describe(lab_.launcher_for(trial), lab_.scenario()));
+    } catch (const InputError& error) {
+      refuse(Status::kBadInput, error);
+    } catch (const RunError& error) {
+      refuse(Status::kBroken, error);
+    }
   }
 
   void narrow(CheckInProgress& each, Trial& trial, KeptRun& run) {

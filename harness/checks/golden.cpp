@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "result/compare.hpp"
+#include "result/pictures.hpp"
 #include "scenario/scenario_file.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
@@ -20,10 +21,9 @@ Comparison compare_with_golden(const std::string& golden_path, const std::string
 // A golden that is too large for all its states has few, and a run is only asked for those that are of use.
 void ask_for_states(const std::string& golden_path, Tick from, bool many, pb::Plan& plan) {
   const auto golden = open_trace(golden_path);
-  constexpr Tick kPicturedTicksMax = 512;
   while (const TickRecord* record = golden->next()) {
     if (record->tick < from || !record->state) continue;
-    if (!plan.state_ranges().empty() && (!many || record->tick > from + kPicturedTicksMax)) break;
+    if (!plan.state_ranges().empty() && (!many || record->tick > from + kPicturedTicks)) break;
     add_state_range(plan, record->tick, record->tick);
   }
 }

@@ -67,7 +67,7 @@ const Check kLibmCheck{
         "no standard fixes the last bits of sin, exp, pow and the like, so they differ between systems, "
         "library versions and even processors",
     .help =
-        "compile your own versions into the game, such as those of <sametick/math.hpp>, or use tables; sqrt "
+        "compile your own versions into the game, such as those of <sametick/ecs.hpp>, or use tables; sqrt "
         "and + - * / are the same everywhere",
     .plan = plan_libm,
     .had_no_effect = why_knob_was_dead,

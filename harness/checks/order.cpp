@@ -65,6 +65,10 @@ Trials plan_order(Lab& lab) {
   return trials;
 }
 
+std::string order_had_no_effect(const Trial& /*trial*/, const pb::Reply& reply) {
+  return reply.reordered() ? "" : "the systems that ran kept their declared order";
+}
+
 // Swaps neighbours one by one, from the declared order to the one that failed, to find the swap that matters.
 void narrow_order(Lab& lab, Trial& failed, Finding& finding) {
   const PhaseTree tree = tree_of(lab);
@@ -99,6 +103,7 @@ extern const Check kOrderCheck = {.name = "order",
                                       "a refactoring or another build changes",
                                   .help = "declare which of the two runs first",
                                   .plan = plan_order,
+                                  .had_no_effect = order_had_no_effect,
                                   .narrow = narrow_order};
 
 }  // namespace sametick::harness

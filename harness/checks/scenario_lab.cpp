@@ -84,8 +84,7 @@ std::vector<Checkpoint> ScenarioLab::checkpoints(const std::vector<Tick>& ticks)
     if (record->checkpoint) saves.push_back(*record->checkpoint);
   }
   run.finish();
-  if (trace->ending().kind != Ending::kComplete)
-    throw RunError("the run sent a damaged trace: " + trace->ending().message);
+  require_whole(trace->ending());
   return saves;
 }
 

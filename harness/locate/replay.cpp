@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "locate/probe.hpp"
 #include "result/diff.hpp"
 
@@ -34,6 +35,8 @@ ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, 
   ComparisonResult result = diff_files(paths, {.pictures = hunt.pictures});
   if (result.status == Status::kBadInput)
     return {.finding = {.notes = {"the traces could not be compared with each other: " + result.error}}};
+  if (contains(result.causes, "setup"))
+    return {.finding = {.notes = {"the traces are of different matches"}}};
   if (result.finding.divergence && result.causes.empty()) {
     result.finding.cause =
         "each replays from its own checkpoint, so they had parted before those; a larger ring would reach "

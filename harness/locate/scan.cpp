@@ -55,8 +55,7 @@ class SideReader final : public TickSource {
   void finish() {
     if (!run_) return;
     refuse_empty_state(named([&] { return run_->finish(); }), side_.prepared.scenario);
-    if (ending().kind != Ending::kComplete)
-      throw RunError("the run sent a damaged trace: " + ending().message);
+    require_whole(ending());
     if (last_ != plan_.last_tick()) throw RunError("the run did not send every tick");
   }
 

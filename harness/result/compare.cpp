@@ -125,7 +125,7 @@ class Comparer {
       if (result_.divergence && options_.stop_at_divergence) break;
       if (takes_a && a->state && result_.divergence && !result_.next_state_of_a)
         result_.next_state_of_a = a->tick;
-      if (takes_a && takes_b && are_traces_ && digests_compare_)
+      if (takes_a && takes_b && a->tick >= options_.first && are_traces_ && digests_compare_)
         skip_more_of_the_same(a->digest == b->digest);
       if (takes_a) a = advance(a_, result_.range_a);
       if (takes_b) b = advance(b_, result_.range_b);

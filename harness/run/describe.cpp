@@ -65,7 +65,8 @@ std::vector<std::string> Overrides::flags() const {
   std::vector<std::string> words;
   if (seed) words.insert(words.end(), {"--seed", std::to_string(*seed)});
   if (ticks) words.insert(words.end(), {"--ticks", std::to_string(*ticks)});
-  for (const auto& [name, value] : params) words.insert(words.end(), {"--set", name + "=" + value});
+  for (const auto& [name, value] : params)
+    words.insert(words.end(), {"--set", fmt::format("{}={}", name, value)});
   return words;
 }
 

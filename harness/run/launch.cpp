@@ -228,20 +228,22 @@ std::uint64_t Digests::chained() const {
   return digest;
 }
 
+void require_whole(const Ending& ending) {
+  if (ending.kind != Ending::kComplete) throw RunError("the run sent a damaged trace: " + ending.message);
+}
+
 Digests read_digests(const std::string& path) {
   Digests digests;
-  std::string damage;
   try {
     const auto trace = open_trace(path, {.state = false});
     while (const TickRecord* record = trace->next()) {
       if (digests.values.empty()) digests.first = record->tick;
       digests.values.push_back(*record->digest);
     }
-    if (trace->ending().kind != Ending::kComplete) damage = trace->ending().message;
+    require_whole(trace->ending());
   } catch (const InputError& error) {
-    damage = error.what();
+    require_whole({Ending::kCorrupt, error.what()});
   }
-  if (!damage.empty()) throw RunError("the run sent a damaged trace: " + damage);
   if (digests.values.empty()) throw RunError("the run sent a trace without ticks");
   return digests;
 }

@@ -58,6 +58,8 @@ struct Digests {
   [[nodiscard]] Tick last() const { return first + values.size() - 1; }
   [[nodiscard]] std::uint64_t chained() const;
 };
+// Throws a RunError unless a trace that a run sent ended well.
+void require_whole(const Ending& ending);
 // Throws a RunError unless the trace is whole, and has a tick.
 [[nodiscard]] Digests read_digests(const std::string& path);
 

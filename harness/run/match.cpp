@@ -103,6 +103,7 @@ void Match::load(const Checkpoint& checkpoint) {
 void Match::run_frame(std::int64_t elapsed, Tick last) {
   const Tick before = tick_;
   last_ = last;
+  last_phase_ = 0;
   hook_ = OwnPhase::kFrame;
   is_in_frame_ = true;
   shim::begin_frame();
@@ -147,6 +148,7 @@ void Match::run_unrecorded(Tick ticks, const Guess& guess) {
 }
 
 void Match::report(pb::Reply& reply) const {
+  reply.set_reordered(has_reordered_);
   reply.set_idle_frames(idle_frames_);
   reply.set_catch_up_frames(catch_up_frames_);
   reply.set_ordered_batches(ordered_batches_);
@@ -247,6 +249,7 @@ void Match::phase_begin(std::uint32_t phase) {
   }
   note_gap(hook_);
   open_step_ = Step{.phase = phase};
+  has_reordered_ |= std::exchange(last_phase_, phase) > phase;
   whereabouts_.set_phase(name);
   stop_if_at(tick_ + 1, name);
   if (times_phases()) stopwatch_->begin_phase();

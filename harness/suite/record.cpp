@@ -25,8 +25,7 @@ std::uint64_t record(const Launcher& launcher, const Prepared& prepared, const R
   Tick ticks = 0;
   for (; const TickRecord* tick = trace->next(); ++ticks) digest = chain(digest, *tick->digest);
   refuse_empty_state(run.finish(), scenario);
-  if (trace->ending().kind != Ending::kComplete)
-    throw RunError("the run sent a damaged trace: " + trace->ending().message);
+  require_whole(trace->ending());
   if (ticks != scenario.ticks + 1) throw RunError("the run did not send every tick");
   file.commit();
   return digest;

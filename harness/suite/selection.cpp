@@ -88,6 +88,16 @@ bool is_in_shard(const Selection& selection, const std::string& name, std::uint6
          selection.shard - 1;
 }
 
+void refuse_pruning_for_strays(const Selection& selection) {
+  for (const std::string& path : selection.paths) {
+    // Only a name below `scenarios/` keeps its folder.
+    if (!is_folder(path) || !name_prefix(path + "/below").empty()) continue;
+    throw InputError(path,
+                     "this lies outside scenarios/, so --prune could remove another folder's goldens; "
+                     "give --golden-dir, with a folder that holds only this one's");
+  }
+}
+
 std::vector<std::string> find_orphans(const Selection& selection, const std::vector<ScenarioFile>& found,
                                       const std::string& golden_folder) {
   if (!is_folder(golden_folder)) return {};

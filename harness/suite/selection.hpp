@@ -37,6 +37,10 @@ struct Selection {
 // Does not depend on what else is selected, so a new scenario moves no other.
 [[nodiscard]] bool is_in_shard(const Selection& selection, const std::string& name, std::uint64_t seed);
 
+// Scenarios outside `scenarios/` are named by their stems alone, so their goldens cannot be told from those
+// of another such folder.
+void refuse_pruning_for_strays(const Selection& selection);
+
 // The goldens that scenarios in the selection's folders would have, but for which there is no scenario.
 [[nodiscard]] std::vector<std::string> find_orphans(const Selection& selection,
                                                     const std::vector<ScenarioFile>& found,

@@ -4,7 +4,8 @@
  * - A struct that begins with struct_size may grow. Zero it, then set struct_size to its sizeof.
  *   Other structs never change. Lists of constants may grow. Names that end in _ are private.
  * - Strings and paths are UTF-8. A pointer is read during the call only, unless a comment says otherwise.
- * - Each run, recorder, schema and state is used by one thread at a time.
+ * - Each run, recorder, schema and state is used by one thread at a time; but during a tick any
+ *   thread may ask for inputs, and for sametick_job_order.
  * - A call that fails returns a negative sametick_status or NULL, and sametick_last_error says why.
  *   In a driven run it also fails the run, so hooks need not check. */
 #ifndef SAMETICK_SAMETICK_H

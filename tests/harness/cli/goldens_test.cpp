@@ -166,7 +166,8 @@ TEST_F(Goldens, OrphansAreListedAndRemovedOnlyWhenAsked) {
   EXPECT_TRUE(path_exists(path("golden/more/gone.trace")));
   accept("--prune");
   EXPECT_FALSE(path_exists(path("golden/more/gone.trace")));
-  accept("--prune elsewhere");
+  EXPECT_THAT(sh("puppet accept --prune elsewhere"), ExitsSaying(2, "give --golden-dir"));
+  accept("--prune elsewhere --golden-dir golden");
   EXPECT_TRUE(path_exists(path("golden/more/kept.trace")));
   EXPECT_TRUE(path_exists(path("golden/walk.trace")));
 }

@@ -50,5 +50,38 @@ TEST_F(Verdicts, OneFailedScenarioFailsTheSuiteWhereverItComes) {
   EXPECT_EQ(sh("mv scenarios/a.toml scenarios/z.toml; puppet verify --checks repeat --jobs 1").exit_code, 1);
 }
 
+TEST_F(Verdicts, ScenariosBehindALinkAreRunOnce) {
+  add_deed("more/flaky", "process id");
+  const Answer answer =
+      ask("mv scenarios/more .; ln -s ../more scenarios/more; ln -s ../scenarios more/back; puppet verify "
+          "--checks repeat");
+  EXPECT_EQ(answer.exit_code, 1);
+  EXPECT_EQ(answer.json.at("scenarios").size(), 2U);
+}
+
+TEST_F(Verdicts, ASimulationCanDeclineOnlyAKnownDisturbance) {
+  EXPECT_THAT(sh("puppet verify --checks restore --set skip=restore"), ExitsSaying(2, "skipped: on request"));
+  EXPECT_THAT(sh("puppet verify --set skip=restor"), ExitsSaying(3, "did you mean `restore`"));
+  EXPECT_THAT(sh("puppet verify --set skip=golden"), ExitsSaying(3, "only a scenario's [skip]"));
+}
+
+TEST_F(Verdicts, AnotherBuildThatLacksTheSimulationHasNotDiverged) {
+  const std::string against = "puppet verify --checks build --against ";
+  EXPECT_THAT(sh(against + shell_word(program("sametick"))), ExitsSaying(2, "unknown simulation `puppet`"));
+  EXPECT_THAT(sh(against + "true"), ExitsSaying(3, "calls sametick_main"));
+}
+
+TEST_F(Verdicts, TracesOfDifferentMatchesCanBothReplay) {
+  EXPECT_THAT(sh("for seed in 1 2; do puppet record scenarios/walk.toml --seed $seed -o $seed.trace; done; "
+                 "puppet replay 1.trace 2.trace"),
+              ExitsSaying(0, "the traces are of different matches"));
+}
+
+TEST_F(Verdicts, AReorderHookThatDoesNothingDoesNotPass) {
+  replace_file(path("stubborn.toml"),
+               "simulation = 'stubborn'\nseed = 1\nticks = 5\n[params]\nwear_after = ''\n");
+  EXPECT_THAT(sh("puppet verify stubborn.toml --checks order"), ExitsSaying(2, "kept their declared order"));
+}
+
 }  // namespace
 }  // namespace sametick::harness::test

@@ -120,7 +120,7 @@ inline ScenarioResult filled_with(const std::string& s) {
         {{UINT64_MAX, std::pair(0.1F, -2.F), {}, true}, {2, std::pair(1.F, 1.F), std::pair(1.F, 1.F)}},
         2}}};
   const Finding finding{s, divergence, s, s, s, s, s, s, list, list, list, {{s, s, s}}, s, s, list};
-  const std::vector<CheckResult> checks = {{s, Status::kFail, s, false, s, 3, 2, "", finding},
+  const std::vector<CheckResult> checks = {{s, Status::kFail, s, false, s, 3, 2, "", s, finding},
                                            {s + "2", Status::kSkipped, s, true},
                                            {.name = s + "3", .status = Status::kFail, .explained_by = s}};
   return {s,

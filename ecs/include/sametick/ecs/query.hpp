@@ -63,7 +63,8 @@ class Query {
     bool operator==(std::default_sentinel_t) const { return run_ == matches_.runs.size(); }
     Iterator& operator++() {
       const detail::Run& run = matches_.runs[run_];
-      if (run.bits == 0 ? ++index_ == run.end : (bits_ &= bits_ - 1) == 0) {
+      const bool is_run_over = run.bits == 0 ? ++index_ == run.end : (bits_ &= bits_ - 1) == 0;
+      if (is_run_over) {
         ++run_;
         enter_run();
       } else if (run.bits != 0) {

@@ -10,6 +10,7 @@ namespace sametick {
 template <class Self>
 class Placement {
  public:
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): both kinds inherit this constructor.
   Placement(detail::Storage& storage, std::uint32_t node) : storage_(&storage), node_(node) {}
 
   // The default is FixedStep.

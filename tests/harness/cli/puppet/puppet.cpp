@@ -24,13 +24,17 @@ class Puppet {
       : body_(run.schema().component<Body>("Body", {{"x", &Body::x}, {"hp", &Body::hp}})),
         push_(run.schema().input<std::int64_t>("push", 0, 3)),
         move_(run.phase({.name = "Move", .reads = "", .writes = "Body"})),
-        wear_(run.phase(
-            {.name = run.param("wear_name", "Wear"), .reads = "", .writes = "Body", .after = "Move"})),
+        wear_(run.phase({.name = run.param("wear_name", "Wear"),
+                         .reads = "",
+                         .writes = "Body",
+                         .after = run.param("wear_after", "Move")})),
         deed_(run.param("deed", "")),
         deed_tick_(run.param("deed_tick", 5)),
         bodies_(static_cast<std::size_t>(run.param("bodies", 3))),
         random_(run.seed()) {
     if (code_change("PUPPET_ADD_FIELD") > 0) age_ = run.schema().field<std::int32_t>("Body", "age");
+    if (const std::string check = run.param("skip", ""); !check.empty())
+      sametick_skip_check(run.get(), check.c_str(), "on request");
     for (Body& body : bodies_) body = {static_cast<float>(roll() % 8), 1000};
   }
 
@@ -106,6 +110,12 @@ class Puppet {
   std::int64_t sleep_us_ = code_change("PUPPET_SLEEP_US");
 };
 
+struct StubbornPuppet : Puppet {
+  using Puppet::Puppet;
+  void reorder(std::span<const sametick_phase> /*order*/) {}
+};
+
 const Simulation<Puppet> kPuppet("puppet", "misbehaves on request");
+const Simulation<StubbornPuppet> kStubborn("stubborn", "is given another order, and keeps its own");
 
 }  // namespace

@@ -18,8 +18,8 @@ struct Explanation {
 constexpr Explanation kExplanations[] = {
     {"memory", "address clock entropy host order pacing threads presentation",
      "restore rollback reuse build repeat"},
-    {"address", "clock entropy host",
-     "order pacing threads presentation restore rollback reuse build repeat"},
+    {"address", "clock entropy",
+     "host order pacing threads presentation restore rollback reuse build repeat"},
     {"clock", "host", "order pacing threads presentation restore rollback reuse build repeat"},
     {"entropy", "order pacing presentation", "threads restore rollback reuse build repeat"},
     {"host", "threads", "build repeat"},

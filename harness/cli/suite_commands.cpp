@@ -173,7 +173,6 @@ int verify_command(const Options& options, Console& console) {
 int review_command(const Options& options, Console& console) {
   const std::uint64_t budget = golden_budget(options);
   Session session(options, console);
-  if (options.has("--prune") && !options.has("--golden-dir")) refuse_pruning_for_strays(session.selection);
   session.keep_those_with_goldens();
   session.run([&](const Scenario& file, const Overrides& /*none*/) {
     return review_scenario(file, session.verifying, session.workers);
@@ -192,6 +191,7 @@ int accept_command(const Options& options, Console& console) {
   }
   const std::uint64_t budget = golden_budget(options);
   Session session(options, console);
+  if (options.has("--prune") && !options.has("--golden-dir")) refuse_pruning_for_strays(session.selection);
   session.keep_those_with_goldens();
   session.run([&](const Scenario& file, const Overrides& /*none*/) {
     return accept_scenario(file, session.verifying, budget, session.workers);

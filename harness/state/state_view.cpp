@@ -116,7 +116,7 @@ struct StateView::Impl {
   Snapshot without_nan;
 };
 
-StateView::StateView(Schema schema, std::vector<FieldPlace> fields)
+StateView::StateView(Schema schema, const std::vector<FieldPlace>& fields)
     : impl_(std::make_unique<Impl>(std::move(schema), fields)) {}
 
 StateView::~StateView() = default;

@@ -49,7 +49,7 @@ struct alignas(64) FieldTarget {
 // What stands behind sametick_state: takes an engine's state again and again, and digests it. Throws Misuse.
 class StateView {
  public:
-  StateView(Schema schema, std::vector<FieldPlace> fields);
+  StateView(Schema schema, const std::vector<FieldPlace>& fields);
   ~StateView();
 
   void begin(const ShowOptions& options);

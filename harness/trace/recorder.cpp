@@ -17,7 +17,7 @@ namespace {
 // A game that is killed loses fewer ticks than this.
 constexpr Tick kTicksPerWrite = 64;
 
-const sametick_recorder_options& checked_options(const sametick_recorder_options& options) {
+sametick_recorder_options checked_options(const sametick_recorder_options& options) {
   if ((options.path == nullptr) == (options.ring_bytes == 0)) {
     throw Misuse("the options must have either a path or ring_bytes, and not both");
   }

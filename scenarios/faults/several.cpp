@@ -21,11 +21,13 @@ class HolidayAndStampede : public faults::Herd {
       return (goal + static_cast<std::int32_t>(std::time(nullptr) / kSecondsPerDay % 7)) % kPasture;
     });
   }
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): hooks are found by name.
   void save(Writer out) const {
     Herd::save(out);
     out.write(tick_);
   }
   void load(Reader in) { in.read(animals_, dice_, tick_); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   static constexpr int kStampede = 40;
@@ -47,7 +49,8 @@ class StaticBurn {
     static std::int32_t shared_heat = 0;
     std::int32_t& heat = fixed_ ? rocket_.heat : shared_heat;
     const PhaseScope scope = run.enter(fly_);
-    const bool burns = ++rocket_.tick >= kIgnition && rocket_.tick < kIgnition + 3;
+    ++rocket_.tick;
+    const bool burns = rocket_.tick >= kIgnition && rocket_.tick < kIgnition + 3;
     rocket_.height += 1 + (burns ? ++heat : 0);
     if (rocket_.tick == kIgnition + 2) heat = 0;
   }

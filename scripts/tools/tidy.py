@@ -13,8 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sametick-tidy"
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option",
-        "--extra-arg=-Wno-ignored-optimization-argument"]
+# Version 22 leaves system headers out, which makes it three times as fast. Warnings are the compilers' job.
+TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-w"]
 
 
 def own_files(unit: Path, folders: list[Path], seen: dict[Path, str]) -> dict[Path, str]:

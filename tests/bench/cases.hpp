@@ -40,7 +40,7 @@ auto subjects(Make make) {
 
 // `measure(subject, pause)` does one iteration.
 template <class Subjects, class Measure>
-void add_case(const std::string& name, Subjects of_size, Measure measure,
+void add_case(const std::string& name, const Subjects& of_size, Measure measure,
               std::initializer_list<std::size_t> sizes = kSizes) {
   for (const std::size_t entities : sizes) {
     const auto run = [=](benchmark::State& state) {

@@ -80,8 +80,8 @@ TEST(Changes, AFilterIgnoresItsOwnWritesAndRemembersWhileItDoesNotRun) {
 
 TEST(Queries, VisitInOrderOfIndexWhateverTheHistory) {
   World world;
-  std::vector<Entity> entities;
-  for (int i = 0; i < 4; ++i) entities.push_back(world.spawn());
+  std::vector<Entity> entities(4);
+  for (Entity& entity : entities) entity = world.spawn();
   for (const int i : {2, 0, 3, 1}) world.add(entities[i], X{i});
   world.remove<X>(entities[0]);
   world.add(entities[0], X{0});
@@ -226,6 +226,7 @@ TEST(Queries, AgreeWithAskingEachEntity) {
 TEST(Allocation, ValuesSurviveTheReleaseOfEmptiedPages) {
   World world;
   std::vector<Entity> entities;
+  entities.reserve(40'000);
   for (int i = 0; i < 40'000; ++i) entities.push_back(world.spawn(X{i}));
   Numbers kept;
   for (int i = 0; i < 40'000; ++i) {

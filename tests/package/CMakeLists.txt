@@ -4,8 +4,14 @@ if(SAMETICK_SANITIZE OR NOT SAMETICK_INSTALL)
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(case IN ITEMS Install Archives PkgConfig Init FindPackage MissingDependency)
-  add_test(NAME Package.${case} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py ${case})
+function(package_test case)
+  add_test(NAME Package.${case} ${ARGN} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py ${case})
   set_tests_properties(Package.${case} PROPERTIES LABELS package TIMEOUT 900
     ENVIRONMENT "SAMETICK_BUILD_DIR=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+endfunction()
+
+foreach(case IN ITEMS Install Archives PkgConfig Init FindPackage MissingDependency)
+  package_test(${case})
 endforeach()
+# This builds all of sametick once more, so it runs only with `scripts/test -C Slow`.
+package_test(FromSource CONFIGURATIONS Slow)

@@ -33,6 +33,8 @@ class Editor {
       case SAMETICK_EDIT_PAUSE:
       case SAMETICK_EDIT_RESUME:
         return world_.set_paused(edit_.kind == SAMETICK_EDIT_PAUSE);
+      default:
+        throw WorldError("the script has a kind of line that this build of the ECS does not know");
     }
   }
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/commands.hpp"
 #include "report/timeline.hpp"
 #include "suite/bench.hpp"
@@ -24,7 +26,9 @@ int bench_command(const Options& options, Console& console) {
   benching.repetitions = static_cast<std::uint32_t>(
       options.number("--repetitions", 2, kRepetitionsMax).value_or(benching.repetitions));
   benching.workers = static_cast<std::uint32_t>(options.number("--workers", 1, kWorkersMax).value_or(1));
-  benching.on_progress = [&](double share) { console.show_progress(share, "timing"); };
+  benching.on_progress = [&](double share) {
+    console.show_progress(share, fmt::format("{:.0f}% timed", 100 * share));
+  };
   if (options.all("--against").size() > 1) throw InputError("--against", "`bench` compares with one build");
   if (benching.max_regression_percent && !options.has("--against"))
     throw InputError("--max-regression", "it needs --against, the build to compare with");

@@ -26,7 +26,7 @@ class MeteredHeader final : public google::protobuf::io::CopyingInputStream {
 
   // Null if it is no header.
   const pb::Header* parse() {
-    auto* message = google::protobuf::Arena::CreateMessage<pb::Header>(&arena_);
+    pb::Header* message = pb::Header::default_instance().New(&arena_);
     google::protobuf::io::CopyingInputStreamAdaptor stream(this);
     const bool parsed = message->ParseFromZeroCopyStream(&stream);
     check_limit(arena_.SpaceAllocated(), kHeaderMemoryMax, "bytes of memory in the trace's parsed header");

@@ -44,7 +44,8 @@ def first_failure(tests: list[str]) -> str | None:
         run = subprocess.run(words, cwd=ROOT, capture_output=True, errors="replace", timeout=TEST_SECONDS_MAX,
                              check=False)
         if run.returncode != 0:
-            return str(re.findall(r"\[ RUN      \] (\S+)", run.stdout)[-1])
+            crashed = re.findall(r"\[ RUN      \] (\S+)", run.stdout)[-1:]
+            return str([*re.findall(r"\[  FAILED  \] ([^\s,]+)", run.stdout), *crashed][0])
     return None
 
 

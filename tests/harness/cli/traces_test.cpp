@@ -78,6 +78,9 @@ TEST_F(Traces, ThreeOrMoreAreGrouped) {
   EXPECT_EQ(answer.exit_code, 1);
   EXPECT_EQ(answer.json.at("groups"), Json::parse(R"([["a", "c"], ["b"]])"));
   EXPECT_EQ(sh("puppet diff a c a").exit_code, 0);
+  // The short one agrees with both of the others, which does not make them agree.
+  record("short", "--ticks 2");
+  EXPECT_EQ(sh("puppet diff short a b").exit_code, 1);
 }
 
 TEST_F(Traces, OtherSchemasAreComparedOnWhatTheyShare) {

@@ -16,12 +16,13 @@ TEST_F(Verdicts, RunsThatDifferOnlyOnTheFirstTickOrTheLastFail) {
   EXPECT_EQ(ask("puppet verify --checks repeat --set deed=blink --set deed_tick=21").exit_code, 0);
 }
 
-TEST_F(Verdicts, ARunKeepsItsStateAtTheFirstMismatchAndStops) {
-  const Json traces = ask("puppet verify --checks build --against 'env PUPPET_FLIP_TICK=6 puppet'")
-                          .check("build")
-                          .at("traces");
-  EXPECT_THAT(sh("puppet inspect --tick 6 " + traces.back().get<std::string>()),
-              ExitsSaying(0, "\"hp\":995"));
+TEST_F(Verdicts, ADivergenceThatNeverComesBackStillHasItsValues) {
+  replace_file(path("once"),
+               "[ -e flipped ] || export PUPPET_FLIP_TICK=6; touch flipped; exec puppet \"$@\"");
+  const Json divergence =
+      ask("puppet verify --checks build --against 'sh once'").check("build").at("divergence");
+  EXPECT_EQ(divergence.at("tick"), 6);
+  EXPECT_EQ(divergence.value("b", ""), "995");
 }
 
 TEST_F(Verdicts, AGoldenOfAnotherLengthFails) {

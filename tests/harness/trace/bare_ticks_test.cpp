@@ -77,12 +77,13 @@ TEST(BareTicks, OneDifferentDigestIsFoundWhereverItIs) {
   for (Tick tick = 0; tick < 100; ++tick) trace.ticks.push_back({.tick = tick, .digest = tick});
   const std::string clean = bytes_of_trace(trace, 48);
   for (TickRecord& tick : trace.ticks) {
-    tick.digest = ~tick.tick;
+    tick.digest = tick.tick ^ (std::uint64_t{1} << tick.tick % 64);
     CountedTrace a(clean, true);
     CountedTrace b(bytes_of_trace(trace), true);
     const Divergence divergence = compare(a, b).divergence.value();
     ASSERT_EQ(divergence.tick, tick.tick);
     ASSERT_EQ(divergence.differing_ticks, 1U);
+    ASSERT_EQ(divergence.exact, tick.tick > 0);
     tick.digest = tick.tick;
   }
 }

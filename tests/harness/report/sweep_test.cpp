@@ -33,14 +33,14 @@ TEST_F(Sweep, GivesWhatOneRunGivesAlthoughAShardWasKilled) {
   ASSERT_THAT(whole.out, testing::AllOf(testing::HasSubstr(R"("causes":[])"),
                                         testing::HasSubstr(R"("causes":["expect"])")));
   const Output swept =
-      sweep("--json --", R"(case "$*" in *2/3*) mkdir "$0.killed" && echo '{"form' && kill -9 $$; esac)");
+      sweep("--json --", R"(case "$*" in *" 2/3 "*) mkdir "$0.killed" && echo '{"form' && kill -9 $$; esac)");
   EXPECT_THAT(swept.err, testing::HasSubstr("running lost shards again: 2\n"));
   EXPECT_EQ(swept.exit_code, 1);
   EXPECT_EQ(without_times(swept.out), without_times(whole.out));
 }
 
 TEST_F(Sweep, FailsIfAShardIsAlwaysLost) {
-  const Output swept = sweep("--", R"(case "$*" in *2/3*) kill -9 $$; esac)");
+  const Output swept = sweep("--", R"(case "$*" in *" 2/3 "*) kill -9 $$; esac)");
   EXPECT_EQ(swept.exit_code, 3);
   EXPECT_THAT(swept.out, testing::HasSubstr("shard 2/3 is missing"));
 }

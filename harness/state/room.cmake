@@ -3,4 +3,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT WIN32 AND NOT CMAKE_OSX
   target_compile_definitions(sametick_state PRIVATE SAMETICK_WIDE_HASHES)
   set_source_files_properties(state/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-O3")
   set_source_files_properties(state/hash_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-O3")
+elseif(NOT MSVC)
+  # On ARM, xxHash 0.8.1 breaks the aliasing rules, and GCC then drops the stores that it is meant to read.
+  target_compile_options(sametick_state PRIVATE -fno-strict-aliasing)
 endif()

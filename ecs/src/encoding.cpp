@@ -1,9 +1,9 @@
 // Snapshots as bytes. All numbers are little-endian.
 //
-//   snapshot  "STWS", u32 version, u64 checksum of the base (0 if whole), tables by ascending name, u64
-//   checksum table     u32 length, name, u64 hash of its layout, u32 count, pages in ascending order page u32
-//   number, 256 bits present, 256 bits enabled, then each present slot's value value     packed fields; for a
-//   buffer, u32 count and then its packed elements
+//   snapshot  "STWS", u32 version, u64 checksum of the base or 0, tables by ascending name, u64 checksum
+//   table     u32 length, name, u64 hash of its layout, u32 count, pages in ascending order
+//   page      u32 number, 256 bits present, 256 bits enabled, then each present slot's value
+//   value     packed fields; for a buffer, u32 count and then its packed elements
 //
 // A table lists the pages that differ from the base's. A whole snapshot is a delta against nothing.
 #include <algorithm>
@@ -27,11 +27,14 @@ void append_number(Bytes& to, T value) {
 // Finds damage, and the wrong base. It is never 0. Forgery is for validation to catch.
 std::uint64_t checksum_of(std::span<const std::byte> bytes) {
   std::uint64_t sum = bytes.size();
-  for (std::size_t at = 0; at < bytes.size(); at += 8) {
+  const auto add = [&](std::size_t at, std::size_t size) {
     std::uint64_t word = 0;
-    std::memcpy(&word, bytes.data() + at, std::min<std::size_t>(8, bytes.size() - at));
+    std::memcpy(&word, bytes.data() + at, size);
     sum = mix(sum + 0x9e3779b97f4a7c15) ^ word;
-  }
+  };
+  const std::size_t rest = bytes.size() % 8;
+  for (std::size_t at = 0; at < bytes.size() - rest; at += 8) add(at, 8);
+  if (rest != 0) add(bytes.size() - rest, rest);
   return std::max<std::uint64_t>(mix(sum), 1);
 }
 
@@ -41,20 +44,51 @@ std::uint64_t layout_of(const Type& type) {
   return mix(layout_hash(*type.shape) + 2 * static_cast<std::uint64_t>(type.kind) + type.buffer);
 }
 
+// Calls visit(first slot, count) for each stretch of a page's filled slots, so that values move in bulk.
+template <class F>
+void for_each_stretch(const Column& column, std::size_t page, F&& visit) {
+  for (std::size_t word = page * kPageWords; word < (page + 1) * kPageWords; ++word) {
+    for (std::uint64_t rest = column.present[word]; rest != 0;) {
+      const auto first = static_cast<std::size_t>(std::countr_zero(rest));
+      visit(word * 64 + first, static_cast<std::size_t>(std::countr_one(rest >> first)));
+      rest &= rest + bit_of(first);  // The carry clears the stretch.
+    }
+  }
+}
+
 void encode_page(const Column* column, std::size_t page, Bytes& to) {
   to.clear();
   if (column == nullptr || !column->occupies(page)) return to.resize(2 * kMaskBytes);
   append_bytes(to, column->present + page * kPageWords, kMaskBytes);
   append_bytes(to, column->enabled + page * kPageWords, kMaskBytes);
   const Type& type = *column->type;
-  for_each_bit(column->present_in(page), [&](std::size_t slot) {
-    const std::size_t index = page * kPageSlots + slot;
-    if (!type.buffer) return pack(*type.shape, column->at(index), 1, to);
-    const RawBuffer& buffer = column->buffer_at(index);
-    if (buffer.size > UINT32_MAX) fail({"cannot encode a buffer of more than 2^32 - 1 ", type.name});
-    append_number(to, static_cast<std::uint32_t>(buffer.size));
-    pack(*type.shape, buffer.data, buffer.size, to);
-  });
+  if (type.buffer) {
+    for_each_bit(column->present_in(page), [&](std::size_t slot) {
+      const RawBuffer& buffer = column->buffer_at(page * kPageSlots + slot);
+      if (buffer.size > UINT32_MAX) fail({"cannot encode a buffer of more than 2^32 - 1 ", type.name});
+      append_number(to, static_cast<std::uint32_t>(buffer.size));
+      pack(*type.shape, buffer.data, buffer.size, to);
+    });
+  } else if (type.stride != 0) {
+    for_each_stretch(*column, page, [&](std::size_t first, std::size_t count) {
+      pack(*type.shape, column->at(first), count, to);
+    });
+  }
+}
+
+// Room for a whole snapshot but for its buffers' elements, as growing megabytes costs more than filling them.
+std::size_t usual_size_of(const Image& image) {
+  std::size_t size = 64;
+  for (const auto& table : image.tables) {
+    const Column& column = table->column;
+    size += table->name.size() + 16;
+    for_each_bit({column.occupied, column.summary_words()}, [&](std::size_t page) {
+      size += 4 + 2 * kMaskBytes;
+      for (const std::uint64_t word : column.present_in(page))
+        size += static_cast<std::size_t>(std::popcount(word)) * column.type->stride;
+    });
+  }
+  return size;
 }
 
 // Either column may be null, which is empty.
@@ -127,15 +161,25 @@ void decode_page(ByteReader& reader, SavedTable& table, std::size_t page) {
   column.reserve(page + 1);
   column.copy_page(nullptr, page);
   column.unsaved[page / 64] |= bit_of(page);
-  for_each_bit(present, [&](std::size_t slot) {
-    const std::size_t count = type.buffer ? reader.number<std::uint32_t>() : 1;
+  const auto take_values = [&](std::size_t count) {
     const std::byte* packed = reader.take(count, type.shape->packed_size);
     if (!valid_packed(*type.shape, packed, count))
       reader.refuse({table.name, " has a bool that is neither true nor false"});
-    std::byte* value = column.insert(page * kPageSlots + slot);
-    if (type.buffer) value = reinterpret_cast<RawBuffer*>(value)->extend(count, type.shape->size);
-    unpack(*type.shape, packed, count, value);
-  });
+    return packed;
+  };
+  if (type.buffer) {
+    for_each_bit(present, [&](std::size_t slot) {
+      const std::size_t count = reader.number<std::uint32_t>();
+      const std::byte* packed = take_values(count);
+      auto* buffer = reinterpret_cast<RawBuffer*>(column.insert(page * kPageSlots + slot));
+      unpack(*type.shape, packed, count, buffer->extend(count, type.shape->size));
+    });
+  } else {
+    std::copy(present.begin(), present.end(), column.present + page * kPageWords);
+    for_each_stretch(column, page, [&](std::size_t first, std::size_t count) {
+      if (type.stride != 0) unpack(*type.shape, take_values(count), count, column.at(first));
+    });
+  }
   std::copy(enabled.begin(), enabled.end(), column.enabled + page * kPageWords);
   column.summarize(page);
 }
@@ -197,6 +241,7 @@ Bytes encode_image(const Image& image, const Image* base) {
   for (std::size_t i = 0; base != nullptr && i < base->tables.size(); ++i)
     columns[base->tables[i]->name].second = &base->tables[i]->column;
   Bytes bytes;
+  if (base == nullptr) bytes.reserve(usual_size_of(image));
   append_number(bytes, kSnapshotMagic);
   append_number(bytes, kSnapshotVersion);
   append_number(bytes, base != nullptr ? identity_of(*base) : std::uint64_t{0});

@@ -151,13 +151,25 @@ void tally(Single<Score> score, EventReader<Hit> hits, EventReader<Kill> kills) 
   score->kills += static_cast<std::int32_t>(kills.size());
 }
 
+void build_gun(World& world) {
+  const Entity base = world.spawn(Transform{});
+  world.spawn(Muzzle{}, Parent{base}, Transform{kForward}, WorldTransform{});
+}
+
+void motorise_gun(World& world) {
+  Entity base;
+  for (const auto& [muzzle, parent] : world.query<const Muzzle, const Parent>()) base = parent.entity;
+  world.add(base, Turret{});
+}
+
 void add_rules(World& world) {
   // The length of a tick is state, so a system can change it.
   world
       .system("BulletTime", [normal = world.step()](
                                 World& own) { own.set_step(own.input().down("slow") ? normal / 2 : normal); })
       .first();
-  world.system("Aim", aim);
+  // It runs before Fire, but is created after it, as it needs the gun.
+  world.system("Aim", aim).on_create(motorise_gun).create_after("Fire");
 
   // Inside FixedStep a rate counts ticks, and not frames.
   world.group("Waves").rate(Rate::every(90));
@@ -167,7 +179,7 @@ void add_rules(World& world) {
 
   world.system("Move", move).after("Brains");
   world.system("Transforms", propagate_transforms).after("Move");
-  world.system("Fire", fire).after("Transforms");
+  world.system("Fire", fire).after("Transforms").on_create(build_gun);
   world.system("Collide", collide).after("Transforms").run_if_any<With<Target>>();
   world.system("Damage", damage).after("Collide");
   world.system("Reap", reap).after("Damage");
@@ -223,10 +235,7 @@ void set_up(World& world, Setup& setup) {
   setup.button("slow");
   add_rules(world);
   add_frame_work(world);
-
   world.set_singleton(Score{});
-  const Entity turret = world.spawn(Turret{}, Transform{});
-  world.spawn(Muzzle{}, Parent{turret}, Transform{kForward}, WorldTransform{});
 }
 
 const Registration kProjectiles("projectiles", "a turret shoots down waves of drones", set_up);

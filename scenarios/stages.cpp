@@ -54,6 +54,7 @@ class Physics {
   static constexpr std::string_view kName = "Physics";
 
   Belt& synced() { return belt_; }
+  void stop() { belt_.speed = 0; }
 
   void step(Vec3& at, Vec3& velocity, float dt) {
     velocity.y -= 9.8F * dt;
@@ -97,7 +98,10 @@ void add_pre_physics(World& world) {
   world.declare<Weight>();
   world.system("Drop", [chute](World& own) { drop_crate(own, chute); }).in("PrePhysics").priority(200);
   world.system("SwingChute", swing).only(chute).in("PrePhysics").priority(10);
-  world.system("Throttle", throttle).in("PrePhysics");
+  // Without its throttle, the belt must not run on.
+  world.system("Throttle", throttle).in("PrePhysics").on_destroy([](World& own) {
+    own.service<Physics>().stop();
+  });
 }
 
 // It takes the World but lists what it touches, so others can run beside it. Touching more is an error.

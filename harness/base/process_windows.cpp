@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/process.hpp"
-#include "base/self.hpp"
+#include "base/signals.hpp"
 #include "base/text.hpp"
 #include "base/windows.hpp"
 

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "base/self.hpp"
+#include "base/signals.hpp"
+
 namespace sametick::harness {
 namespace {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "base/files.hpp"
-#include "base/self.hpp"
+#include "base/stream.hpp"
 #include "cli/options.hpp"
 #include "report/report.hpp"
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/arguments.hpp"
+#include "base/signals.hpp"
 #include "cli/commands.hpp"
 #include "report/json_writer.hpp"
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <chrono>
 
+#include "base/self.hpp"
 #include "cli/commands.hpp"
 #include "report/result_store.hpp"
 #include "suite/bench.hpp"

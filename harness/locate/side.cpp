@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
-#include "base/self.hpp"
+#include "base/signals.hpp"
 #include "scenario/input_feed.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/packed_inputs.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/self.hpp"
+#include "base/signals.hpp"
 #include "base/text.hpp"
 #include "result/blame.hpp"
 #include "result/pictures.hpp"

@@ -9,6 +9,8 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/self.hpp"
+#include "base/signals.hpp"
+#include "base/stream.hpp"
 #include "run/protocol.hpp"
 #include "run/run_plan.hpp"
 #include "run/shim_link.hpp"

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/process.hpp"
-#include "base/self.hpp"
+#include "base/signals.hpp"
 #include "base/text.hpp"
 #include "run/protocol.hpp"
 #include "state/hash.hpp"

@@ -7,6 +7,7 @@
 
 #include "base/random.hpp"
 #include "base/self.hpp"
+#include "base/stream.hpp"
 #include "run/observer.hpp"
 #include "run/script.hpp"
 #include "run/shim_link.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/self.hpp"
+#include "base/signals.hpp"
 #include "checks/catalog.hpp"
 #include "scenario/scenario_file.hpp"
 #include "state/hash.hpp"

@@ -1,0 +1,33 @@
+// Being interrupted, and dying.
+#pragma once
+
+#include <memory>
+#include <string>
+
+namespace sametick::harness {
+
+// While this lives, Ctrl-C and SIGTERM make throw_if_interrupted throw, and a second one ends the process at
+// once. Writing to a closed pipe only fails. Afterwards the program has its own handlers back.
+class CaughtSignals {
+ public:
+  CaughtSignals();
+  CaughtSignals(const CaughtSignals&) = delete;
+  CaughtSignals& operator=(const CaughtSignals&) = delete;
+  ~CaughtSignals();
+
+ private:
+  struct Before;
+  std::unique_ptr<Before> before_;
+};
+[[nodiscard]] bool was_interrupted();
+void throw_if_interrupted();
+
+// Calls `last_words` as the process dies of a signal (or with 0, as it exits). It must be signal-safe.
+void on_death(void (*last_words)(int signal));
+[[nodiscard]] std::string signal_name(int signal);
+// From now on, writing to a closed pipe fails, and does not end the process.
+void survive_broken_pipes();
+// Ends this process, and the others of its group if it leads one.
+[[noreturn]] void end_own_group();
+
+}  // namespace sametick::harness

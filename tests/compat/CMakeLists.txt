@@ -8,6 +8,10 @@ add_executable(compat-v1-cpp v1/sparks.cpp)
 sametick_target(compat-v1-cpp OPTIMIZE 0)
 target_link_libraries(compat-v1-cpp PRIVATE sametick::harness)
 
+add_executable(compat-v1-saves v1/herd.cpp)
+sametick_target(compat-v1-saves OPTIMIZE 0)
+target_link_libraries(compat-v1-saves PRIVATE sametick::ecs)
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Compatibility.Version1
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/version1.py $<TARGET_FILE_DIR:compat-v1-c>)

@@ -54,6 +54,12 @@ class Version1(unittest.TestCase):
         subprocess.run([BIN / "compat-v1-c", "play", "new.trace"], cwd=self.folder, check=True)
         self.assertEqual(self.ask("c", "diff ticker-ring.trace new.trace")["compared"][1], 2000)
 
+    def test_a_snapshot_and_a_delta_restore_and_run_on(self) -> None:
+        printed = subprocess.check_output([BIN / "compat-v1-saves"], cwd=self.folder, text=True)
+        self.assertEqual(printed.splitlines(), [
+            "tick 2, grass 924", "0.0: woolly 12, ate at 1 2", "1.1: woolly 1, ate at 2", "2.0: shorn 31, ate at 1",
+            "tick 3, grass 892", "0.0: woolly 12, ate at 1 2", "1.1: woolly 1, ate at 3", "2.0: shorn 32, ate at 1 3"])
+
     def test_a_result_keeps_its_keys_and_can_be_merged(self) -> None:
         old = json.loads((self.folder / "result.json").read_text())
         del old["scenarios"][0]["phases"]  # Only `merge` reads it, to draw the page.

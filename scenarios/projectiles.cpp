@@ -168,8 +168,8 @@ void add_rules(World& world) {
       .system("BulletTime", [normal = world.step()](
                                 World& own) { own.set_step(own.input().down("slow") ? normal / 2 : normal); })
       .first();
-  // It runs before Fire, but is created after it, as it needs the gun.
-  world.system("Aim", aim).on_create(motorise_gun).create_after("Fire");
+  // It runs before Fire, but is initialised after it, as it needs the gun.
+  world.system("Aim", aim).on_init(motorise_gun).init_after("Fire");
 
   // Inside FixedStep a rate counts ticks, and not frames.
   world.group("Waves").rate(Rate::every(90));
@@ -179,7 +179,7 @@ void add_rules(World& world) {
 
   world.system("Move", move).after("Brains");
   world.system("Transforms", propagate_transforms).after("Move");
-  world.system("Fire", fire).after("Transforms").on_create(build_gun);
+  world.system("Fire", fire).after("Transforms").on_init(build_gun);
   world.system("Collide", collide).after("Transforms").run_if_any<With<Target>>();
   world.system("Damage", damage).after("Collide");
   world.system("Reap", reap).after("Damage");

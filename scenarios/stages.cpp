@@ -99,7 +99,7 @@ void add_pre_physics(World& world) {
   world.system("Drop", [chute](World& own) { drop_crate(own, chute); }).in("PrePhysics").priority(200);
   world.system("SwingChute", swing).only(chute).in("PrePhysics").priority(10);
   // Without its throttle, the belt must not run on.
-  world.system("Throttle", throttle).in("PrePhysics").on_destroy([](World& own) {
+  world.system("Throttle", throttle).in("PrePhysics").on_shutdown([](World& own) {
     own.service<Physics>().stop();
   });
 }
@@ -139,7 +139,7 @@ void set_up(World& world, Setup& setup) {
       .writes<Location, Body>()
       .reads<Anchored>()
       .uses<Service<Physics>>();
-  world.system("Ship", ship).in("PostPhysics").on_create([](World& own) { own.set_singleton(Depot{}); });
+  world.system("Ship", ship).in("PostPhysics").on_init([](World& own) { own.set_singleton(Depot{}); });
   world.system("RunMenu", [](Single<Menu> menu) { ++menu->ticks_open; }).in(Paused);
   world.system("CountFrames", [](Single<Frames> frames) { ++frames->count; }).in("FrameStart").while_paused();
   world.system("DrawVelocities", draw_velocities).in("FrameEnd");

@@ -72,6 +72,7 @@ void Scheduler::bind_playback(Node& node) {
             ", but there is no group of that name"});
     }
     node.queue = &bind(node, type_of<Buffer<QueuedByte>, Kind::Singleton>(), "commands");
+    queue_owners_.push_back(&node);
   }
   (node.spec.playback_at_begin ? group->plays_at_begin : group->plays_at_end).push_back(&node);
 }
@@ -82,8 +83,10 @@ void Scheduler::bind_tables() {
     table->watchers.clear();
   }
   readers_.clear();
+  queue_owners_.clear();
   for (Node* node : declared_order_) {
     node->pace = node->queue = nullptr;
+    node->turns = 0;
     node->states.clear();
     node->inboxes.clear();
     node->watches.clear();

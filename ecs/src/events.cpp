@@ -54,7 +54,7 @@ void Scheduler::send(const Table& event, const void* value) {
   if (Scope::current(storage_) != nullptr) return record_event(storage_, event.type(), value, 0);
   if (!in_hook_) start();
   for (const Node* reader : readers_) {
-    bool listening = true;  // Not `running`, as a create hook may send before any system has started.
+    bool listening = true;  // Not `running`, as an init hook may send before any system has started.
     for (const Node* at = reader; at != nullptr; at = at->parent) listening &= at->enabled && !at->removed;
     for (const Inbox& inbox : reader->inboxes) {
       if (inbox.event == &event && listening)

@@ -116,6 +116,7 @@ struct Node {
   Bytes outbox;  // Events sent during this tick, in order.
   bool ran = false;
   std::uint64_t ticks_idle = 0;  // Of an event reader: since it last ran.
+  std::uint64_t turns = 0;       // Of a system with a `queue`: how often it has had its turn in this tick.
 };
 
 using Nodes = std::vector<std::unique_ptr<Node>>;

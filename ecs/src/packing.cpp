@@ -44,6 +44,19 @@ bool valid_packed(const Shape& shape, const std::byte* packed, std::size_t count
   return valid;
 }
 
+void clear_local_fields(const Shape& shape, std::byte* packed) {
+  const bool array = shape.form == Form::Array;
+  for (std::size_t i = 0; i < shape.count; ++i) {
+    const Shape& part = array ? *shape.element : *shape.members[i].shape;
+    if (part.local || (!array && shape.members[i].local)) {
+      std::memset(packed, 0, part.packed_size);
+    } else {
+      clear_local_fields(part, packed);
+    }
+    packed += part.packed_size;
+  }
+}
+
 std::uint64_t layout_hash(const Shape& shape) {
   std::uint64_t hash = mix(shape.count << 8 | static_cast<std::uint64_t>(shape.form));
   if (shape.form == Form::Array) return mix(hash + layout_hash(*shape.element));

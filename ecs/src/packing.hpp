@@ -10,6 +10,7 @@ void pack(const Shape& shape, const void* values, std::size_t count, Bytes& to);
 void unpack(const Shape& shape, const std::byte* packed, std::size_t count, void* values);
 // Any bits make a number, but a bool must be 0 or 1.
 bool valid_packed(const Shape& shape, const std::byte* packed, std::size_t count);
+void clear_local_fields(const Shape& shape, std::byte* packed);
 // Changes with the name, type or order of any field.
 std::uint64_t layout_hash(const Shape& shape);
 

@@ -156,6 +156,20 @@ void RecordPlayer::apply(Storage& storage, const Record& record, const std::byte
   }
 }
 
+Bytes synced_records(const Storage& storage, std::span<const std::byte> queue) {
+  Bytes synced;
+  synced.reserve(queue.size());
+  for_each_record(queue, [&](const Record& each, const std::byte* values) {
+    const bool typed = each.op != Op::Spawn && each.op != Op::Destroy;
+    const Shape* shape = typed ? storage.find_table(each.type)->type().shape : nullptr;
+    if (typed && shape->local) return;
+    append_bytes(synced, values - sizeof each, sizeof each + each.size);
+    for (std::size_t left = each.size; typed && left != 0; left -= shape->packed_size)
+      clear_local_fields(*shape, &synced[synced.size() - left]);
+  });
+  return synced;
+}
+
 bool valid_commands(const Storage& storage, std::span<const std::byte> queue) {
   while (!queue.empty()) {
     if (queue.size() < sizeof(Record)) return false;

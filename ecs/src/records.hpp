@@ -1,5 +1,5 @@
 // Commands and events are queued as records: a header, then packed values. Nothing in them is an address or
-// depends on the order of registering types, so a queue can be digested and saved as it stands.
+// depends on the order of registering types, so a queue can be saved as it stands, and digested.
 #pragma once
 
 #include <cstring>
@@ -48,6 +48,9 @@ class RecordPlayer {
   std::vector<std::pair<std::uint64_t, const std::byte*>> sorted_;
   std::vector<std::pair<Entity, Entity>> placeholders_;
 };
+
+// What a digest may see of a queue: no records of local types, and zeroes for local fields.
+Bytes synced_records(const Storage& storage, std::span<const std::byte> queue);
 
 // For a queue that came from outside the process.
 bool valid_commands(const Storage& storage, std::span<const std::byte> queue);

@@ -159,8 +159,9 @@ void Scheduler::run_group(Node& group, const Time& parent) {
   // With FixedStep disabled there are still ticks, as there are from `tick`, but they are empty.
   if ((!group.running && &group != fixed_step_) || &group == paused_group_ || stopped_) return;
   if (&group == fixed_step_) {
-    backlog_ = add_time(backlog_, frame_delta_);
-    run_steps(group.spec.rate, backlog_, frames_, true, [&](Duration step, bool clock_decides) {
+    // Simulation may have a rate of its own. While paused it has no time to give, and runs once a frame.
+    backlog_ = add_time(backlog_, frame_paused_ ? frame_delta_ : parent.delta);
+    run_steps(group.spec.rate, backlog_, ++simulation_runs_, true, [&](Duration step, bool clock_decides) {
       return run_tick(clock_decides ? std::nullopt : std::optional(step));
     });
   } else if (group.pace == nullptr || (group.per_frame() && frame_paused_)) {
@@ -187,6 +188,7 @@ bool Scheduler::run_tick(std::optional<Duration> delta) {
   }
   latch_inputs();
   for (Node* reader : readers_) ++reader->ticks_idle;
+  for (Node* node : queue_owners_) node->turns = 0;
   Clock& now = edit_clock();
   const Duration passed = now.paused ? Duration::zero() : delta.value_or(Duration(now.step));
   now.elapsed = add_time(now.elapsed, passed);
@@ -290,6 +292,7 @@ void Scheduler::finish(Node& node, std::size_t commands_before) {
   }
   for (Table* table : node.watched_writes) Storage::drain(*table, nullptr, true);
   if (node.ran) node.ticks_idle = 0;
+  if (node.queue != nullptr) ++node.turns;
   for (const Inbox& inbox : node.inboxes) {
     if (node.ran && read_own<RawBuffer>(*inbox.queue).size != 0) write_own<RawBuffer>(*inbox.queue).size = 0;
   }
@@ -301,9 +304,9 @@ void Scheduler::take_output(Node& node, std::size_t commands_before) {
   Lane& lane = node.work.lane;
   for (const Type* type : lane.new_types) storage_.table(*type);
   if (watching_ && !node.per_frame()) {
-    if (lane.commands.size() > commands_before)
-      observer->queued(std::span(lane.commands).subspan(commands_before));
-    if (!lane.events.empty()) observer->queued(lane.events);
+    for (const auto queue : {std::span(lane.commands).subspan(commands_before), std::span(lane.events)}) {
+      if (const Bytes synced = synced_records(storage_, queue); !synced.empty()) observer->queued(synced);
+    }
     for (const Draws& draws : lane.draws) observer->drew(draws.stream, draws.count);
   }
   if (!lane.events.empty()) {
@@ -342,9 +345,10 @@ void Scheduler::play_commands(const Node& group, Activity when) {
 }
 
 std::uint32_t Scheduler::queue_tag(const Node& node) const {
+  // In a tick the tag is digested, and the queue's size is not, as it may hold local commands.
+  if (!node.per_frame()) return static_cast<std::uint32_t>(mix(mix(node.key + clock().tick) + node.turns));
   const std::uint64_t waiting = node.queue != nullptr ? queued_commands(node).size() : 0;
-  return static_cast<std::uint32_t>(
-      mix(mix(node.key + (node.per_frame() ? frames_ : clock().tick)) + waiting));
+  return static_cast<std::uint32_t>(mix(mix(node.key + frames_) + waiting));
 }
 
 // A frame's ticks run in the middle of it, so these two fields change between its systems.

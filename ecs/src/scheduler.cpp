@@ -66,7 +66,7 @@ void Scheduler::copy_from(const Scheduler& original) {
   }
   inputs_ = original.inputs_;
   for (InputChannel& channel : inputs_) channel.latched = ours(channel.latched);
-  // Only now that nothing can refuse: a clone that failed must not call destroy hooks.
+  // Only now that nothing can refuse: a clone that failed must not call shutdown hooks.
   for (const Node* node : original.creation_order_) {
     creation_order_.push_back(nodes_[node->id].get());
     creation_order_.back()->created = node->created;
@@ -78,6 +78,7 @@ void Scheduler::copy_from(const Scheduler& original) {
   frame_time_ = original.frame_time_;
   backlog_ = original.backlog_;
   frames_ = original.frames_;
+  simulation_runs_ = original.simulation_runs_;
   resolve();
   update_running(false);
 }
@@ -133,7 +134,7 @@ void Scheduler::remove(std::string_view name) {
   by_name_.erase(node.name());
   unresolved_ = unstarted_ = disabled_changed_ = true;
   if (std::exchange(node.running, false)) call_hook(node, Moment::Stop);
-  if (std::exchange(node.created, false)) call_hook(node, Moment::Destroy);
+  if (std::exchange(node.created, false)) call_hook(node, Moment::Shutdown);
 }
 
 void Scheduler::require_idle(std::string_view action) const {
@@ -162,29 +163,31 @@ void Scheduler::resolve() {
 
 void Scheduler::call_hook(Node& node, Moment moment) {
   // A copy, since a hook may replace itself.
-  const Spec::Hook hook = node.spec.hooks[static_cast<std::size_t>(moment)];
+  const Spec::Hook hook = node.spec.hook(moment);
   if (!hook) return;
   const FloatModePin pin;
   const Override in_hook(in_hook_, true);
+  const Override presenting(storage_.in_presentation_hook, node.phase == Phase::Presentation);
   hook(world_, node.spec.body.callable.get());
 }
 
 void Scheduler::create(Node& node, std::vector<const Node*>& waiting) {
   if (node.created || node.removed) return;
   if (const auto again = std::find(waiting.begin(), waiting.end(), &node); again != waiting.end()) {
-    fail({"create_after forms a cycle: ", cycle_text({again, waiting.end()})});
+    fail({"init_after forms a cycle: ", cycle_text({again, waiting.end()})});
   }
   waiting.push_back(&node);
-  for (const std::string& name : std::vector(node.spec.create_after)) {
+  for (const std::string& name : std::vector(node.spec.init_after)) {
     Node* earlier = find(name);
     if (earlier == nullptr)
-      fail({node.name(), " is to be created after ", name, ", but there is no system or group of that name"});
+      fail({node.name(), " is to be initialised after ", name,
+            ", but there is no system or group of that name"});
     create(*earlier, waiting);
   }
   waiting.pop_back();
   node.created = true;
   creation_order_.push_back(&node);
-  call_hook(node, Moment::Create);
+  call_hook(node, Moment::Init);
 }
 
 // Hooks may add systems, which then get their turn.
@@ -212,7 +215,7 @@ void Scheduler::shut_down() {
     if (std::exchange(creation_order_[i]->running, false)) call_hook(*creation_order_[i], Moment::Stop);
   }
   for (std::size_t i = creation_order_.size(); i-- > 0;) {
-    if (std::exchange(creation_order_[i]->created, false)) call_hook(*creation_order_[i], Moment::Destroy);
+    if (std::exchange(creation_order_[i]->created, false)) call_hook(*creation_order_[i], Moment::Shutdown);
   }
 }
 

@@ -143,6 +143,7 @@ class Scheduler {
   std::vector<std::size_t> imposed_ranks_;
   std::vector<Node*> creation_order_;
   std::vector<Node*> readers_;
+  std::vector<Node*> queue_owners_;
   std::vector<Node*> senders_;  // Those with something in their outbox.
   std::vector<LintFinding> dropped_edges_;
   std::vector<ServiceSlot> services_;
@@ -164,6 +165,7 @@ class Scheduler {
   Time frame_time_{};
   std::int64_t backlog_ = 0;
   std::uint64_t frames_ = 0;
+  std::uint64_t simulation_runs_ = 0;
   std::uint64_t entries_ = 0;
 };
 

@@ -103,8 +103,8 @@ void Storage::index_tables() {
 
 Entity Storage::create(std::uint64_t set_key) {
   const Scope* scope = guarded ? Scope::current(*this) : nullptr;
-  const std::size_t side =
-      scope != nullptr && scope->node != nullptr && scope->node->phase == Phase::Presentation;
+  const std::size_t side = in_presentation_hook || (scope != nullptr && scope->node != nullptr &&
+                                                    scope->node->phase == Phase::Presentation);
   if (allocators_[side]->count() >= entities_max_) {
     fail({"too many entities: the world already has the ", std::to_string(entities_max_),
           " that WorldOptions::entities_max allows"});

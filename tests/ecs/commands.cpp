@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "sametick/detail/inspector.hpp"
 #include "support.hpp"
 
 namespace sametick::test {
@@ -147,6 +148,47 @@ TEST(Commanding, ThoseThatWaitForTheNextTickAreSaved) {
   other.restore(other.decode(state_of(original)));
   other.tick();
   EXPECT_EQ(values_of_x(other), Numbers{1});
+}
+
+TEST(Commanding, PlaceholdersOfSubstepsThatShareAQueueStayApart) {
+  World world({.step = 30ms});
+  world.group("Fast").rate(Rate::fixed(10ms));
+  script(world, "Spawn", [made = 0](World& w) mutable { w.commands().spawn(X{++made}); })
+      .in("Fast")
+      .commands_at_begin_of(FixedStep);
+  tick(world, 3);
+  EXPECT_EQ(values_of_x(world), (Numbers{1, 2, 3, 4, 5, 6}));
+}
+
+struct QueueWatcher : detail::Observer {
+  bool tick_begin() override { return true; }
+  void tick_end() override {}
+  bool watching() override { return true; }
+  void begin(std::uint32_t, detail::Activity) override {}
+  void visiting() override {}
+  void queued(std::span<const std::byte> bytes) override {
+    seen.insert(seen.end(), bytes.begin(), bytes.end());
+  }
+  void drew(const char*, std::uint64_t) override {}
+  void end() override {}
+
+  Bytes seen;
+};
+
+TEST(Commanding, AToolSeesNoLocalValueInCommandsOrEvents) {
+  const auto queued = [](int synced, float local) {
+    QueueWatcher watcher;
+    World world;
+    detail::Inspector::observe(world, &watcher);
+    script(world, "Queue", [=](World& w) {
+      w.commands().spawn(X{synced}, Camera{local});
+      w.send(Camera{local});
+    });
+    world.tick();
+    return watcher.seen;
+  };
+  EXPECT_EQ(queued(1, 1), queued(1, 2));
+  EXPECT_NE(queued(1, 1), queued(2, 1));
 }
 
 using Heard = std::function<void(EventReader<Ping>)>;

@@ -148,6 +148,11 @@ TEST_F(Linting, APerFrameWriteOfSyncedStateIsFound) {
   expect_quiet();
 }
 
+TEST_F(Linting, AWaiverCanNameAComponent) {
+  script(world, "Smooth").in(Presentation).writes<X, Y>().waive(Lint::FrameWritesSynced, "Y");
+  expect_finding(Lint::FrameWritesSynced, {"Smooth"}, "X", "writes X, which is synced state", "make X local");
+}
+
 TEST_F(Linting, PerFrameCommandsAreFoundOutsidePresentation) {
   const auto spawn = script(world, "Spawn").in(Simulation).uses<Commands>();
   expect_finding(Lint::FrameWritesSynced, {"Spawn"}, "commands", "can change synced entities", "FixedStep");

@@ -164,7 +164,7 @@ TEST_F(Ordering, AConstraintAcrossGroupsNamesBothGroupsAndTheFix) {
 TEST_F(Ordering, AMisspeltNameIsAnError) {
   EXPECT_TRUE(mentions(schedule_error([](World& w) { script(w, "A").after("Typo"); }), {"A", "Typo"}));
   EXPECT_TRUE(mentions(schedule_error([](World& w) { script(w, "A").in("Typo"); }), {"A", "Typo"}));
-  EXPECT_TRUE(mentions(schedule_error([](World& w) { script(w, "A").create_after("Typo"); }), {"A", "Typo"}));
+  EXPECT_TRUE(mentions(schedule_error([](World& w) { script(w, "A").init_after("Typo"); }), {"A", "Typo"}));
   EXPECT_TRUE(
       mentions(schedule_error([](World& w) { script(w, "A").commands_at_end_of("Typo"); }), {"A", "Typo"}));
   EXPECT_REFUSED(world.disable("Typo"), "no system or group named Typo");
@@ -203,11 +203,11 @@ TEST_F(Ordering, CreationHasAnOrderOfItsOwnAndDestructionReversesIt) {
   {
     World brief;
     for (const std::string name : {"a", "b", "c"}) {
-      script(brief, name).on_create([&, name](World&) { log += "+" + name; }).on_destroy([&, name](World&) {
+      script(brief, name).on_init([&, name](World&) { log += "+" + name; }).on_shutdown([&, name](World&) {
         log += "-" + name;
       });
     }
-    script(brief, "a").create_after("c").before("c");
+    script(brief, "a").init_after("c").before("c");
     brief.start();
   }
   EXPECT_EQ(log, "+c+a+b-b-a-c");
@@ -233,6 +233,41 @@ TEST_F(Ordering, AClassIsASystemWithHooksAndRegisteringItTwiceIsHarmless) {
   world.remove_system("Lifecycle");
   EXPECT_EQ(one_tick(), "stop shutdown after ");
   EXPECT_REFUSED(script(world, "after "), "two different systems or groups are named after");
+}
+
+TEST_F(Ordering, AHookReplacesTheOneBeforeIt) {
+  log_starts(world.system(Lifecycle{&log}), "first ");
+  log_starts(world.system(Lifecycle{&log}), "second ");
+  EXPECT_EQ(one_tick(), "init +second 1 ");
+}
+
+struct Overloaded {
+  void init(World& world) const { init(world, "init "); }
+  void init(World&, const char* word) const { *log += word; }
+  void start(auto&) const { *log += "start "; }
+  void update() const { *log += "update "; }
+
+  std::string* log;
+};
+
+TEST_F(Ordering, OverloadsAndTemplatesAreHooksToo) {
+  world.system("Overloaded", Overloaded{&log});
+  EXPECT_EQ(one_tick(), "init start update ");
+  EXPECT_TRUE(entry_of(world, "Overloaded").exclusive);
+}
+
+TEST_F(Ordering, OnlyTheHooksOfPresentationSpawnEntitiesOfItsOwn) {
+  const auto spawn = [](World& w) { w.spawn(X{}); };
+  add("Hud").in(Presentation).on_init(spawn).on_start(spawn);
+  add("Rule").on_init(spawn);
+  world.start();
+  EXPECT_EQ(world.entity_count(), 1U);
+  const Bytes before = state_of(world);
+  world.disable("Hud");
+  world.enable("Hud");
+  EXPECT_EQ(state_of(world), before);
+  world.spawn();
+  EXPECT_EQ(world.entity_count(), 2U);
 }
 
 struct Countdown {

@@ -169,6 +169,18 @@ TEST(Rates, AFastGroupTakesSubstepsWithItsOwnTime) {
   EXPECT_EQ(steps.all(&Time::delta), Durations{100ms});
 }
 
+TEST(Rates, OneOnSimulationKeepsTheGamesSpeed) {
+  for (const Rate& rate : {Rate::fixed(hertz(120)), Rate::fixed(hertz(20)), Rate::every(3)}) {
+    World world;
+    world.group(Simulation).rate(rate);
+    for (int frame = 0; frame < 60; ++frame) world.frame(hertz(60));
+    EXPECT_EQ(world.time().tick, 60U);
+    world.set_paused(true);
+    world.frame(1s);
+    EXPECT_EQ(world.time().tick, 120U);
+  }
+}
+
 TEST(Rates, ASystemChangesTheStepForTheRestOfTheFrame) {
   World world({.step = 500ms});
   script(world, "Quicken", [](World& w) { w.set_step(250ms); });

@@ -126,6 +126,46 @@ TEST(Adapter, ATypeThatAppearsAfterSetUpIsAnErrorAndNotLeftOut) {
   EXPECT_EQ(declared.exit_code, 0) << declared.all();
 }
 
+// The digest of a whole run.
+std::string recorded_digest(const std::string& simulation, const std::string& flags) {
+  const TempFolder folder;
+  replace_file(folder.path() + "/case.toml",
+               "simulation = \"" + simulation + "\"\nticks = 10\ngolden = false\n");
+  const Output output = shell(
+      shell_word(program("../tests/bin/adapter-cases")) + " record case.toml -o case.trace --json " + flags,
+      folder.path());
+  EXPECT_EQ(output.exit_code, 0) << output;
+  return output.out.substr(output.out.find("\"digest\":\"") + 10, 16);
+}
+
+TEST(Adapter, AWriteThroughAReferenceFromEarlierInTheTickIsDigestedAtEveryDetail) {
+  const std::string digest = recorded_digest("handover", "");
+  EXPECT_EQ(recorded_digest("handover", "--detail systems"), digest);
+  EXPECT_EQ(recorded_digest("handover", "--detail state"), digest);
+  const Output output = verify_case("handover", "", "repeat");
+  EXPECT_EQ(output.exit_code, 0) << output;
+}
+
+TEST(Adapter, WaitingCommandsAreDigestedButForWhatIsLocalInThem) {
+  const std::string digest = recorded_digest("waiting", "--ticks 1");
+  EXPECT_EQ(recorded_digest("waiting", "--ticks 1 --set local=3"), digest);
+  EXPECT_NE(recorded_digest("waiting", "--ticks 1 --set tilt=0.1"), digest);
+  const Output output = verify_case("waiting", "[params]\nlocal = 3", "repeat,restore,rollback");
+  EXPECT_EQ(output.exit_code, 0) << output;
+}
+
+TEST(Adapter, ARealParameterHasARangeToo) {
+  const Output output = verify_case("waiting", "[params]\ntilt = 20.5", "repeat");
+  EXPECT_EQ(output.exit_code, 3);
+  EXPECT_THAT(output.all(), HasSubstr("`tilt` is 20.5, but must be from 0.1"));
+}
+
+TEST(Engine, OverloadsAndTemplatesAreHooksToo) {
+  const Output output = verify_case("overloaded", "", "restore");
+  EXPECT_EQ(output.exit_code, 1);
+  EXPECT_THAT(output.all(), HasSubstr("error[restore]"));
+}
+
 TEST(Adapter, ACycleFailsTheScheduleCheck) {
   const Output output = verify_case("cycle", "", "schedule");
   EXPECT_EQ(output.exit_code, 1);

@@ -1,4 +1,5 @@
-// The C API for C++ engines. An engine is a class: its constructor is set-up, and its members are hooks.
+// The C API for C++ engines. An engine is a class: its constructor is set-up, and its public members are
+// hooks.
 //
 //   explicit Engine(Run);          void present(Run, std::uint32_t player);
 //   void show(State) const;        void edit(Run, sametick_edit&);
@@ -392,12 +393,39 @@ class Run {
   sametick_run* run_;
 };
 
+namespace detail {
+
+// A hook is found by its name, so that a wrong signature is a compile error and not a skipped check.
+// Overloads and templates have no address, so they are found by a call.
+template <class E>
+concept HasTick = requires { &E::tick; } || requires(E& engine, Run run) { engine.tick(run); };
+template <class E>
+concept HasFrame = requires { &E::frame; } ||
+                   requires(E& engine, Run run, std::int64_t elapsed) { engine.frame(run, elapsed); };
+template <class E>
+concept HasPresent = requires { &E::present; } ||
+                     requires(E& engine, Run run, std::uint32_t player) { engine.present(run, player); };
+template <class E>
+concept HasEdit =
+    requires { &E::edit; } || requires(E& engine, Run run, sametick_edit& edit) { engine.edit(run, edit); };
+template <class E>
+concept HasSave = requires { &E::save; } || requires(E& engine, Writer out) { engine.save(Writer(out)); };
+template <class E>
+concept HasLoad = requires { &E::load; } || requires(E& engine, Reader in) { engine.load(Reader(in)); };
+template <class E>
+concept HasSetWorkers = requires { &E::set_workers; } ||
+                        requires(E& engine, std::uint32_t workers) { engine.set_workers(workers); };
+template <class E>
+concept HasReorder = requires { &E::reorder; } ||
+                     requires(E& engine, std::span<const sametick_phase> order) { engine.reorder(order); };
+
+}  // namespace detail
+
 // Registers an engine: const Simulation<Pong> kPong("pong", "two paddles and a ball");
-// A hook is found by its name alone, so that a wrong signature is a compile error and not a skipped check.
 template <class Engine>
 class Simulation {
-  static_assert(requires { &Engine::tick; } || requires { &Engine::frame; }, "an engine needs tick or frame");
-  static_assert(requires { &Engine::save; } == requires { &Engine::load; }, "save and load come together");
+  static_assert(detail::HasTick<Engine> || detail::HasFrame<Engine>, "an engine needs tick or frame");
+  static_assert(detail::HasSave<Engine> == detail::HasLoad<Engine>, "save and load come together");
 
  public:
   explicit Simulation(const char* name, const char* summary = nullptr) {
@@ -433,7 +461,7 @@ class Simulation {
     hooks.show = [](sametick_state* state, void* self) {
       call(self, [&](const Engine& engine) { engine.show(State(state)); });
     };
-    if constexpr (requires { &Engine::frame; }) {
+    if constexpr (detail::HasFrame<Engine>) {
       hooks.frame = [](sametick_run* run, void* self, std::int64_t elapsed) {
         call(self, [&](Engine& engine) { engine.frame(Run(run), elapsed); });
       };
@@ -445,17 +473,17 @@ class Simulation {
   }
 
   static void add_optional(sametick_simulation& hooks) {
-    if constexpr (requires { &Engine::present; }) {
+    if constexpr (detail::HasPresent<Engine>) {
       hooks.present = [](sametick_run* run, void* self, std::uint32_t player) {
         call(self, [&](Engine& engine) { engine.present(Run(run), player); });
       };
     }
-    if constexpr (requires { &Engine::edit; }) {
+    if constexpr (detail::HasEdit<Engine>) {
       hooks.edit = [](sametick_run* run, void* self, sametick_edit* edit) {
         call(self, [&](Engine& engine) { engine.edit(Run(run), *edit); });
       };
     }
-    if constexpr (requires { &Engine::save; }) {
+    if constexpr (detail::HasSave<Engine>) {
       hooks.save = [](sametick_run* run, void* self) {
         call(self, [&](const Engine& engine) { engine.save(Writer(run)); });
       };
@@ -463,12 +491,12 @@ class Simulation {
         call(self, [&](Engine& engine) { engine.load(Reader(data, size)); });
       };
     }
-    if constexpr (requires { &Engine::set_workers; }) {
+    if constexpr (detail::HasSetWorkers<Engine>) {
       hooks.set_workers = [](sametick_run* /*run*/, void* self, std::uint32_t workers) {
         call(self, [&](Engine& engine) { engine.set_workers(workers); });
       };
     }
-    if constexpr (requires { &Engine::reorder; }) {
+    if constexpr (detail::HasReorder<Engine>) {
       hooks.reorder = [](sametick_run* /*run*/, void* self, const sametick_phase* order, std::size_t count) {
         call(self, [&](Engine& engine) { engine.reorder(std::span(order, count)); });
       };

@@ -13,6 +13,8 @@
 #include <memory>
 #include <sametick/ecs.hpp>
 #include <sametick/engine.hpp>
+#include <type_traits>
+#include <utility>
 
 namespace sametick {
 namespace detail {
@@ -28,8 +30,18 @@ class Setup {
   [[nodiscard]] auto param(const char* name, T fallback) const {
     return run_.param(name, fallback);
   }
-  // A value outside the range fails the run.
-  [[nodiscard]] int param(const char* name, int fallback, int min, int max) const;
+  // A whole or a real number, of the default's type. A value outside the range fails the run.
+  template <class T>
+  [[nodiscard]] T param(const char* name, T fallback, std::type_identity_t<T> min,
+                        std::type_identity_t<T> max) const {
+    const auto value = param(name, fallback);
+    if constexpr (std::is_floating_point_v<T>) {
+      if (static_cast<T>(value) >= min && static_cast<T>(value) <= max) return static_cast<T>(value);
+    } else {
+      if (std::cmp_greater_equal(value, min) && std::cmp_less_equal(value, max)) return static_cast<T>(value);
+    }
+    refuse(name, static_cast<double>(value), static_cast<double>(min), static_cast<double>(max));
+  }
 
   // Systems read these through Input. Random and mispredicted input is drawn from min to max.
   void button(const char* name) const;
@@ -40,6 +52,7 @@ class Setup {
  private:
   friend class detail::Adapter;
   Setup(sametick_run* run, detail::Adapter& adapter) : run_(run), adapter_(&adapter) {}
+  [[noreturn]] static void refuse(const char* name, double value, double min, double max);
 
   engine::Run run_;
   detail::Adapter* adapter_;
@@ -59,6 +72,9 @@ class Registration {
 
 // Shows a world that runs in the game's own loop to the flight recorder, with the digests that the harness
 // would get. It uses up the world's write stamps, so a world has one view, which shows it to one recorder.
+// World::frame may run several ticks with no place to show each, so drive the world with World::tick, and
+// show it after every one. That runs no per-frame group: give input through World::latch, and draw with
+// World::present, whose systems then see no delta and no fraction in their Time.
 class WorldView {
  public:
   // Starts the world, and declares its types.

@@ -1,5 +1,6 @@
 // A World behind the C API's hooks. It has no door into the harness that another engine lacks.
 #include <algorithm>
+#include <cstdio>
 #include <optional>
 #include <sametick/simulation.hpp>
 
@@ -38,7 +39,7 @@ class Adapter final : public Observer {
 
   [[nodiscard]] sametick_run* run() const { return run_; }
   [[nodiscard]] World& world() { return world_; }
-  void show(sametick_state* state) { schema_->show(state); }
+  void show(sametick_state* state) { schema_->show(state, in_tick_); }
   void edit(sametick_edit& line) { apply_edit(line, world_, *schema_); }
   void reorder(std::span<const sametick_phase> order) {
     Inspector::impose_order(world_, phases_.nodes_in(order));
@@ -83,7 +84,11 @@ class Adapter final : public Observer {
   }
 
   bool tick_begin() override {
-    if (sametick_tick_begin(run_) == 0) return false;
+    in_tick_ = true;  // The harness may look at the state as the tick begins.
+    if (sametick_tick_begin(run_) == 0) {
+      in_tick_ = false;
+      return false;
+    }
     for (const auto& [name, handle, type] : inputs_) {
       for (std::uint32_t player = 0; player < players_; ++player) {
         const double value = type == SAMETICK_F64
@@ -94,7 +99,10 @@ class Adapter final : public Observer {
     }
     return true;
   }
-  void tick_end() override { sametick_tick_end(run_); }
+  void tick_end() override {
+    in_tick_ = false;
+    sametick_tick_end(run_);
+  }
 
   bool watching() override { return sametick_watching_phases(run_) != 0; }
   void begin(std::uint32_t node, Activity activity) override {
@@ -121,6 +129,7 @@ class Adapter final : public Observer {
   Phases phases_;
   std::vector<DeclaredInput> inputs_;
   std::uint32_t players_ = 1;
+  bool in_tick_ = false;
   bool in_phase_ = false;
 };
 
@@ -164,11 +173,10 @@ void add_hooks(sametick_simulation& hooks) {
 }  // namespace
 }  // namespace detail
 
-int Setup::param(const char* name, int fallback, int min, int max) const {
-  const std::int64_t value = param(name, fallback);
-  if (value >= min && value <= max) return static_cast<int>(value);
-  throw WorldError(std::string("the parameter `") + name + "` is " + std::to_string(value) +
-                   ", but must be from " + std::to_string(min) + " to " + std::to_string(max));
+void Setup::refuse(const char* name, double value, double min, double max) {
+  char text[128];
+  std::snprintf(text, sizeof text, "` is %.15g, but must be from %.15g to %.15g", value, min, max);
+  throw WorldError(std::string("the parameter `") + name + text);
 }
 
 void Setup::button(const char* name) const { adapter_->add_input(name, SAMETICK_BOOL, 0, 1); }

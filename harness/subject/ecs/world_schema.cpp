@@ -124,14 +124,19 @@ const std::uint64_t* WorldSchema::reused_slots(const Column& generations) {
   return reused_slots_.data();
 }
 
-void WorldSchema::show(sametick_state* state) {
+void WorldSchema::show(sametick_state* state, bool in_tick) {
   Inspector::settle(world_);
   refuse_late_tables();
   for (std::size_t handle = 0; handle < components_.size(); ++handle) {
-    auto& [table, offsets, columns] = components_[handle];
+    auto& [table, offsets, columns, commands, commands_span] = components_[handle];
     const Column& column = table->columns[0];
     if (table->local || column.pages == 0) continue;
     for (std::size_t i = 0; i < columns.size(); ++i) columns[i].data = column.data + offsets[i];
+    if (table->bookkeeping && Inspector::synced_commands(world_, *table, commands)) {
+      commands_span = {commands.data(), commands.size()};
+      columns[0].data = &commands_span;
+      columns[0].stride = sizeof commands_span;
+    }
     const bool generations = table == Inspector::storage(world_).slots;
     const sametick_table shown{.struct_size = sizeof(sametick_table),
                                .component = static_cast<sametick_component>(handle),
@@ -142,7 +147,7 @@ void WorldSchema::show(sametick_state* state) {
                                .enabled = column.enabled,
                                .changed_pages = column.unshown};
     if (sametick_put_table(state, &shown) != SAMETICK_OK) throw WorldError(sametick_last_error());
-    std::fill_n(column.unshown, column.summary_words(), 0);
+    if (!in_tick) std::fill_n(column.unshown, column.summary_words(), 0);
   }
 }
 
@@ -155,6 +160,6 @@ WorldView::WorldView(World& world, sametick_schema* schema) {
 
 WorldView::~WorldView() = default;
 
-void WorldView::show(sametick_state* state) { schema_->show(state); }
+void WorldView::show(sametick_state* state) { schema_->show(state, false); }
 
 }  // namespace sametick

@@ -20,7 +20,8 @@ class WorldSchema {
 
   WorldSchema(World& world, sametick_schema* schema);
 
-  void show(sametick_state* state);
+  // A reference can be written through until its tick ends, so a show in a tick leaves the pages stamped.
+  void show(sametick_state* state, bool in_tick);
 
   [[nodiscard]] Table& table(sametick_component component) const { return *components_.at(component).table; }
   [[nodiscard]] const Field& field(sametick_field handle) const { return fields_.at(handle); }
@@ -30,6 +31,9 @@ class WorldSchema {
     Table* table;
     std::vector<std::size_t> offsets{};
     std::vector<sametick_column> columns{};
+    // Of a queue of commands: what is shown in its place.
+    std::vector<std::byte> commands{};
+    sametick_span commands_span{};
   };
 
   void declare_table(sametick_schema* schema, Table& table);

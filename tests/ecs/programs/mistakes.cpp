@@ -44,4 +44,26 @@ void set_up(sametick::World& world) { world.spawn(Plain{1}); }
 void set_up(sametick::World& world) {
   world.system("Answer", [](const sametick::Time& time) { return time.tick > 1; });
 }
+
+#elif defined(TAG_SENT) || defined(TAG_READ)
+#include "sametick/ecs.hpp"
+struct Bell {};
+SAMETICK_TAG(Bell);
+#if defined(TAG_SENT)
+void set_up(sametick::World& world) {
+  world.system("Ring", [](sametick::EventWriter<Bell>) {});
+}
+#else
+void set_up(sametick::World& world) {
+  world.system("Hear", [](sametick::EventReader<Bell>) {});
+}
+#endif
+
+#elif defined(HOOK_WITHOUT_WORLD)
+#include "sametick/ecs.hpp"
+struct Idle {
+  void init() {}
+  void update() {}
+};
+void set_up(sametick::World& world) { world.system("Idle", Idle{}); }
 #endif

@@ -93,6 +93,55 @@ void stale(World& world, Setup& /*setup*/) {
   world.system("Poke", [entity](Lookup<Counter> counters) { ++counters.get(entity).count; });
 }
 
+// One system asks for the counter, and a later one of the same tick writes it.
+void handover(World& world, Setup& /*setup*/) {
+  const Entity entity = world.spawn(Counter{});
+  const auto kept = std::make_shared<Counter*>();
+  world.system("Find", [=](World& own) { *kept = &own.get<Counter>(entity); });
+  world.system("Count", [=](World& /*own*/) { ++(*kept)->count; }).after("Find");
+}
+
+struct Skin {
+  std::int32_t texture;
+};
+SAMETICK_LOCAL_COMPONENT(Skin, texture);
+
+// Its commands are still waiting when each tick ends.
+void waiting(World& world, Setup& setup) {
+  const int local = setup.param("local", 0, 0, 9);
+  const float tilt = setup.param("tilt", 0.5F, 0.1F, 20);
+  world.declare<Shapes, Buffer<Skin>>();
+  world.spawn(Counter{});
+  world.group("Twice").rate(Rate::fixed(world.step() / 2));
+  const auto spawn = [=](Commands commands) {
+    Shapes shapes{};
+    shapes.corners[1].weight = static_cast<double>(tilt);
+    shapes.frames_seen = static_cast<std::uint64_t>(local);
+    const Entity entity = commands.spawn(shapes);
+    for (int i = 0; i < local; ++i) commands.append(entity, Skin{i});
+  };
+  world.system("Spawn", spawn).in("Twice").commands_at_begin_of(FixedStep);
+}
+
+// No hook of this engine has an address.
+class Overloaded {
+ public:
+  explicit Overloaded(engine::Run run) : field_(run.schema().global<std::int32_t>("Counter", "count")) {}
+  void tick(auto /*run*/) { count_ += ++unsaved_; }
+  void show(engine::State state) const { state.put(field_, 0, count_); }
+  void save(engine::Writer out) const { save(out, count_); }
+  static void save(engine::Writer out, std::int32_t count) { out.write(count); }
+  void load(auto in) { in.read(count_); }
+
+ private:
+  engine::Field<std::int32_t> field_;
+  std::int32_t count_ = 0;
+  std::int32_t unsaved_ = 0;
+};
+
+const engine::Simulation<Overloaded> kOverloadedCase("overloaded");
+const Registration kHandoverCase("handover", "", handover);
+const Registration kWaitingCase("waiting", "", waiting);
 const Registration kShapesCase("shapes", "", shapes);
 const Registration kLateCase("late", "", late);
 const Registration kCycleCase("cycle", "", cycle);

@@ -21,6 +21,7 @@ class Observer {
   virtual void begin(std::uint32_t node, Activity activity) = 0;
   // A query's matches are about to be visited, on any thread.
   virtual void visiting() = 0;
+  // Commands or events, less what is local in them.
   virtual void queued(std::span<const std::byte> bytes) = 0;
   virtual void drew(const char* stream, std::uint64_t draws) = 0;
   virtual void end() = 0;
@@ -31,6 +32,8 @@ struct Inspector {
   static void observe(World& world, Observer* observer);
   // Brings the tables, and their `unshown` masks, up to date. Changes no state.
   static void settle(World& world);
+  // If the table holds commands that wait to play, gives them less what is local in them, for a digest.
+  [[nodiscard]] static bool synced_commands(World& world, const Table& table, std::vector<std::byte>& into);
   [[nodiscard]] static std::uint32_t node_id(World& world, std::string_view name);
   // Has siblings run in the order of this list, which names every system and group. Throws if that is not
   // legal. Commands and events keep the declared order.

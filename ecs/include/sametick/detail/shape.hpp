@@ -234,6 +234,7 @@ constexpr Type make_type() {
   if constexpr (K == Kind::Service) {
     return {T::kName, type_key(T::kName, K), K};
   } else if constexpr (Described<Element>) {
+    static_assert(K != Kind::Event || !std::is_empty_v<Element>, "an event needs a field");
     static_assert(!BufferTraits<T>::value || !std::is_empty_v<Element>, "a Buffer's element needs a field");
     const Shape& shape = kShape<Element>;
     return {.name = shape.name,

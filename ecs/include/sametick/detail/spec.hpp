@@ -10,7 +10,21 @@
 
 namespace sametick::detail {
 
-enum class Moment : std::uint8_t { Create, Start, Stop, Destroy };
+enum class Moment : std::uint8_t { Init, Start, Stop, Shutdown };
+
+// A hook is found by its name, so that a wrong signature is a compile error, though a field may have that
+// name too. Overloads and templates have no address, so they are found by a call.
+template <class Member>
+concept Method = std::is_member_function_pointer_v<Member>;
+template <class F>
+concept HasInit = Method<decltype(&F::init)> || requires(F& object, World& world) { object.init(world); };
+template <class F>
+concept HasStart = Method<decltype(&F::start)> || requires(F& object, World& world) { object.start(world); };
+template <class F>
+concept HasStop = Method<decltype(&F::stop)> || requires(F& object, World& world) { object.stop(world); };
+template <class F>
+concept HasShutdown =
+    Method<decltype(&F::shutdown)> || requires(F& object, World& world) { object.shutdown(world); };
 
 struct Waiver {
   Lint kind;
@@ -20,6 +34,7 @@ struct Waiver {
 struct Spec {
   // Is given the system's object, so that a clone's hooks act on the clone's object.
   using Hook = std::function<void(World&, void* object)>;
+  [[nodiscard]] Hook& hook(Moment moment) { return hooks[static_cast<std::size_t>(moment)]; }
 
   std::string name;
   bool group = false;
@@ -29,7 +44,7 @@ struct Spec {
   int priority = 128;
   std::vector<std::string> before{};
   std::vector<std::string> after{};
-  std::vector<std::string> create_after{};
+  std::vector<std::string> init_after{};
   std::vector<Waiver> waivers{};
   std::array<Hook, 4> hooks{};
   bool while_paused = false;

@@ -154,7 +154,8 @@ class Storage {
   Table* owners;    // For each page that one set of components has claimed, that set.
   Scheduler* scheduler = nullptr;
   bool guarded = false;  // A system or a parallel job may be running.
-  int iterations = 0;    // Queries being walked by code that could otherwise make structural changes.
+  bool in_presentation_hook = false;
+  int iterations = 0;  // Queries being walked by code that could otherwise make structural changes.
 
  private:
   struct Entry {

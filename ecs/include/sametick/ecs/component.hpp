@@ -7,7 +7,7 @@
 // SAMETICK_COMPONENT(Velocity, x, y, z). Leaving a field out does not compile.
 #define SAMETICK_COMPONENT(Type, ...) SAMETICK_DETAIL_DESCRIBE(Type, false, __VA_ARGS__)
 
-// A component without fields.
+// A component without fields. An event or a Buffer's element needs one.
 #define SAMETICK_TAG(Type) SAMETICK_DETAIL_TAG(Type, false)
 
 // Local data may differ between players (a camera, say), and is left out of digests.

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <stdexcept>
 
-#if defined(__FAST_MATH__)
-#error "sametick cannot be deterministic under -ffast-math: remove that flag"
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "sametick cannot be deterministic under -ffast-math or its parts, such as -funsafe-math-optimizations"
 #endif
 
 namespace sametick {

@@ -24,7 +24,8 @@ class Snapshot {
   [[nodiscard]] bool empty() const;
   [[nodiscard]] std::uint64_t tick() const;
 
-  // For World::decode. Equal states give equal bytes, on every platform.
+  // For World::decode. Equal states give equal bytes, on every platform. Local components and fields are in
+  // the bytes too, so equal digests need not.
   [[nodiscard]] std::vector<std::byte> encode() const;
   // Only the pages that differ from `base`, which the receiver must have.
   [[nodiscard]] std::vector<std::byte> encode_delta(const Snapshot& base) const;

@@ -5,20 +5,21 @@
 #include "sametick/detail/spec.hpp"
 
 namespace sametick {
+namespace detail {
 
 // What can be said of both systems and groups.
 template <class Self>
 class Placement {
  public:
   // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): both kinds inherit this constructor.
-  Placement(detail::Storage& storage, std::uint32_t node) : storage_(&storage), node_(node) {}
+  Placement(Storage& storage, std::uint32_t node) : storage_(&storage), node_(node) {}
 
   // The default is FixedStep.
-  Self in(std::string_view group) const { return set(&detail::Spec::parent, group); }
-  Self first() const { return set(&detail::Spec::first, true); }
-  Self last() const { return set(&detail::Spec::last, true); }
-  Self before(std::string_view sibling) const { return list(&detail::Spec::before, sibling); }
-  Self after(std::string_view sibling) const { return list(&detail::Spec::after, sibling); }
+  Self in(std::string_view group) const { return set(&Spec::parent, group); }
+  Self first() const { return set(&Spec::first, true); }
+  Self last() const { return set(&Spec::last, true); }
+  Self before(std::string_view sibling) const { return list(&Spec::before, sibling); }
+  Self after(std::string_view sibling) const { return list(&Spec::after, sibling); }
   template <class System>
   Self before() const {
     return before(System::kName);
@@ -28,55 +29,53 @@ class Placement {
     return after(System::kName);
   }
   // Lower runs first. The default is 128.
-  Self priority(int value) const { return set(&detail::Spec::priority, value); }
+  Self priority(int value) const { return set(&Spec::priority, value); }
   // Keeps per-frame work, such as drawing a menu, going while the world is paused.
-  Self while_paused() const { return set(&detail::Spec::while_paused, true); }
+  Self while_paused() const { return set(&Spec::while_paused, true); }
 
-  // Silences a finding of the lint: about this and `other`, or about this and anything.
+  // Silences a finding of the lint: about this and anything, or only about this and `other`, which names a
+  // system, a group or a component.
   Self waive(Lint kind, std::string_view other = {}) const {
     spec().waivers.push_back({kind, std::string(other)});
     return self();
   }
 
-  // Create hooks run once, in the order of registration and `create_after`; destroy hooks in the reverse
+  // Init hooks run once, in the order of registration and `init_after`; shutdown hooks in the reverse
   // order. Start and stop hooks run after and before those, and whenever it is enabled and disabled.
-  Self on_create(std::function<void(World&)> hook) const {
-    return on(detail::Moment::Create, std::move(hook));
-  }
-  Self on_start(std::function<void(World&)> hook) const { return on(detail::Moment::Start, std::move(hook)); }
-  Self on_stop(std::function<void(World&)> hook) const { return on(detail::Moment::Stop, std::move(hook)); }
-  Self on_destroy(std::function<void(World&)> hook) const {
-    return on(detail::Moment::Destroy, std::move(hook));
-  }
-  Self create_after(std::string_view other) const { return list(&detail::Spec::create_after, other); }
+  // There is one of each: a hook replaces the one given before, or the system's member of that name.
+  Self on_init(std::function<void(World&)> hook) const { return on(Moment::Init, std::move(hook)); }
+  Self on_start(std::function<void(World&)> hook) const { return on(Moment::Start, std::move(hook)); }
+  Self on_stop(std::function<void(World&)> hook) const { return on(Moment::Stop, std::move(hook)); }
+  Self on_shutdown(std::function<void(World&)> hook) const { return on(Moment::Shutdown, std::move(hook)); }
+  Self init_after(std::string_view other) const { return list(&Spec::init_after, other); }
 
  protected:
-  [[nodiscard]] detail::Spec& spec() const { return detail::edit_spec(*storage_, node_); }
+  [[nodiscard]] Spec& spec() const { return edit_spec(*storage_, node_); }
   [[nodiscard]] Self self() const { return static_cast<const Self&>(*this); }
 
   template <class Field, class Value>
-  Self set(Field detail::Spec::* field, Value value) const {
+  Self set(Field Spec::* field, Value value) const {
     spec().*field = value;
     return self();
   }
 
-  detail::Storage* storage_;
+  Storage* storage_;
   std::uint32_t node_;
 
  private:
-  Self list(std::vector<std::string> detail::Spec::* field, std::string_view name) const {
+  Self list(std::vector<std::string> Spec::* field, std::string_view name) const {
     (spec().*field).emplace_back(name);
     return self();
   }
-  Self on(detail::Moment moment, std::function<void(World&)> hook) const {
-    spec().hooks[static_cast<std::size_t>(moment)] = [call = std::move(hook)](World& world, void*) {
-      call(world);
-    };
+  Self on(Moment moment, std::function<void(World&)> hook) const {
+    spec().hook(moment) = [call = std::move(hook)](World& world, void*) { call(world); };
     return self();
   }
 };
 
-class GroupBuilder : public Placement<GroupBuilder> {
+}  // namespace detail
+
+class GroupBuilder : public detail::Placement<GroupBuilder> {
  public:
   using Placement::Placement;
 
@@ -91,7 +90,7 @@ class GroupBuilder : public Placement<GroupBuilder> {
   GroupBuilder drop_cycles() const { return set(&detail::Spec::drop_cycles, true); }
 };
 
-class SystemBuilder : public Placement<SystemBuilder> {
+class SystemBuilder : public detail::Placement<SystemBuilder> {
  public:
   using Placement::Placement;
 

@@ -72,8 +72,10 @@ class World {
   // Presentation entities are not counted.
   [[nodiscard]] std::size_t entity_count() const { return storage_.count(0); }
 
-  // Components. A reference is good until the next structural change, and for writing only until the tick
-  // ends.
+  // Components. A reference is good until the next structural change or restore. Asking for it is what marks
+  // its page as written, so it is good for writing only until the tick ends or, between ticks, until the
+  // world next runs or is saved, cloned or shown. The same holds for a singleton. A stale handle is an error
+  // for all of these, `find`, `has` and `enabled` too: test it with `alive`.
 
   template <class T>
   [[nodiscard]] T& get(Entity entity) {
@@ -179,15 +181,24 @@ class World {
 
   // A function, lambda or object. If it takes components or an Entity, it is called for each entity that
   // matches. An object has `update`, and optionally `init`, `start`, `stop` and `shutdown`, each of which
-  // takes the World. Registering the same system again changes nothing.
+  // takes the World: see `on_init`. A system with no parameters declares nothing, so it runs alone.
+  // Registering the same system again changes nothing.
   template <class F>
   SystemBuilder system(std::string_view name, F function) {
     detail::Spec spec{.name = std::string(name)};
     spec.body = detail::make_body<void>(std::move(function), storage_, spec.declaration);
-    if constexpr (requires { &F::init; }) set_hook<F, &F::init>(spec, detail::Moment::Create);
-    if constexpr (requires { &F::start; }) set_hook<F, &F::start>(spec, detail::Moment::Start);
-    if constexpr (requires { &F::stop; }) set_hook<F, &F::stop>(spec, detail::Moment::Stop);
-    if constexpr (requires { &F::shutdown; }) set_hook<F, &F::shutdown>(spec, detail::Moment::Destroy);
+    if constexpr (detail::HasInit<F>)
+      spec.hook(detail::Moment::Init) = [](World& world, void* self) { static_cast<F*>(self)->init(world); };
+    if constexpr (detail::HasStart<F>)
+      spec.hook(detail::Moment::Start) = [](World& world, void* self) {
+        static_cast<F*>(self)->start(world);
+      };
+    if constexpr (detail::HasStop<F>)
+      spec.hook(detail::Moment::Stop) = [](World& world, void* self) { static_cast<F*>(self)->stop(world); };
+    if constexpr (detail::HasShutdown<F>)
+      spec.hook(detail::Moment::Shutdown) = [](World& world, void* self) {
+        static_cast<F*>(self)->shutdown(world);
+      };
     return add_system(std::move(spec));
   }
   // A class with a `kName`.
@@ -209,7 +220,7 @@ class World {
 
   // Running.
 
-  // Resolves the schedule and calls the create and start hooks that are due. Running, saving and restoring do
+  // Resolves the schedule and calls the init and start hooks that are due. Running, saving and restoring do
   // it too.
   void start();
   void frame(Duration delta, std::uint32_t player = 0);
@@ -271,15 +282,6 @@ class World {
       return *reinterpret_cast<T*>(slot);
     } else {
       return *::new (slot) T(value);
-    }
-  }
-  template <class F, auto Member>
-  static void set_hook([[maybe_unused]] detail::Spec& spec, [[maybe_unused]] detail::Moment moment) {
-    // A field may be called `start` too.
-    if constexpr (!std::is_member_object_pointer_v<decltype(Member)>) {
-      spec.hooks[static_cast<std::size_t>(moment)] = [](World& world, void* object) {
-        (static_cast<F*>(object)->*Member)(world);
-      };
     }
   }
 

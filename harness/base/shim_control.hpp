@@ -1,4 +1,5 @@
 // What the child and the preloaded shim share. The shim has no C++ library, so this is plain data.
+// Traces store the numbers of layouts, orders, fills and zones, so add new ones only at the end.
 #pragma once
 
 #include <cstddef>

@@ -20,7 +20,7 @@ Trial placement_trial(const Lab& lab, shim::Order order, std::uint64_t seed, shi
 // Reusing blocks at once shows a stale pointer that is mistaken for a new object's. But it also shows a use
 // of freed memory, and that is for `memory` to report.
 void try_reusing_blocks(Lab& lab, Trials& trials) {
-  const Trial trial = reuse_trial(lab);
+  const Trial trial = reused_block_trial(lab);
   if (lab.run(trial).agrees()) {
     trials.summary += "; freed addresses reused at once";
     return;

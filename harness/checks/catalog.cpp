@@ -1,13 +1,5 @@
 #include "checks/catalog.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <set>
-
-#include "base/random.hpp"
-#include "subject/description.hpp"
-
 namespace sametick::harness {
 
 extern const Check kRepeatCheck, kOrderCheck, kPacingCheck, kThreadsCheck, kPresentationCheck, kRestoreCheck,
@@ -29,71 +21,6 @@ const std::vector<std::string>& check_names() {
     return all;
   }();
   return names;
-}
-
-std::string missing_hook(const Lab& lab, const std::vector<std::string>& hooks) {
-  for (const std::string& hook : hooks) {
-    if (!lab.description().has_hook(hook)) return "the simulation has no " + hook + " hook";
-  }
-  return {};
-}
-
-Trial trial_from_baseline(const Lab& lab, std::string varied) { return {std::move(varied), lab.baseline()}; }
-
-Trial paced_trial(const Lab& lab, std::uint32_t frame_rate) {
-  Trial trial = trial_from_baseline(
-      lab, fmt::format("frames came at {} Hz with jitter and stalls, not one for each tick", frame_rate));
-  trial.variation.set_frame_rate(frame_rate);
-  trial.variation.set_jitter_seed(lab.scenario().seed + frame_rate);
-  return trial;
-}
-
-std::uint32_t fast_frame_rate(const Scenario& scenario) {
-  return std::max<std::uint32_t>(144, scenario.tick_rate * 12 / 5);
-}
-
-std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream) {
-  const Tick end = lab.scenario().ticks;
-  std::set<Tick> ticks;
-  for (const Tick tick : lab.baseline_reply().eventful_ticks()) {
-    if (count < end && tick < end && ticks.size() < count / 2) ticks.insert(tick);
-  }
-  SeededRandom random(lab.scenario().seed, stream);
-  const Tick parts = std::min<Tick>(count - ticks.size(), end);
-  for (Tick part = 0; part < parts; ++part) {
-    const Tick first = end * part / parts;
-    ticks.insert(first + random.below(end * (part + 1) / parts - first));
-  }
-  return {ticks.begin(), ticks.end()};
-}
-
-std::size_t affordable_saves(const Lab& lab) {
-  // In coarse steps, so that a rerun picks the same ticks.
-  const std::uint64_t setup_us = lab.baseline_reply().setup_cpu_us();
-  return setup_us < 10'000 ? 1000 : setup_us < 100'000 ? 100 : 10;
-}
-
-std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails) {
-  for (std::size_t passes = 0; most - passes > 1;) {
-    const std::size_t middle = passes + (most - passes) / 2;
-    (fails(middle) ? most : passes) = middle;
-  }
-  return most;
-}
-
-Tick narrow_ticks(Lab& lab, Trial& failed, TickList list) {
-  const auto& given = *(failed.variation.*list)();
-  const std::vector<Tick> ticks(given.begin(), given.end());
-  const auto with = [&](std::size_t first, std::size_t end) {
-    Trial trial = failed;
-    (trial.variation.*list)()->Clear();
-    for (std::size_t index = first; index < end; ++index) (trial.variation.*list)()->Add(ticks[index]);
-    return trial;
-  };
-  const std::size_t count =
-      least_failing(ticks.size(), [&](std::size_t end) { return !lab.run(with(0, end)).agrees(); });
-  failed = lab.run(with(count - 1, count)).agrees() ? with(0, count) : with(count - 1, count);
-  return ticks[count - 1];
 }
 
 }  // namespace sametick::harness

@@ -12,25 +12,4 @@ namespace sametick::harness {
 // Those, after expect, schedule and golden.
 [[nodiscard]] const std::vector<std::string>& check_names();
 
-// Why a check cannot run, if the simulation lacks one of these hooks; or nothing.
-[[nodiscard]] std::string missing_hook(const Lab& lab, const std::vector<std::string>& hooks);
-// A trial that is the baseline, so far.
-[[nodiscard]] Trial trial_from_baseline(const Lab& lab, std::string varied);
-// A trial whose frames come at about this rate.
-[[nodiscard]] Trial paced_trial(const Lab& lab, std::uint32_t frame_rate);
-// A rate at which every tick follows a frame that had none.
-[[nodiscard]] std::uint32_t fast_frame_rate(const Scenario& scenario);
-// About `count` ticks before the last, ascending; all of them, if there are no more. Up to half are those on
-// which something unusual happened, and the rest are scattered so that they follow no rhythm.
-[[nodiscard]] std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream);
-// How many ticks `restore` and `rollback` save at. It is fewer if setting up is slow.
-[[nodiscard]] std::size_t affordable_saves(const Lab& lab);
-// The least count from 1 to `most` for which `fails` holds, given that it does for `most` and not for 0.
-[[nodiscard]] std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails);
-
-using TickList = google::protobuf::RepeatedField<std::uint64_t>* (pb::Variation::*)();
-// Cuts a failed trial's list of ticks down to the one that it needs, if one is enough. Returns the last that
-// is left.
-Tick narrow_ticks(Lab& lab, Trial& failed, TickList list);
-
 }  // namespace sametick::harness

@@ -44,14 +44,22 @@ bool could_be_anywhere(const Divergence& divergence) {
          (divergence.hook.empty() || divergence.hook == "load" || divergence.tick == 0);
 }
 
+// A crash is the first sign of its fault, as a divergence is.
+const Divergence* first_sign(const Finding& finding) {
+  const std::optional<Divergence>& sign = finding.divergence ? finding.divergence : finding.crash;
+  return sign ? &*sign : nullptr;
+}
+
 bool explains(const Explanation& explanation, const Finding& cause, const CheckResult& check) {
   const Finding& effect = check.finding;
   if (contains(split(explanation.at_any_tick, ' '), check.name)) {
     // An unpinned run varies every surrounding at once, so any of them explains it, wherever it shows.
     return (check.name == "repeat" && effect.cause.empty()) || is_same_fault(cause, effect);
   }
+  const Divergence* x = first_sign(cause);
+  const Divergence* y = first_sign(effect);
   return contains(split(explanation.at_same_tick, ' '), check.name) && is_same_fault(cause, effect) &&
-         (!cause.divergence || !effect.divergence || cause.divergence->tick == effect.divergence->tick);
+         (x == nullptr || y == nullptr || x->tick == y->tick);
 }
 
 // An explanation may itself have been explained since.
@@ -67,9 +75,9 @@ void point_at_causes(std::vector<CheckResult>& checks) {
 }  // namespace
 
 bool is_same_fault(const Finding& a, const Finding& b) {
-  if (!a.divergence || !b.divergence) return true;
-  const Divergence& x = *a.divergence;
-  const Divergence& y = *b.divergence;
+  if (first_sign(a) == nullptr || first_sign(b) == nullptr) return true;
+  const Divergence& x = *first_sign(a);
+  const Divergence& y = *first_sign(b);
   const bool is_same_system = !x.system.empty() && x.system == y.system;
   if (x.tick == y.tick) return is_same_system || share_a_field(x.state, y.state);
   const bool is_same_place = x.system == y.system && x.hook == y.hook;

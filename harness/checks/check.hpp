@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "result/result.hpp"
-#include "trace/plan.pb.h"
+#include "run/launch.hpp"
 
 namespace sametick::harness {
 
@@ -19,13 +19,14 @@ struct Trial {
   std::vector<std::string> command;  // Another build; or empty.
   // A check whose factor this trial cannot help varying too. If it fails alike, it is the cause.
   std::string overlaps;
+  bool is_essential = false;  // If it has no effect, the check is skipped, whatever the others show.
 };
 
 struct TrialRun {
-  std::optional<Tick> diverged;  // The first tick that differs from the baseline's.
-  std::string crash;             // Why it did not finish.
+  std::optional<Tick> diverged;       // The first tick that differs from the baseline's.
+  std::optional<RunFailure> failure;  // Why it did not finish.
   pb::Reply reply;
-  [[nodiscard]] bool agrees() const { return !diverged && crash.empty(); }
+  [[nodiscard]] bool agrees() const { return !diverged && !failure; }
 };
 
 // What a check may ask about one scenario. The baseline has run, and is stable.
@@ -60,7 +61,7 @@ struct Check {
   Trials (*plan)(Lab& lab) = nullptr;
   // Optional. Why a trial that agreed proves nothing, or nothing if it does. If none proves anything, the
   // check is skipped.
-  std::string (*had_no_effect)(const Trial& trial, const pb::Reply& reply) = nullptr;
+  std::string (*had_no_effect)(const Lab& lab, const Trial& trial, const pb::Reply& reply) = nullptr;
   // Optional. Narrows the trial that failed to a smallest one that still does, which is then located, and
   // says what it learnt: the finding's cause, callers or systems, or better help.
   void (*narrow)(Lab& lab, Trial& failed, Finding& finding) = nullptr;

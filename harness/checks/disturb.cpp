@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "base/shim_control.hpp"
+#include "checks/cause_words.hpp"
 #include "checks/causes.hpp"
 #include "checks/evidence.hpp"
 #include "result/compare.hpp"
@@ -20,6 +20,11 @@ constexpr int kConfirmations = 3;
 // Before a failure that comes and goes is blamed on a check, so many more baselines must agree.
 constexpr int kSteadyBaselines = 30;
 
+// No check is to blame for this.
+struct BaselineFailure : RunFailure {
+  explicit BaselineFailure(const RunFailure& failure) : RunFailure(failure) {}
+};
+
 struct CheckInProgress {
   const Check* check = nullptr;
   Trials trials;
@@ -30,8 +35,7 @@ struct CheckInProgress {
 };
 
 bool is_left_to_chance(const Trial& trial) {
-  return !trial.variation.pinned() || trial.variation.workers() > 1 || !trial.command.empty() ||
-         trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kRandom);
+  return is_placed_by_chance(trial) || trial.variation.workers() > 1 || !trial.command.empty();
 }
 
 void attach(Evidence evidence, Finding& finding) {
@@ -41,6 +45,11 @@ void attach(Evidence evidence, Finding& finding) {
     finding.notes.emplace_back(
         "a second run did not diverge in the same way, so this is what the first one kept");
   }
+}
+
+void attach(const RunFailure& failure, Finding& finding) {
+  finding.message = failure.what();
+  if (failure.tick) finding.crash = Divergence{.tick = *failure.tick, .system = failure.system};
 }
 
 // Runs that differ from the rest. That is those that differ from the baseline, unless it is itself the odd
@@ -87,7 +96,7 @@ class Disturber {
  private:
   void confirm_baseline() {
     const KeptRun again = lab_.run_and_keep(lab_.baseline_trial());
-    if (!again.crash.empty()) throw RunFailure(again.crash, again.crash_tick);
+    if (again.failure && !again.diverged) throw BaselineFailure(*again.failure);
     if (again.diverged) note_instability(lab_.baseline_trial(), again);
   }
 
@@ -99,7 +108,7 @@ class Disturber {
           gather_unstable_evidence(lab_, lab_.baseline_trial(), *run.diverged);
       attach(fresh ? *fresh : gather_evidence(lab_, trial, run), finding);
     } else {
-      finding.message = run.crash;
+      attach(*run.failure, finding);
     }
     unstable_ = std::move(finding);
   }
@@ -141,9 +150,11 @@ class Disturber {
   void guarded(CheckInProgress& each, void (Disturber::*part)(CheckInProgress&)) {
     try {
       (this->*part)(each);
+    } catch (const BaselineFailure&) {
+      throw;
     } catch (const RunFailure& failure) {
       each.result.status = Status::kFail;
-      each.result.finding.message = failure.what();
+      attach(failure, each.result.finding);
     }
   }
 
@@ -169,14 +180,19 @@ class Disturber {
     });
   }
 
-  static void conclude_agreement(CheckInProgress& each) {
+  void conclude_agreement(CheckInProgress& each) {
     std::string reason = each.trials.summary;
     for (std::size_t trial = 0; trial < each.runs.size(); ++trial) {
       const auto had_no_effect = each.check->had_no_effect;
-      const std::string why =
-          had_no_effect != nullptr ? had_no_effect(each.trials.list[trial], each.runs[trial]->reply) : "";
+      const std::string why = had_no_effect != nullptr
+                                  ? had_no_effect(lab_, each.trials.list[trial], each.runs[trial]->reply)
+                                  : "";
       if (why.empty()) ++each.result.runs;
       if (!why.empty()) reason = why;
+      if (!why.empty() && each.trials.list[trial].is_essential) {
+        each.result.runs = 0;
+        break;
+      }
     }
     each.result.status = each.result.runs > 0 ? Status::kPass : Status::kSkipped;
     if (each.result.runs > 0) {
@@ -216,7 +232,7 @@ class Disturber {
     KeptRun run = *each.runs[each.first_failed];
     if (is_unstable_) return;
     // Each further run that hangs would cost a timeout.
-    const bool hung = run.crash.find("the run hung") != std::string::npos;
+    const bool hung = run.failure && run.failure->kind == RunFailure::Kind::kHung;
     if (!hung && !is_left_to_chance(trial) && !comes_back(trial)) return note_instability(trial, run);
     result.finding = {
         .name_a = "baseline", .name_b = "varied", .why = each.check->why, .help = each.check->help};
@@ -226,7 +242,7 @@ class Disturber {
     each.located = trial;
     result.finding.varied = trial.varied;
     if (run.diverged) return locate(each, trial, run);
-    result.finding.message = run.crash;
+    attach(*run.failure, result.finding);
     if (!trial.command.empty()) refuse_unfit_build(trial, result);
   }
 

@@ -19,7 +19,7 @@ Trials plan_fpenv(Lab& lab) {
       "rounding upward and downward, and flush-to-zero"};
 }
 
-std::string why_modes_stayed(const Trial&, const pb::Reply& reply) {
+std::string why_modes_stayed(const Lab&, const Trial&, const pb::Reply& reply) {
   if (!reply.shim().ineffective().empty()) return reply.shim().ineffective();
   return reply.shim().disturbed_frames() == 0 ? "no frame ran with the floating-point modes changed" : "";
 }

@@ -75,7 +75,7 @@ Trials plan_host(Lab& lab) {
   std::vector<std::string> others_varied;
   for (const HostChange& change : kHostChanges) {
     if (is_asked_about(lab, *change.trait)) {
-      trials.list.push_back(host_trial(lab, change));
+      trials.list.emplace_back(host_trial(lab, change)).is_essential = true;
     } else if (!change.is_second) {
       change.apply(others);
       others_varied.emplace_back(change.varied);

@@ -30,6 +30,7 @@ Trials plan_libm(Lab& lab) {
   const std::uint64_t calls = baseline_calls(lab, pb::ShimReport::LIBM);
   const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::LIBM);
   Trials trials{{libm_trial(lab, kStrongUlps)}, "the simulation never called the maths library"};
+  trials.list.front().is_essential = true;  // The trial at start-up cannot test its own knob.
   if (calls > 0) {
     trials.list.push_back(libm_trial(lab, -kStrongUlps));
     trials.list.push_back(coarse_libm_trial(lab));

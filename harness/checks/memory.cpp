@@ -43,7 +43,7 @@ Trials plan_memory(Lab& lab) {
                  fill_trial(lab, shim::kVaryingFill, shim::kVaryingFill, shim::kVaryingFill)},
                 "4 fills of new heap, freed heap and stack"};
   // A write to a freed block does harm only once the block has a new owner.
-  if (baseline_calls(lab, pb::ShimReport::STALE_WRITE) > 0) trials.list.push_back(reuse_trial(lab));
+  if (baseline_calls(lab, pb::ShimReport::STALE_WRITE) > 0) trials.list.push_back(reused_block_trial(lab));
   return trials;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "result/schedule.hpp"
 #include "subject/description.hpp"
 
@@ -65,8 +65,10 @@ Trials plan_order(Lab& lab) {
   return trials;
 }
 
-std::string order_had_no_effect(const Trial& /*trial*/, const pb::Reply& reply) {
-  return reply.reordered() ? "" : "the systems that ran kept their declared order";
+std::string order_had_no_effect(const Lab& lab, const Trial& /*trial*/, const pb::Reply& reply) {
+  return reply.phase_sequence() != lab.baseline_reply().phase_sequence()
+             ? ""
+             : "the systems that ran kept their declared order";
 }
 
 // Swaps neighbours one by one, from the declared order to the one that failed, to find the swap that matters.

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
@@ -23,7 +23,7 @@ Trials plan_pacing(Lab& lab) {
   return trials;
 }
 
-std::string pacing_had_no_effect(const Trial& /*trial*/, const pb::Reply& reply) {
+std::string pacing_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const pb::Reply& reply) {
   return reply.idle_frames() + reply.catch_up_frames() > 0 ? ""
                                                            : "every frame ran one tick, however long it was";
 }

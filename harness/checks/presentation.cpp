@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
@@ -25,19 +25,38 @@ std::vector<Trial> restart_trials(Lab& lab, const std::vector<Tick>& ticks) {
 
 Trials plan_restore(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
-  Trials trials{restart_trials(lab, telling_ticks(lab, std::max(kRestarts, lab.runs_wanted()), 1))};
+  const std::vector<Tick> many = telling_ticks(lab, affordable_saves(lab), 2);
+  // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
+  Trials trials{{trial_from_baseline(lab, "saved at many ticks, and ran on")}};
+  trials.list.back().variation.mutable_save_ticks()->Add(many.begin(), many.end());
+  for (Trial& restart : restart_trials(lab, telling_ticks(lab, std::max(kRestarts, lab.runs_wanted()), 1)))
+    trials.list.push_back(std::move(restart));
+  trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
+                               counted(trials.list.size() - 1, "load"));
+  // Whoever waives `reuse` has said that a process holds one match.
+  if (lab.scenario().skips.contains("reuse") || lab.description().skips.contains("reuse")) return trials;
   // A new process for each of these would take too long, so they only get a new instance of the simulation.
-  const std::vector<Tick> reloads = telling_ticks(lab, affordable_saves(lab), 2);
-  trials.summary = fmt::format("{} in fresh processes, and {} in fresh instances",
-                               counted(trials.list.size(), "load"), reloads.size());
   Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, "saved and loaded at many ticks"));
-  trial.variation.mutable_reload_ticks()->Add(reloads.begin(), reloads.end());
+  trial.variation.mutable_reload_ticks()->Add(many.begin(), many.end());
   trial.overlaps = "reuse";
+  trials.summary += fmt::format(", and {} in fresh instances", many.size());
   return trials;
 }
 
-void narrow_restore(Lab& lab, Trial& failed, Finding& /*finding*/) {
+void narrow_saves(Lab& lab, Trial& failed, Finding& finding) {
+  const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_save_ticks);
+  failed.varied = fmt::format("saved at {}tick {}, and ran on without loading",
+                              failed.variation.save_ticks_size() > 1 ? "several ticks up to " : "", tick);
+  finding.cause = "the save hook changes the simulation";
+  finding.why =
+      "a save that drains a queue, sorts a list or takes an id sends the host who saves another way than the "
+      "players who do not";
+  finding.help = "let the save only read, and work on a copy of whatever it must change";
+}
+
+void narrow_restore(Lab& lab, Trial& failed, Finding& finding) {
   if (failed.start) return;
+  if (!failed.variation.save_ticks().empty()) return narrow_saves(lab, failed, finding);
   const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_reload_ticks);
   failed.varied = fmt::format("saved at {}tick {}, and loaded in a fresh instance",
                               failed.variation.reload_ticks_size() > 1 ? "several ticks up to " : "", tick);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
@@ -30,6 +30,10 @@ Trials plan_reuse(Lab& lab) {
   return trials;
 }
 
+std::string reuse_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const pb::Reply& reply) {
+  return reply.is_unplayable() ? "the simulation refused a match with another seed and random inputs" : "";
+}
+
 }  // namespace
 
 extern const Check kReuseCheck = {.name = "reuse",
@@ -38,6 +42,7 @@ extern const Check kReuseCheck = {.name = "reuse",
                                       "a static, a global or a pool outlives the match, so a player who has "
                                       "played before starts from other state",
                                   .help = "keep it in the match's own state, or reset it in set-up",
-                                  .plan = plan_reuse};
+                                  .plan = plan_reuse,
+                                  .had_no_effect = reuse_had_no_effect};
 
 }  // namespace sametick::harness

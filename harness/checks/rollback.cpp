@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
@@ -13,7 +13,8 @@ Trials plan_rollback(Lab& lab) {
   // The short ones begin where `restore` saves, so that what both can find gets the more specific name.
   const std::size_t saves = std::max<std::size_t>(affordable_saves(lab), 100);
   for (const auto& [depth, count] : {std::pair<std::uint32_t, std::size_t>{8, 60}, {2, saves}}) {
-    const std::vector<Tick> ticks = telling_ticks(lab, count, depth);
+    // Only a save before an event has the event undone.
+    const std::vector<Tick> ticks = telling_ticks(lab, count, depth, 1);
     Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, "rolled back at many ticks"));
     trial.variation.set_rollback_depth(depth);
     trial.variation.mutable_rollback_ticks()->Add(ticks.begin(), ticks.end());

@@ -8,6 +8,11 @@
 
 namespace sametick::harness {
 
+bool is_placed_by_chance(const Trial& trial) {
+  return !trial.variation.pinned() ||
+         trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kRandom);
+}
+
 ScenarioLab::ScenarioLab(const Prepared& prepared, const LabOptions& options)
     : prepared_(prepared),
       options_(options),
@@ -49,10 +54,7 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
   plan.mutable_expected()->Add(digests_.values.begin() + static_cast<std::ptrdiff_t>(first),
                                digests_.values.end());
   // What is found where the system places the program may never come back, so systems are recorded at once.
-  const bool is_placed_by_chance =
-      !trial.variation.pinned() ||
-      trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kRandom);
-  plan.set_systems(is_placed_by_chance && !trial.variation.trust_stamps());
+  plan.set_systems(is_placed_by_chance(trial) && !trial.variation.trust_stamps());
 
   if (options_.on_run) options_.on_run();
   KeptRun run;
@@ -60,9 +62,13 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
   try {
     run.reply = run_to_file(launcher_for(trial), plan, run.trace_path);
   } catch (const RunFailure& failure) {
-    run.crash = failure.what();
-    run.crash_tick = failure.tick;
-    return run;
+    if (failure.kind == RunFailure::Kind::kUnplayable) {
+      run.reply.set_is_unplayable(true);
+      return run;
+    }
+    run.failure = failure;
+    // A divergence says more than the crash in teardown that follows from it.
+    if (!holds_whole_trace(run.trace_path)) return run;
   }
   const Digests digests = read_digests(run.trace_path);
   for (Tick tick = first; tick <= scenario().ticks && !run.diverged; ++tick) {

@@ -22,10 +22,12 @@ struct LabOptions {
 
 // A trial's run, with the evidence that it left.
 struct KeptRun : TrialRun {
-  std::optional<Tick> crash_tick;
   std::optional<std::uint64_t> digest;  // At the tick that diverged.
   std::string trace_path;               // Kept only if it diverged.
 };
+
+// Whether the system, and not the trial, decides where the program lies in memory.
+[[nodiscard]] bool is_placed_by_chance(const Trial& trial);
 
 // One scenario's baseline, and the runs that are held against it. Trials may run from several threads.
 class ScenarioLab final : public Lab {

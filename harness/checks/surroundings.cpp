@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "checks/trials.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -99,12 +100,12 @@ pb::Surroundings pinned_surroundings(const Lab& lab, shim::Layout layout) {
 }
 
 Trial trial_in(const Lab& lab, const pb::Surroundings& surroundings, std::string varied) {
-  Trial trial{.varied = std::move(varied), .variation = lab.baseline()};
+  Trial trial = trial_from_baseline(lab, std::move(varied));
   *trial.variation.mutable_surroundings() = surroundings;
   return trial;
 }
 
-Trial reuse_trial(const Lab& lab) {
+Trial reused_block_trial(const Lab& lab) {
   pb::Surroundings reused = pinned_surroundings(lab);
   reused.set_reuse_at_once(true);
   return trial_in(lab, reused, "the address of a freed block was given out again at once");
@@ -112,7 +113,7 @@ Trial reuse_trial(const Lab& lab) {
 
 const std::string& why_no_shim(const Lab& lab) { return lab.baseline_reply().shim().unavailable(); }
 
-std::string why_knob_was_dead(const Trial&, const pb::Reply& reply) {
+std::string why_knob_was_dead(const Lab&, const Trial&, const pb::Reply& reply) {
   return reply.shim().unavailable().empty() ? reply.shim().ineffective() : reply.shim().unavailable();
 }
 

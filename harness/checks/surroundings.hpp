@@ -15,11 +15,11 @@ namespace sametick::harness {
                                                    shim::Layout layout = shim::Layout::kPlain);
 [[nodiscard]] Trial trial_in(const Lab& lab, const pb::Surroundings& surroundings, std::string varied);
 // A freed block is the next to be given out.
-[[nodiscard]] Trial reuse_trial(const Lab& lab);
+[[nodiscard]] Trial reused_block_trial(const Lab& lab);
 
 // Empty if the shim is loaded.
 [[nodiscard]] const std::string& why_no_shim(const Lab& lab);
-[[nodiscard]] std::string why_knob_was_dead(const Trial& trial, const pb::Reply& reply);
+[[nodiscard]] std::string why_knob_was_dead(const Lab& lab, const Trial& trial, const pb::Reply& reply);
 
 // How often the baseline made such a call: from its hooks, and before sametick_main.
 [[nodiscard]] std::uint64_t baseline_calls(const Lab& lab, pb::ShimReport::Source source);

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "subject/description.hpp"
 
 namespace sametick::harness {
@@ -32,7 +32,7 @@ Trials plan_threads(Lab& lab) {
   return trials;
 }
 
-std::string threads_had_no_effect(const Trial& trial, const pb::Reply& reply) {
+std::string threads_had_no_effect(const Lab& /*lab*/, const Trial& trial, const pb::Reply& reply) {
   return trial.variation.workers() > 1 || reply.ordered_batches() > 0
              ? ""
              : "the simulation ran no jobs in a given order";

@@ -25,7 +25,8 @@ bool probe(const Rerun& run, Tick tick, bool pictures) {
   try {
     run_to_file(run.launcher, plan, run.trace_path);
   } catch (const RunFailure&) {
-    return pictures && probe(run, tick, false);  // What has diverged may well crash later.
+    // What has diverged may well crash later.
+    if (!holds_whole_trace(run.trace_path)) return pictures && probe(run, tick, false);
   }
   const auto trace = open_trace(run.trace_path, {.state = false});
   std::optional<std::uint64_t> before;

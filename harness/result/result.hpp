@@ -29,7 +29,8 @@ struct BuildDifference {
 struct Finding {
   std::string message;  // For a failure that is no divergence: "tick 600: expected 3 ..., found 2".
   std::optional<Divergence> divergence;
-  std::string name_a;  // "golden", "baseline", a path...
+  std::optional<Divergence> crash;  // Its tick and system, for telling faults apart. `message` reports it.
+  std::string name_a;               // "golden", "baseline", a path...
   std::string name_b;
   std::string varied;                // "frames at 144 Hz, with jitter"
   std::string cause;                 // "Move and Collide both write Velocity, and nothing orders them"

@@ -16,6 +16,7 @@ namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kPreambleBytesMax = 1 << 20;
+constexpr std::chrono::milliseconds kWaitSlice(250);
 
 std::vector<std::string> child_command(const Launcher& launcher, const pb::Request& request) {
   const pb::Variation& variation = (request.has_run() ? request.run() : request.describe()).variation();
@@ -65,18 +66,29 @@ class ChildRun::Line final : private ByteSource {
 
  private:
   void renew_deadline() {
-    deadline_ = std::chrono::steady_clock::now() +
-                std::chrono::duration_cast<std::chrono::steady_clock::duration>(launcher_.timeout);
+    last_awake_ = std::chrono::steady_clock::now();
+    deadline_ =
+        last_awake_ + std::chrono::duration_cast<std::chrono::steady_clock::duration>(launcher_.timeout);
+  }
+
+  // Waits in slices, so that the time for which a whole job or container was suspended makes no hang.
+  std::size_t await_bytes() {
+    for (;;) {
+      const auto now = std::chrono::steady_clock::now();
+      const auto gap = now - std::exchange(last_awake_, now);
+      if (gap > 2 * kWaitSlice) deadline_ += gap;
+      if (now >= deadline_) hung();
+      const auto count = process_.read(buffer_, sizeof buffer_, std::min(deadline_, now + kWaitSlice));
+      if (count) return *count;
+    }
   }
 
   std::size_t read(char* into, std::size_t size) override {
     std::size_t filled = 0;
     while (filled < size) {
       if (buffered_.empty()) {
-        const std::optional<std::size_t> count = process_.read(buffer_, sizeof buffer_, deadline_);
-        if (!count) hung();
-        if (*count == 0) break;
-        buffered_ = {buffer_, *count};
+        buffered_ = {buffer_, await_bytes()};
+        if (buffered_.empty()) break;
       }
       const std::size_t count = buffered_.copy(into + filled, size - filled);
       buffered_.remove_prefix(count);
@@ -140,7 +152,10 @@ class ChildRun::Line final : private ByteSource {
   void take_reply(const std::string& body) {
     pb::Reply reply;
     if (!reply.ParseFromString(body) || reply.protocol() == 0) fail("sent a reply that cannot be read");
-    if (!reply.error().empty()) fail(fmt::format("failed{}: {}", place(" at"), reply.error()));
+    if (!reply.error().empty()) {
+      fail(fmt::format("failed{}: {}", place(" at"), reply.error()),
+           reply.is_unplayable() ? RunFailure::Kind::kUnplayable : RunFailure::Kind::kBroke);
+    }
     reply_ = std::move(reply);
   }
 
@@ -151,19 +166,21 @@ class ChildRun::Line final : private ByteSource {
 
   [[noreturn]] void hung() {
     fail(fmt::format("hung{}: no progress for {:g} s (see --timeout)", place(" at"),
-                     launcher_.timeout.count()));
+                     launcher_.timeout.count()),
+         RunFailure::Kind::kHung);
   }
 
-  [[noreturn]] void fail(const std::string& what) {
+  [[noreturn]] void fail(const std::string& what, RunFailure::Kind kind = RunFailure::Kind::kBroke) {
     std::string message = (is_greeted_ ? "the run " : "`" + shell_line(launcher_.command) + "` ") + what;
     const std::string printed = process_.last_words();
     if (!printed.empty()) message += "\nIt last printed:\n" + printed;
-    throw RunFailure(message, tick_);
+    throw RunFailure(message, tick_, phase_, kind);
   }
 
   const Launcher launcher_;
   ChildProcess process_;
   ChildProcess::Deadline deadline_;
+  ChildProcess::Deadline last_awake_;
   char buffer_[1 << 16];
   std::string_view buffered_;
   RecordReader records_{*this};
@@ -197,13 +214,14 @@ std::size_t ChildRun::read(char* into, std::size_t size) {
   return filled;
 }
 
+std::string_view ChildRun::take_piece() { return std::exchange(line_->piece(), {}); }
+
 pb::Reply ChildRun::finish() { return line_->finish(); }
 
 pb::Reply run_to_file(const Launcher& launcher, const pb::Plan& plan, const std::string& path) {
   OutputFile file(path);
   ChildRun run(launcher, plan);
-  std::string block(1 << 16, '\0');
-  while (const std::size_t count = run.read(block.data(), block.size())) file.write({block.data(), count});
+  for (std::string_view piece = run.take_piece(); !piece.empty(); piece = run.take_piece()) file.write(piece);
   pb::Reply reply = run.finish();
   file.close();
   return reply;
@@ -246,6 +264,14 @@ Digests read_digests(const std::string& path) {
   }
   if (digests.values.empty()) throw RunError("the run sent a trace without ticks");
   return digests;
+}
+
+bool holds_whole_trace(const std::string& path) {
+  try {
+    return !read_digests(path).values.empty();
+  } catch (const RunError&) {
+    return false;
+  }
 }
 
 }  // namespace sametick::harness

@@ -23,8 +23,13 @@ struct Launcher {
 // A run that started, and then crashed, hung or failed.
 class RunFailure : public RunError {
  public:
-  RunFailure(const std::string& message, std::optional<Tick> at) : RunError(message), tick(at) {}
+  enum class Kind : std::uint8_t { kBroke, kHung, kUnplayable };
+
+  RunFailure(const std::string& message, std::optional<Tick> at, std::string in = {}, Kind how = Kind::kBroke)
+      : RunError(message), tick(at), system(std::move(in)), kind(how) {}
   std::optional<Tick> tick;
+  std::string system;  // The phase that was open.
+  Kind kind;
 };
 
 // A child at work, as the bytes of its trace. Reading throws a RunError if it fails. Destroying this ends it.
@@ -34,6 +39,8 @@ class ChildRun final : public ByteSource {
   ChildRun(const Launcher& launcher, pb::Request request);
   ~ChildRun() override;
   std::size_t read(char* into, std::size_t size) override;
+  // What has come since the last call, valid until the next; empty at the end.
+  std::string_view take_piece();
   // Reads to the end, and waits for the child.
   pb::Reply finish();
 
@@ -42,6 +49,7 @@ class ChildRun final : public ByteSource {
   std::unique_ptr<Line> line_;
 };
 
+// If the run fails, the file holds all that it had sent.
 pb::Reply run_to_file(const Launcher& launcher, const pb::Plan& plan, const std::string& path);
 
 // The pinned baseline of a resolved scenario, recording digests only.
@@ -62,5 +70,7 @@ struct Digests {
 void require_whole(const Ending& ending);
 // Throws a RunError unless the trace is whole, and has a tick.
 [[nodiscard]] Digests read_digests(const std::string& path);
+// A run that failed leaves such a file if it got as far as its teardown.
+[[nodiscard]] bool holds_whole_trace(const std::string& path);
 
 }  // namespace sametick::harness

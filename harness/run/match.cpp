@@ -42,6 +42,7 @@ Match::Match(const Simulation& simulation, const Scenario& scenario, const pb::V
 Match::~Match() = default;
 
 void Match::set_up_subject() {
+  hook_ = OwnPhase::kSetup;
   subject_.emplace(simulation_, scenario_, static_cast<Driver&>(*this));
   shim::begin_tick(0);
   subject_->setup();
@@ -104,7 +105,6 @@ void Match::load(const Checkpoint& checkpoint) {
 void Match::run_frame(std::int64_t elapsed, Tick last) {
   const Tick before = tick_;
   last_ = last;
-  last_phase_ = 0;
   hook_ = OwnPhase::kFrame;
   is_in_frame_ = true;
   shim::begin_frame();
@@ -149,7 +149,7 @@ void Match::run_unrecorded(Tick ticks, const Guess& guess) {
 }
 
 void Match::report(pb::Reply& reply) const {
-  reply.set_reordered(has_reordered_);
+  reply.set_phase_sequence(phase_sequence_);
   reply.set_idle_frames(idle_frames_);
   reply.set_catch_up_frames(catch_up_frames_);
   reply.set_ordered_batches(ordered_batches_);
@@ -250,7 +250,7 @@ void Match::phase_begin(std::uint32_t phase) {
   }
   note_gap(hook_);
   open_step_ = Step{.phase = phase};
-  has_reordered_ |= std::exchange(last_phase_, phase) > phase;
+  phase_sequence_ = chain(phase_sequence_, phase);
   whereabouts_.set_phase(name);
   stop_if_at(tick_ + 1, name);
   if (times_phases()) stopwatch_->begin_phase();

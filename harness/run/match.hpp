@@ -102,8 +102,7 @@ class Match final : private Driver {
   std::optional<Step> open_step_;
   std::vector<InputValue> inputs_;
   Labels labels_;
-  std::uint32_t last_phase_ = 0;  // Of this frame.
-  bool has_reordered_ = false;
+  std::uint64_t phase_sequence_ = 0;
   std::uint64_t idle_frames_in_a_row_ = 0;
   std::uint64_t idle_frames_ = 0;
   std::uint64_t catch_up_frames_ = 0;

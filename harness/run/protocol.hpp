@@ -1,6 +1,6 @@
-// A parent starts `COMMAND --child NUMBER` and writes one Request record to its standard input. The child
-// writes kGreeting, then records: pieces of the trace and heartbeats, and last a Reply or the news of its
-// death. The number is 0 for an unpinned run, and otherwise one more than the layout.
+// A parent starts `COMMAND --sametick-child NUMBER` and writes one Request record to its standard input. The
+// child writes kGreeting, then records: pieces of the trace and heartbeats, and last a Reply or the news of
+// its death. The number is 0 for an unpinned run, and otherwise one more than the layout.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 namespace sametick::harness {
 
 constexpr std::uint32_t kProtocolVersion = 1;
-constexpr std::string_view kChildFlag = "--child";
+constexpr std::string_view kChildFlag = "--sametick-child";
 // What the program printed before it reached sametick_main comes ahead of this, and is skipped.
 constexpr std::string_view kGreeting = "\x8Fsametick child\r\n\x1A\n";
 

@@ -124,7 +124,12 @@ bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, p
   const Simulation& simulation = simulation_named(scenario.simulation);
   const pb::Variation& variation = plan.variation();
   shim::configure(variation.surroundings(), plan.name_callers());
-  if (variation.abandoned_ticks() > 0) abandon_a_match(simulation, scenario, variation, whereabouts);
+  if (variation.abandoned_ticks() > 0) {
+    // A game may refuse random inputs, and the script may not fit another seed's world.
+    reply.set_is_unplayable(variation.abandoned_seed() != scenario.seed);
+    abandon_a_match(simulation, scenario, variation, whereabouts);
+    reply.set_is_unplayable(false);
+  }
 
   const std::clock_t before_setup = std::clock();
   Match match(simulation, scenario, variation, whereabouts, breakpoint);
@@ -142,12 +147,14 @@ bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, p
 
   FrameClock clock(variation, match.subject().step());
   Agenda checkpoints(plan.checkpoint_ticks());
+  Agenda saves(variation.save_ticks());
   Agenda reloads(variation.reload_ticks());
   Agenda rollbacks(variation.rollback_ticks());
   std::optional<InputFeed> later_inputs;
   while (!match.has_diverged()) {
     if (checkpoints.is_due(match.tick())) observer.add_checkpoint(match.save());
     if (match.tick() >= plan.last_tick()) break;
+    if (saves.is_due(match.tick())) static_cast<void>(match.save());
     if (reloads.is_due(match.tick())) {
       const Checkpoint checkpoint = match.save();
       match.replace_subject();

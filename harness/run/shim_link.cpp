@@ -92,6 +92,8 @@ void configure(const pb::Surroundings& surroundings, bool name_callers) {
   Settings settings = settings_from(surroundings);
   shim_control->configure(settings);
   if (link.ineffective.empty()) link.ineffective = test_knobs(*shim_control, settings, link.layout);
+  // std::locale("") throws if the environment names a locale that could not be made.
+  if (!link.ineffective.empty()) settings.foreign_locale = false;
 
   link.only_sites.assign(surroundings.only_sites().begin(), surroundings.only_sites().end());
   std::sort(link.only_sites.begin(), link.only_sites.end());

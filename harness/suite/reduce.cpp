@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checks/catalog.hpp"
+#include "checks/trials.hpp"
 #include "scenario/input_feed.hpp"
 
 namespace sametick::harness {

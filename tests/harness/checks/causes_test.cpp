@@ -46,6 +46,15 @@ TEST(Causes, ALoadMatchesAnySystemButOtherHooksDoNot) {
               ElementsAre("address"));
 }
 
+TEST(Causes, ACrashIsToldFromOtherFaultsByItsTickAndSystem) {
+  CheckResult crash{.name = "memory", .status = Status::kFail};
+  crash.finding.crash = Divergence{.tick = 500, .system = "Wear"};
+  EXPECT_THAT(causes_of({crash, failure("order", 3), failure("restore", 9)}),
+              ElementsAre("memory", "order", "restore"));
+  EXPECT_THAT(causes_of({crash, failure("order", 500), failure("restore", 9, "Wear")}),
+              ElementsAre("memory"));
+}
+
 TEST(Causes, RepeatIsOneOnlyIfNoSurroundingIsOrAStampWasMissed) {
   CheckResult repeat = failure("repeat", 9, "Wear", "hp");
   EXPECT_THAT(causes_of({repeat, failure("entropy", 5)}), ElementsAre("entropy"));

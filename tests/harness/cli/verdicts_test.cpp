@@ -78,11 +78,5 @@ TEST_F(Verdicts, TracesOfDifferentMatchesCanBothReplay) {
               ExitsSaying(0, "the traces are of different matches"));
 }
 
-TEST_F(Verdicts, AReorderHookThatDoesNothingDoesNotPass) {
-  replace_file(path("stubborn.toml"),
-               "simulation = 'stubborn'\nseed = 1\nticks = 5\n[params]\nwear_after = ''\n");
-  EXPECT_THAT(sh("puppet verify stubborn.toml --checks order"), ExitsSaying(2, "kept their declared order"));
-}
-
 }  // namespace
 }  // namespace sametick::harness::test

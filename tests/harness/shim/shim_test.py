@@ -169,6 +169,12 @@ class Loading(Project):
     def test_an_own_malloc(self) -> None:
         self.assert_skipped(["memory", "address"], "its own malloc", program=GAMES.with_name("shim-games-own-malloc"))
 
+    def test_host_does_not_pass_on_what_the_game_never_asked_about(self) -> None:
+        (self.folder / "full-disk").write_text(f'trap "" XFSZ; ulimit -f 0; exec {GAMES} "$@"')
+        code, _, checks = self.verify(self.write("host-stream-locale"), "--checks", "host", "--exec", "sh full-disk")
+        self.assertEqual((code, checks["host"]["status"]), (2, "skipped"))
+        self.assertIn("a locale with a decimal comma", checks["host"]["reason"])
+
     def test_a_program_that_the_system_gave_no_loader(self) -> None:
         """Started through ld.so, a program looks to itself as a static one does."""
         loader = re.findall(r"/\S*/ld-\S+", subprocess.check_output(["ldd", GAMES], text=True))[0]

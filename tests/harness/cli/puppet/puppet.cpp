@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <bit>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
 #include <sametick/engine.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -17,6 +19,8 @@ std::int64_t code_change(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? -1 : std::atoll(value);
 }
+
+bool has_played = false;
 
 class Puppet {
  public:
@@ -36,6 +40,14 @@ class Puppet {
     if (const std::string check = run.param("skip", ""); !check.empty())
       sametick_skip_check(run.get(), check.c_str(), "on request");
     for (Body& body : bodies_) body = {static_cast<float>(roll() % 8), 1000};
+    if (deed_ == "warm up") static_cast<void>(run.enter(wear_));
+    if (deed_ == "one match" && std::exchange(has_played, true)) throw std::runtime_error("played twice");
+  }
+  Puppet(const Puppet&) = delete;
+  Puppet& operator=(const Puppet&) = delete;
+  ~Puppet() {
+    if (deed_ == "crash at the end" && is_loaded_) std::abort();
+    if (deed_ == "differ, then crash" && is_loaded_) std::abort();
   }
 
   void tick(Run run) {
@@ -50,6 +62,10 @@ class Puppet {
     if (tick_ == code_change("PUPPET_FLIP_TICK")) bodies_[1].hp ^= 1;
     if (sleep_us_ > 0) usleep(static_cast<useconds_t>(sleep_us_));
     if (tick_ == deed_tick_) do_deed(run);
+    if (deed_ == "substeps") {
+      sametick_phase_end(run.get());
+      sametick_phase_begin(run.get(), move_);
+    }
   }
 
   void show(State state) const {
@@ -59,10 +75,15 @@ class Puppet {
     }
     if (deed_ == "blink" && tick_ == deed_tick_) state.put(body_, bodies_.size(), Body{0, getpid()});
   }
-  void save(Writer out) const { out.write(bodies_, tick_, random_); }
+  void save(Writer out) const {
+    out.write(bodies_, tick_, random_);
+    if (deed_ == "draw on save" && tick_ == deed_tick_) ++random_;
+  }
   void load(Reader in) {
     if (deed_ == "crash on load") std::abort();
     in.read(bodies_, tick_, random_);
+    is_loaded_ = true;
+    if (deed_ == "differ, then crash") ++random_;
   }
 
  private:
@@ -83,6 +104,13 @@ class Puppet {
     if (deed_ == "nan") bodies_[0].x = std::numeric_limits<float>::quiet_NaN();
     if (deed_ == "process id") bodies_[0].hp = getpid();
     if (deed_ == "odd seeds" && run.seed() % 2 == 1) bodies_[0].hp = getpid();
+    if (deed_ == "only seed 7" && run.seed() != 7) throw std::runtime_error("no such map");
+    if (deed_ == "once only" && std::exchange(has_done_it_, true)) bodies_[0].hp = 0;
+    if (deed_ == "suspend") {
+      kill(getppid(), SIGSTOP);
+      sleep(4);
+      kill(getppid(), SIGCONT);
+    }
     if (deed_ == "hang" || deed_ == "flood") hang();
   }
 
@@ -105,7 +133,9 @@ class Puppet {
   std::string deed_;
   std::int64_t deed_tick_;
   std::vector<Body> bodies_;
-  std::uint64_t random_;
+  mutable std::uint64_t random_;
+  bool is_loaded_ = false;
+  bool has_done_it_ = false;
   std::int64_t tick_ = 0;
   std::int64_t sleep_us_ = code_change("PUPPET_SLEEP_US");
 };

@@ -36,7 +36,7 @@ int bench_command(const Options& options, Console& console) {
   const Contender own{options.launcher(), options.prepare_operand()};
   std::optional<Contender> other;
   if (options.has("--against")) other = {options.launcher("--against"), options.prepare_operand("--against")};
-  if (options.has("--profile")) save_profile(options.output("--profile"), own, benching.workers);
+  if (options.has("--profile")) save_profile(options.required("--profile"), own, benching.workers);
   return console.report(bench(own, other, benching));
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/files.hpp"
+#include "base/signals.hpp"
 #include "base/stream.hpp"
 #include "cli/options.hpp"
 #include "report/report.hpp"
@@ -17,9 +18,6 @@ namespace sametick::harness {
 class Console final : public ByteSink {
  public:
   explicit Console(const Options& options);
-  Console(const Console&) = delete;
-  Console& operator=(const Console&) = delete;
-  ~Console() override;
 
   [[nodiscard]] bool is_json() const { return is_json_; }
   [[nodiscard]] TextStyle style() const { return style_; }
@@ -39,16 +37,30 @@ class Console final : public ByteSink {
   // Shows a result as text or JSON, and writes the report files that were asked for. Returns the exit code.
   template <class Result>
   int report(const Result& result) {
-    if (!is_json_) write_text(result, style_, *this);
+    flush();  // Takes the bar away.
+    Aside aside;
+    write_text(result, style_, is_json_ ? static_cast<ByteSink&>(aside) : *this);
     flush();
+    throw_if_interrupted();
     save_report("--junit", result, write_junit);
     save_report("--markdown", result, write_markdown);
     save_report("--html", result, write_html);
+    has_saved_reports_ = true;
     if (is_json_) write_json(result, *this);
     return exit_code(result.status);
   }
+  // For a command that ends without a result: an earlier run's reports must not speak for it.
+  void save_error_reports(Status status, const std::string& error);
+
+  // For a command that has thrown. Returns whether standard output is free of any part of a document.
+  bool give_up();
 
  private:
+  // Standard error, for the text of a result while the document has standard output.
+  struct Aside final : ByteSink {
+    void write(std::string_view bytes) override { static_cast<void>(Stream(2).write_raw(bytes)); }
+  };
+
   template <class Result>
   void save_report(const char* flag, const Result& result, void (*view)(const Result&, ByteSink&)) {
     if (!options_.has(flag)) return;
@@ -65,6 +77,8 @@ class Console final : public ByteSink {
   TextStyle style_;
   std::mutex mutex_;
   std::string unwritten_;
+  bool has_begun_document_ = false;
+  bool has_saved_reports_ = false;
   bool is_bar_shown_ = false;
   std::chrono::steady_clock::time_point last_news_ = std::chrono::steady_clock::now();
 };

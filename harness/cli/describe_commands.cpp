@@ -5,7 +5,7 @@
 
 #include "checks/lint.hpp"
 #include "cli/commands.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_document.hpp"
 #include "report/schedule_outline.hpp"
 
 namespace sametick::harness {
@@ -16,7 +16,8 @@ using Simulations = std::map<std::string, std::string>;
 void write_listing_json(const std::vector<ScenarioFile>& files, const Simulations& simulations,
                         bool has_error, ByteSink& out) {
   JsonWriter json(out);
-  json.begin_document().key("status").text(has_error ? "error" : "pass").key("scenarios").begin_array();
+  begin_document(json, "list", has_error ? Status::kBadInput : Status::kPass);
+  json.key("scenarios").begin_array();
   for (const auto& [scenario, error, is_named] : files) {
     json.begin_object().key("name").text(scenario.name).key("path").text(scenario.path);
     if (error.empty()) {

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_document.hpp"
 #include "suite/starter.hpp"
 
 namespace sametick::harness {
@@ -13,7 +13,8 @@ int init_command(const Options& options, Console& console) {
       write_starter(folder, options.has("--c-api") ? StarterKind::kCApi : StarterKind::kEcs);
   if (console.is_json()) {
     JsonWriter json(console);
-    json.begin_document().key("status").text("pass").key("files").begin_array();
+    begin_document(json, "init", Status::kPass);
+    json.key("files").begin_array();
     for (const std::string& file : starter.files) json.text(file);
     json.end_array().key("commands").begin_array();
     for (const std::string& command : starter.commands) json.text(command);

@@ -8,7 +8,7 @@
 #include "base/arguments.hpp"
 #include "base/signals.hpp"
 #include "cli/commands.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_document.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -127,68 +127,91 @@ void spell_out_color(std::vector<std::string>& words) {
   }
 }
 
-int run_command(std::vector<std::string> words) {
-  spell_out_color(words);
-  const std::vector<Command> commands = command_table();
-  std::vector<CommandSyntax> syntax;
-  syntax.reserve(commands.size());
-  for (const Command& command : commands) syntax.push_back(command.syntax);
-  Arguments arguments = parse_arguments(words, syntax, flag_table());
-  if (arguments.command.empty()) {
-    Stream(1).write(arguments.text);
-    return 0;
-  }
-  const Options options(words, std::move(arguments));
-  const auto command = std::find_if(commands.begin(), commands.end(), [&](const Command& each) {
-    return each.syntax.name == options.command();
-  });
-  Console console(options);
-  const int code = command->run(options, console);
-  console.flush();
-  return code;
+bool is_command(std::string_view word) {
+  return std::ranges::any_of(command_table(), [&](const Command& each) { return each.syntax.name == word; });
 }
 
-void report_error(const std::string& message, std::optional<Tick> tick, bool is_json) {
-  std::string text = "error: ";
-  for (const std::string& line : split(message, '\n')) text += printable(line) + "\n";
-  static_cast<void>(Stream(2).write_raw(text));
-  if (!is_json) return;
-  StringSink document;
-  JsonWriter json(document);
-  json.begin_document().key("status").text("error").key("error").text(message);
-  if (tick) json.key("error_tick").number(*tick);
-  json.end_object();
-  static_cast<void>(Stream(1).write_raw(document.bytes));
-}
+// One command line. Its console outlives an error, so that the error can be reported there.
+class Invocation {
+ public:
+  explicit Invocation(std::vector<std::string> words) : words_(std::move(words)) {}
+
+  int run() {
+    std::vector<std::string> words = words_;
+    spell_out_color(words);
+    const std::vector<Command> commands = command_table();
+    std::vector<CommandSyntax> syntax;
+    syntax.reserve(commands.size());
+    for (const Command& command : commands) syntax.push_back(command.syntax);
+    Arguments arguments = parse_arguments(words, syntax, flag_table());
+    if (arguments.command.empty()) {
+      Stream(1).write(arguments.text);
+      return 0;
+    }
+    const Options& options = options_.emplace(words, std::move(arguments));
+    const auto command = std::find_if(commands.begin(), commands.end(), [&](const Command& each) {
+      return each.syntax.name == options.command();
+    });
+    Console& console = console_.emplace(options);
+    const int code = command->run(options, console);
+    console.flush();
+    return code;
+  }
+
+  int fail(Status status, const std::string& message, std::optional<Tick> tick = {}) {
+    print_error(message, exit_code(status), tick);
+    save_error_reports(status, message);
+    return exit_code(status);
+  }
+
+  void save_error_reports(Status status, const std::string& message) {
+    if (console_ && !was_interrupted()) console_->save_error_reports(status, message);
+  }
+
+  void print_error(const std::string& message, int code, std::optional<Tick> tick = {}) {
+    const bool has_room_for_document = !console_ || console_->give_up();
+    std::string text = "error: ";
+    for (const std::string& line : split(message, '\n')) text += printable(line) + "\n";
+    static_cast<void>(Stream(2).write_raw(text));
+    if (!contains(words_, "--json") || !has_room_for_document) return;
+    StringSink document;
+    JsonWriter json(document);
+    begin_document(json, words_.size() > 1 && is_command(words_[1]) ? words_[1] : "", Status::kBroken, code);
+    json.key("error").text(message);
+    if (tick) json.key("error_tick").number(*tick);
+    json.end_object();
+    static_cast<void>(Stream(1).write_raw(document.bytes));
+  }
+
+ private:
+  std::vector<std::string> words_;
+  std::optional<Options> options_;
+  std::optional<Console> console_;
+};
 
 }  // namespace
 
-bool names_a_command(int argc, char** argv) {
-  const std::vector<Command> commands = command_table();
-  return argc > 1 && std::any_of(commands.begin(), commands.end(), [&](const Command& command) {
-           return command.syntax.name == std::string_view(argv[1]);
-         });
-}
+bool names_a_command(int argc, char** argv) { return argc > 1 && is_command(argv[1]); }
 
 int command_line_main(int argc, char** argv) {
   const std::vector<std::string> words = utf8_arguments(argc, argv);
-  const bool is_json = contains(words, "--json");
   const CaughtSignals caught;
-  int code = exit_code(Status::kBroken);
+  Invocation invocation(words);
+  int code = 0;
   try {
-    code = run_command(words);
+    code = invocation.run();
   } catch (const Interrupted& interruption) {
-    report_error(interruption.what(), {}, is_json);
+    invocation.print_error(interruption.what(), kInterruptedExitCode);
     return kInterruptedExitCode;
-  } catch (const OutputClosed&) {
+  } catch (const OutputClosed& closed) {
+    invocation.save_error_reports(Status::kBroken, closed.what());
     return kOutputClosedExitCode;
   } catch (const InputError& error) {
-    report_error(error.what(), {}, is_json);
-    code = exit_code(Status::kBadInput);
+    code = invocation.fail(Status::kBadInput, error.what());
   } catch (const RunFailure& failure) {
-    report_error(failure.what(), failure.tick, is_json);
+    code = invocation.fail(Status::kBroken, failure.what(), failure.tick);
   } catch (const std::exception& error) {
-    report_error(error.what(), {}, is_json);
+    code = invocation.fail(Status::kBroken, error.what());
   }
   return code > 1 && contains(words, "--git-bisect") ? kGitBisectSkip : code;
 }

@@ -151,8 +151,8 @@ Prepared Options::prepare_operand(const std::string& flag) const {
   return prepare(launcher(flag), load_scenario(operands().front(), check_names()), overrides());
 }
 
-std::string Options::output(const std::string& flag) const {
-  std::string path = required(flag);
+std::string Options::output() const {
+  std::string path = required("--output");
   for (const std::string& operand : operands()) {
     if (absolute_path(operand) == absolute_path(path))
       throw InputError(path, "the output would replace the input");

@@ -42,8 +42,8 @@ class Options {
   [[nodiscard]] VerifyOptions verify_options() const;
   // The scenario file of the first operand, with the overrides, for launcher(flag).
   [[nodiscard]] Prepared prepare_operand(const std::string& flag = "--exec") const;
-  // The path of a file to write, which must not be that of an operand.
-  [[nodiscard]] std::string output(const std::string& flag = "--output") const;
+  // The path of --output, which must not be that of an operand.
+  [[nodiscard]] std::string output() const;
 
  private:
   std::vector<std::string> words_;

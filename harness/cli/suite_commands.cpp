@@ -6,7 +6,6 @@
 #include <cctype>
 #include <chrono>
 
-#include "base/self.hpp"
 #include "cli/commands.hpp"
 #include "report/result_store.hpp"
 #include "suite/bench.hpp"
@@ -100,11 +99,6 @@ class Session final : private SuiteWatcher {
   std::atomic<std::uint64_t> runs_ = 0;
   std::atomic<double> tried_ = 0;  // In scenarios, and parts of those that are running.
 };
-
-bool is_under_ci() {
-  const std::string value = environment_variable("CI").value_or("");
-  return !value.empty() && value != "0" && value != "false";
-}
 
 std::uint64_t golden_budget(const Options& options) {
   return options.number("--golden-budget", 0, kGoldenBudgetKibMax).value_or(kGoldenBudgetBytes >> 10) << 10;

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_document.hpp"
 #include "report/trace_outline.hpp"
 #include "result/diff.hpp"
 #include "suite/record.hpp"
@@ -20,7 +20,8 @@ int record_command(const Options& options, Console& console) {
   const std::string digest = hex64(record(options.launcher(), prepared, recording, path));
   if (console.is_json()) {
     JsonWriter json(console);
-    json.begin_document().key("status").text("pass").key("name").text(scenario.name);
+    begin_document(json, "record", Status::kPass);
+    json.key("name").text(scenario.name);
     json.key("seed").text(std::to_string(scenario.seed)).key("ticks").number(scenario.ticks);
     json.key("digest").text(digest).key("path").text(path).end_object();
   } else {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/operand.hpp"
 #include "base/text.hpp"
 #include "run/run_plan.hpp"
 #include "run/shim_link.hpp"
@@ -41,13 +42,8 @@ std::string debugger_command(const std::vector<std::string>& program, const std:
                              const Divergence& divergence, const std::vector<std::string>& flags) {
   // An emulator or a shell would be what is debugged.
   if (program.size() != 1 || is_script(program.front())) return {};
-  std::vector<std::string> words = {"gdb",
-                                    "-ex",
-                                    "run",
-                                    "--args",
-                                    program.front(),
-                                    "replay",
-                                    trace.starts_with('-') ? "./" + trace : trace};
+  std::vector<std::string> words = {
+      "gdb", "-ex", "run", "--args", program.front(), "replay", as_operand(trace)};
   words.insert(words.end(), flags.begin(), flags.end());
   words.emplace_back("--break");
   words.push_back(std::to_string(divergence.tick) +

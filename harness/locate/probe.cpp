@@ -37,18 +37,19 @@ bool probe(const Rerun& run, Tick tick, bool pictures) {
 }
 
 std::optional<Divergence> divergence_between(const std::string& trace_a, const std::string& trace_b,
-                                             bool pictures) {
+                                             bool pictures, Tick first) {
   std::optional<Divergence> divergence =
-      compare(*open_trace(trace_a), *open_trace(trace_b), {.pictures = pictures}).divergence;
+      compare(*open_trace(trace_a), *open_trace(trace_b), {.pictures = pictures, .first = first}).divergence;
   if (divergence) divergence->differing_ticks = 0;  // The traces end early.
   return divergence;
 }
 
-void add_detail(Divergence& divergence, const std::string& trace_a, const std::string& trace_b,
-                bool pictures) {
-  std::optional<Divergence> closer = divergence_between(trace_a, trace_b, pictures);
+void add_detail(Divergence& divergence, const std::string& trace_a, const std::string& trace_b, bool pictures,
+                Tick first) {
+  std::optional<Divergence> closer = divergence_between(trace_a, trace_b, pictures, first);
   if (!closer || closer->tick != divergence.tick) return;
   closer->exact = divergence.exact;
+  closer->last_agreed_tick = divergence.last_agreed_tick;
   if (closer->system.empty() && closer->hook.empty()) {
     closer->system = divergence.system;
     closer->hook = divergence.hook;

@@ -23,10 +23,11 @@ struct Rerun {
 bool probe(const Rerun& run, Tick tick, bool pictures);
 
 [[nodiscard]] std::optional<Divergence> divergence_between(const std::string& trace_a,
-                                                           const std::string& trace_b, bool pictures);
+                                                           const std::string& trace_b, bool pictures,
+                                                           Tick first = 0);
 
-// Takes whatever these traces show of the same divergence.
-void add_detail(Divergence& divergence, const std::string& trace_a, const std::string& trace_b,
-                bool pictures);
+// Takes whatever these traces show of the same divergence. Ticks before `first` are not compared.
+void add_detail(Divergence& divergence, const std::string& trace_a, const std::string& trace_b, bool pictures,
+                Tick first = 0);
 
 }  // namespace sametick::harness

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "locate/probe.hpp"
 #include "result/diff.hpp"
+#include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -30,24 +33,46 @@ ComparisonResult try_replay(const std::string& path, const Launcher& launcher, s
   }
 }
 
-// Each replays, which does not yet make them the same match.
+// Other differences of set-up, such as a parameter, are a way for one match to go wrong.
+std::vector<std::vector<std::string>> by_match(const std::vector<std::string>& paths) {
+  std::vector<std::vector<std::string>> matches;
+  std::map<std::tuple<std::string, std::string, std::uint64_t>, std::size_t> places;
+  for (const std::string& path : paths) {
+    const Scenario scenario = open_trace(path)->header().scenario;
+    const auto [place, is_new] =
+        places.try_emplace({scenario.name, scenario.simulation, scenario.seed}, matches.size());
+    if (is_new) matches.emplace_back();
+    matches[place->second].push_back(path);
+  }
+  return matches;
+}
+
+// Each replays, which does not yet make them agree.
 ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, const Hunt& hunt) {
-  ComparisonResult result = diff_files(paths, {.pictures = hunt.pictures});
-  if (result.status == Status::kBadInput)
-    return {.finding = {.notes = {"the traces could not be compared with each other: " + result.error}}};
-  if (contains(result.causes, "setup"))
-    return {.finding = {.notes = {"the traces are of different matches"}}};
+  const std::vector<std::vector<std::string>> matches = by_match(paths);
+  ComparisonResult result;
+  std::vector<std::string> notes;
+  for (const std::vector<std::string>& match : matches) {
+    if (match.size() == 1) continue;
+    ComparisonResult part = diff_files(match, {.pictures = hunt.pictures});
+    if (part.status == Status::kBadInput) {
+      notes.push_back("not all of the traces could be compared with each other: " + part.error);
+    } else if (matches.size() == 1 || diverges_earlier(part, result)) {
+      result = std::move(part);
+    }
+  }
+  if (matches.size() > 1) {
+    notes.emplace_back(
+        "the traces are of different matches, and only those with one scenario, simulation and seed "
+        "are compared with each other");
+  }
+  result.finding.notes.insert(result.finding.notes.end(), notes.begin(), notes.end());
   if (result.finding.divergence && result.causes.empty()) {
     result.finding.cause =
         "each replays from its own checkpoint, so they had parted before those; a larger ring would reach "
         "there";
   }
   return result;
-}
-
-bool diverges_earlier(const ComparisonResult& a, const ComparisonResult& b) {
-  return a.finding.divergence &&
-         (!b.finding.divergence || a.finding.divergence->tick < b.finding.divergence->tick);
 }
 
 }  // namespace
@@ -57,8 +82,10 @@ ComparisonResult compare_replay(RunSide& recorded, RunSide& run, Hunt& hunt) {
   result.command = "replay";
   result.paths = {recorded.path};
   if (result.status == Status::kPass) result.agrees_with = result.paths;
-  if (result.finding.divergence)
-    add_detail(*result.finding.divergence, recorded.trace_path, run.trace_path, hunt.pictures);
+  if (result.finding.divergence) {
+    add_detail(*result.finding.divergence, recorded.trace_path, run.trace_path, hunt.pictures,
+               result.compared->first);
+  }
   return result;
 }
 
@@ -72,9 +99,7 @@ ComparisonResult replay(const std::vector<std::string>& paths, const Launcher& l
       agreeing.push_back(path);
   }
   const ComparisonResult& earliest = *std::min_element(each.begin(), each.end(), diverges_earlier);
-  ComparisonResult result = agreeing == paths             ? compare_with_each_other(paths, hunt)
-                            : earliest.finding.divergence ? earliest
-                                                          : ComparisonResult();
+  ComparisonResult result = earliest.finding.divergence ? earliest : compare_with_each_other(agreeing, hunt);
   std::vector<std::string> errors;
   for (const ComparisonResult& one : each) {
     result.status = std::max(result.status, one.status);

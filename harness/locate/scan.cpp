@@ -96,6 +96,17 @@ void expect_digests_of(const std::string& path, pb::Plan& plan) {
   }
 }
 
+// That a run begins as it should says nothing of the simulation.
+void require_a_step(Tick last, const RunSide& side) {
+  const Tick start = side.is_given() ? 0 : side.first_tick();
+  if (last > start) return;
+  throw InputError(
+      side.path,
+      fmt::format("there is nothing to compare: the run starts {}, and no later tick can be compared{}",
+                  start > 0 ? fmt::format("from the checkpoint of tick {}", start) : "at tick 0",
+                  start > 0 && side.from ? "; give --from an earlier tick" : ""));
+}
+
 class Scanner {
  public:
   Scanner(RunSide& a, RunSide& b, Hunt& hunt, bool checkpoints) : sides_{&a, &b}, hunt_(hunt) {
@@ -103,6 +114,8 @@ class Scanner {
     schema_changes_ = schema_changes(schemas[0], schemas[1]);
     for (int i = 0; i < 2; ++i) {
       if (!is_live(i)) continue;
+      // A load can be neither blamed nor cleared without the tick after it.
+      if (sides_[i]->plan.has_start()) require_a_step(sides_[i]->plan.last_tick(), *sides_[i]);
       if (!schema_changes_.empty()) encode(schemas[1 - i], *sides_[i]->plan.mutable_restrict_to());
       plan_for(i, checkpoints);
     }
@@ -112,10 +125,11 @@ class Scanner {
     Pass pass = pass_despite_failure();
     for (int i = 0; i < 2; ++i) pass = pardon_load(i, std::move(pass));
     ComparisonResult& result = pass.result;
-    if (!schema_changes_.empty() && !pass.noted_schemas) {
-      result.finding.notes.push_back("the schemas differ, so only the fields that both have were compared: " +
-                                     join(schema_changes_, "; "));
+    if (result.status == Status::kPass) {
+      for (const RunSide* side : sides_) require_a_step(result.compared->second, *side);
     }
+    if (!schema_changes_.empty() && !pass.noted_schemas)
+      result.finding.notes.push_back(note_on_schemas(schema_changes_));
     if (pass.diverged_at(0) && is_live(1) && sides_[1]->has_save_of_tick_0 && !plans_[1].has_start())
       result.finding.help = "if the match began from a saved game and not from set-up, add --from 0";
     for (int i = 0; i < 2; ++i) sides_[i]->trace_path = pass.paths[i];
@@ -153,7 +167,8 @@ class Scanner {
     const ReadOptions reading{.state = !schema_changes_.empty()};
     SideReader a(*sides_[0], plans_[0], reading, hunt_);
     SideReader b(*sides_[1], plans_[1], reading, hunt_);
-    const Comparison comparison = compare(a, b, {.stop_at_divergence = is_live(0) || is_live(1)});
+    const Comparison comparison =
+        compare(a, b, {.stop_at_divergence = is_live(0) || is_live(1), .first = first_compared_});
     if (!comparison.divergence) {
       a.finish();
       b.finish();
@@ -185,9 +200,10 @@ class Scanner {
   // A load may leave derived state for the next tick to work out. It is guilty only if that tick differs too.
   Pass pardon_load(int i, Pass first) {
     const Tick start = sides_[i]->first_tick();
-    if (!is_live(i) || !plans_[i].has_start() || !first.diverged_at(start)) return first;
-    if (start < plans_[i].last_tick()) {
-      plans_[i].set_first_recorded_tick(start + 1);
+    if (sides_[i]->is_given() || !sides_[i]->plan.has_start() || !first.diverged_at(start)) return first;
+    if (!is_live(i) || start < plans_[i].last_tick()) {
+      first_compared_ = start + 1;
+      plans_[i].set_first_recorded_tick(first_compared_);
       Pass second = pass_despite_failure();
       if (!second.diverged_at(start + 1)) return second;
     }
@@ -202,6 +218,7 @@ class Scanner {
   pb::Plan plans_[2];
   Hunt& hunt_;
   std::vector<std::string> schema_changes_;
+  Tick first_compared_ = 0;
 };
 
 }  // namespace

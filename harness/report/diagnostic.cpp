@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
+#include "result/blame.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -31,13 +32,11 @@ void set_message(Diagnostic& diagnostic, const std::string& lead_in, std::string
 
 // "at tick 412, in system Collide"
 std::string moment_of(const Divergence& divergence) {
-  std::string text = divergence.tick == 0 ? "at tick 0, in set-up"
-                     : divergence.exact   ? fmt::format("at tick {}", divergence.tick)
-                                          : fmt::format("at or before tick {}", divergence.tick);
-  if (divergence.system == "script") return text + ", in the script";
-  if (!divergence.system.empty()) return text + ", in system " + divergence.system;
-  if (divergence.hook.empty() || divergence.tick == 0) return text;
-  return fmt::format("{}, in the {} hook", text, divergence.hook);
+  const std::string when = divergence.tick == 0 ? "at tick 0, in set-up"
+                           : divergence.exact   ? fmt::format("at tick {}", divergence.tick)
+                                                : fmt::format("at or before tick {}", divergence.tick);
+  const std::string where = blame_in_words(divergence.system, divergence.tick == 0 ? "" : divergence.hook);
+  return where.empty() ? when : when + ", " + where;
 }
 
 std::string value_text(const Cell& cell) {
@@ -231,6 +230,8 @@ Diagnostic diagnose(const ComparisonResult& result) {
   Diagnostic diagnostic = begin_diagnostic(result.status, subject, result.finding);
   diagnostic.code = is_failure(result.status) ? printable(join(result.causes, ", ")) : "";
   if (!result.error.empty()) set_message(diagnostic, "", result.error);
+  if (result.status == Status::kPass && !result.compared && !result.agrees_with.empty())
+    diagnostic.headline = "each trace replays";
   if (diagnostic.headline.empty()) {
     const std::string range = result.compared ? " on " + ticks_text(*result.compared) : "";
     diagnostic.headline = printable(subject + (is_failure(result.status) ? " differ" : " agree" + range));

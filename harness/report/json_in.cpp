@@ -11,8 +11,9 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
+#include "report/json_document.hpp"
 #include "report/json_keys.hpp"
-#include "report/json_writer.hpp"
 #include "report/words.hpp"
 
 namespace sametick::harness {
@@ -52,6 +53,26 @@ class JsonIn {
     (*this)(key, value);
   }
   void first_of(const char* key, std::vector<FieldDifference>& differences) { (*this)(key, differences); }
+
+  void cell(const char* key, const char* bits_key, std::optional<Cell>& cell) {
+    if (!object_.contains(key)) return;
+    (*this)(key, cell.emplace().text);
+    (*this)(bits_key, cell->bits);
+  }
+  void lines(const char* key, std::vector<std::string>& lines) {
+    std::string text;
+    (*this)(key, text);
+    lines = split(text, '\n');
+  }
+
+  void kind(Phase& phase) {
+    std::string word;
+    always("kind", word);
+    phase.is_group = word == "group";
+    phase.is_hook = word == "hook";
+    phase.playback = word == "playback";
+    require(word == phase_kind(phase), "a kind of phase");
+  }
 
   void status(Status& status) {
     std::uint32_t code = 0;
@@ -268,10 +289,14 @@ SuiteResult read_suite_result(const std::string& path,
     }
     std::string failure;
     in("error", failure);
-    if (!failure.empty()) throw InputError(path, "the command that wrote it failed: " + failure);
+    if (!failure.empty() && !document.contains("scenarios"))
+      throw InputError(path, "the command that wrote it failed: " + failure);
     std::vector<ScenarioResult> none_left;
     in.always("scenarios", none_left);
-    return result_of<SuiteResult>(document);
+    auto result = result_of<SuiteResult>(document);
+    in.always("command", result.command);
+    in.status(result.status);
+    return result;
   } catch (const NotAResult& error) {
     throw InputError(path, fmt::format("is not a result of `verify --json`: {}", error.what()));
   }

@@ -26,12 +26,6 @@ template <class Io, class T>
 using RefOf = typename Io::template Ref<T>;
 
 template <class Io>
-void list_keys(Io& io, RefOf<Io, Cell> cell) {
-  io.always("value", cell.text);
-  io("bits", cell.bits);
-}
-
-template <class Io>
 void list_keys(Io& io, RefOf<Io, FieldDifference> difference) {
   io("entity", as_text(difference.entity));
   io("entity_text", difference.entity_text);
@@ -42,7 +36,7 @@ void list_keys(Io& io, RefOf<Io, FieldDifference> difference) {
   io("a_bits", difference.a.bits);
   io("b_bits", difference.b.bits);
   io("ulps", as_text(difference.ulps));
-  io("before", difference.before);
+  io.cell("before", "before_bits", difference.before);
 }
 
 template <class Io>
@@ -77,6 +71,7 @@ template <class Io>
 void list_keys(Io& io, RefOf<Io, Divergence> divergence) {
   io.always("tick", divergence.tick);
   io.always("exact", divergence.exact);
+  io("last_agreed_tick", divergence.last_agreed_tick);
   io("system", divergence.system);
   io("hook", divergence.hook);
   io.first_of("differences", divergence.state.first);
@@ -108,10 +103,10 @@ void list_keys(Io& io, RefOf<Io, Finding> finding) {
   io("name_a", finding.name_a);
   io("name_b", finding.name_b);
   io("varied", finding.varied);
-  io("cause", finding.cause);
+  io("explanation", finding.cause);
   io("why", finding.why);
   io("help", finding.help);
-  io("systems", finding.systems);
+  io("system_pair", finding.systems);
   io("callers", finding.callers);
   io("notes", finding.notes);
   io("builds", finding.builds);
@@ -151,15 +146,13 @@ void list_keys(Io& io, RefOf<Io, SystemCost> cost) {
 template <class Io>
 void list_keys(Io& io, RefOf<Io, Phase> phase) {
   io.always("name", phase.name);
+  io.kind(phase);
   io.always("group", phase.group);
   io("reads", phase.reads);
   io("writes", phase.writes);
   io("after", phase.after);
-  io("is_group", phase.is_group);
   io("per_frame", phase.per_frame);
   io("presentation", phase.presentation);
-  io("playback", phase.playback);
-  io("is_hook", phase.is_hook);
   io("rate", phase.rate);
   io("batch", phase.batch);
 }
@@ -194,13 +187,12 @@ void list_keys(Io& io, RefOf<Io, Shard> shard) {
   io.always("build", shard.build);
 }
 
-// All but its scenarios, which are streamed.
+// The rest are whole documents, whose first keys are those of begin_document. A suite's scenarios are
+// streamed.
 template <class Io>
 void list_keys(Io& io, RefOf<Io, SuiteResult> result) {
-  io.always("command", result.command);
-  io.status(result.status);
+  io.lines("error", result.errors);
   io("shard", result.shard);
-  io("errors", result.errors);
   io("notes", result.notes);
   io.always("orphans", result.orphans);
   io.always("seconds", result.seconds);
@@ -208,8 +200,6 @@ void list_keys(Io& io, RefOf<Io, SuiteResult> result) {
 
 template <class Io>
 void list_keys(Io& io, RefOf<Io, ComparisonResult> result) {
-  io.always("command", result.command);
-  io.status(result.status);
   io("error", result.error);
   io.always("paths", result.paths);
   io("compared", result.compared);
@@ -243,7 +233,6 @@ void list_keys(Io& io, RefOf<Io, CostChange> change) {
 
 template <class Io>
 void list_keys(Io& io, RefOf<Io, BenchResult> result) {
-  io.status(result.status);
   io.always("name", result.name);
   io.always("seed", as_text(result.seed));
   io.always("ticks", result.ticks);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "report/json_document.hpp"
 #include "report/report.hpp"
 #include "report/tally.hpp"
 
@@ -12,8 +13,8 @@ namespace {
 constexpr std::size_t kBriefDifferencesMax = 20;
 
 template <class Result>
-void begin_document(JsonWriter& json, const Result& result) {
-  json.begin_document();
+void begin_result(JsonWriter& json, std::string_view command, const Result& result) {
+  begin_document(json, command, result.status);
   JsonOut out(json, JsonDetail::kBrief);
   list_keys(out, result);
 }
@@ -23,6 +24,12 @@ void begin_document(JsonWriter& json, const Result& result) {
 void JsonOut::status(Status status) {
   json_.key("status").text(status_word(status));
   if (status > Status::kFail) json_.key("exit_code").number(static_cast<std::uint64_t>(exit_code(status)));
+}
+
+void JsonOut::cell(std::string_view key, std::string_view bits_key, const std::optional<Cell>& cell) {
+  if (!cell) return;
+  always(key, cell->text);
+  (*this)(bits_key, cell->bits);
 }
 
 void JsonOut::first_of(std::string_view key, const std::vector<FieldDifference>& differences) {
@@ -47,7 +54,7 @@ void JsonOut::put(const PositionFrame::Point& point) {
 
 void write_json(const SuiteResult& result, ByteSink& out) {
   JsonWriter json(out);
-  begin_document(json, result);
+  begin_result(json, result.command, result);
   json.key("scenarios").begin_array();
   std::set<std::string> kinds;
   for_each_scenario(result, [&](const ScenarioResult& scenario) {
@@ -60,14 +67,14 @@ void write_json(const SuiteResult& result, ByteSink& out) {
 
 void write_json(const ComparisonResult& result, ByteSink& out) {
   JsonWriter json(out);
-  begin_document(json, result);
+  begin_result(json, result.command, result);
   json.end_object();
 }
 
 void write_json(const BenchResult& result, ByteSink& out) {
   JsonWriter json(out);
-  begin_document(json, result);
-  json.key("command").text("bench").end_object();
+  begin_result(json, "bench", result);
+  json.end_object();
 }
 
 }  // namespace sametick::harness

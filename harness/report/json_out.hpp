@@ -34,6 +34,10 @@ class JsonOut {
     if (detail_ == JsonDetail::kFull) (*this)(key, value);
   }
   void status(Status status);
+  void kind(const Phase& phase) { json_.key("kind").text(phase_kind(phase)); }
+  void cell(std::string_view key, std::string_view bits_key, const std::optional<Cell>& cell);
+  // As one string.
+  void lines(std::string_view key, const std::vector<std::string>& lines) { (*this)(key, join(lines, "\n")); }
   // Also repeats the first difference's keys in the object around it.
   void first_of(std::string_view key, const std::vector<FieldDifference>& differences);
 

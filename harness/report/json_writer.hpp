@@ -8,8 +8,6 @@
 
 namespace sametick::harness {
 
-inline constexpr std::uint64_t kJsonFormat = 1;
-
 enum class JsonStrings : std::uint8_t {
   kReadable,  // What is not valid UTF-8, or would mislead the eye, is spelled out.
   kBytes,     // Each byte is one character, so that nothing is lost.
@@ -28,8 +26,6 @@ class JsonWriter {
   JsonWriter& real32(float value);
   JsonWriter& null();
   JsonWriter& boolean(bool value);
-  // The object that a command prints, with its format.
-  JsonWriter& begin_document() { return begin_object().key("format").number(kJsonFormat); }
   JsonWriter& begin_object();
   JsonWriter& end_object();
   JsonWriter& begin_array();

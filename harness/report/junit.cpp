@@ -139,7 +139,8 @@ void write_junit(const SuiteResult& result, ByteSink& out) {
 }
 
 void write_junit(const ComparisonResult& result, ByteSink& out) {
-  const TestCase test = case_of(result.command, join(result.paths, " "), diagnose(result));
+  const std::string name = result.paths.empty() ? result.command : join(result.paths, " ");
+  const TestCase test = case_of(result.command, name, diagnose(result));
   write_cases(result.command, [&](const CaseVisitor& visit) { visit(test); }, "", out);
 }
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_document.hpp"
+#include "report/words.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -120,10 +121,11 @@ void write_schedule_text(const ScheduleOutline& outline, ByteSink& out) {
 
 void write_schedule_json(const ScheduleOutline& outline, ByteSink& out) {
   JsonWriter json(out);
-  json.begin_document().key("status").text(outline.has_error() ? "fail" : "pass");
+  begin_document(json, "schedule", outline.has_error() ? Status::kFail : Status::kPass);
   json.key("simulation").text(outline.simulation).key("phases").begin_array();
   for (const Phase& phase : outline.phases) {
-    json.begin_object().key("name").text(phase.name).key("is_group").boolean(phase.is_group);
+    json.begin_object().key("name").text(phase.name).key("kind").text(phase_kind(phase));
+    json.key("per_frame").boolean(phase.per_frame).key("presentation").boolean(phase.presentation);
     if (phase.group >= 0) json.key("group").text(outline.phases[static_cast<std::size_t>(phase.group)].name);
     if (!phase.rate.empty()) json.key("rate").text(phase.rate);
     if (phase.batch > 0) json.key("batch").number(phase.batch);

@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "base/text.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_document.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
 #include "state/hash.hpp"
@@ -151,9 +152,11 @@ void write_outline_json(TickSource& source, ByteSink& out) {
   const TraceHeader& header = source.header();
   const bool is_whole = source.ending().kind == Ending::kComplete;
   JsonWriter json(out);
-  json.begin_document().key("status").text(is_whole ? "pass" : "error");
+  begin_document(json, "inspect", is_whole ? Status::kPass : Status::kBadInput);
   if (!is_whole) json.key("error").text(source.ending().message);
-  json.key("form").text(form_name(source.form()));
+  std::string form = form_name(source.form());
+  std::ranges::replace(form, ' ', '_');
+  json.key("form").text(form);
   if (census.range)
     json.key("range").begin_array().number(census.range->first).number(census.range->second).end_array();
   json.key("states").number(census.with_state).key("checkpoints").number(census.with_save);

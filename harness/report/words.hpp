@@ -22,6 +22,10 @@ inline constexpr std::array<std::string_view, 6> kVerdictWords = {"unchanged", "
   return kWords.at(static_cast<std::size_t>(status));
 }
 
+[[nodiscard]] inline const char* phase_kind(const Phase& phase) {
+  return phase.is_group ? "group" : phase.is_hook ? "hook" : phase.playback ? "playback" : "system";
+}
+
 [[nodiscard]] constexpr bool is_failure(Status status) { return status >= Status::kFail; }
 
 // "412 ns", "1.25 us", "16.7 ms", "3.20 s".

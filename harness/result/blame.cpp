@@ -237,4 +237,9 @@ void blame(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& diver
   if (!a.header.build.empty() && !b.header.build.empty()) compare_draws(a, b, divergence);
 }
 
+std::string blame_in_words(const std::string& system, const std::string& hook) {
+  if (!system.empty()) return system == "script" ? "in the script" : "in system " + system;
+  return hook.empty() ? "" : "in the " + hook + " hook";
+}
+
 }  // namespace sametick::harness

@@ -23,6 +23,9 @@ struct Before {
 // show it. `before` is null at tick 0.
 void blame(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& divergence);
 
+// "in system Collide", "in the script", "in the load hook"; or nothing.
+[[nodiscard]] std::string blame_in_words(const std::string& system, const std::string& hook);
+
 // What `writer` writes and `other` reads or writes. A phase that declares nothing touches "everything".
 [[nodiscard]] std::vector<std::string> shared_access(const std::optional<std::vector<std::string>>& writer,
                                                      const std::optional<std::vector<std::string>>& other);

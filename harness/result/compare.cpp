@@ -11,6 +11,7 @@
 #include "result/pictures.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
+#include "state/hash.hpp"
 #include "state/page.hpp"
 
 namespace sametick::harness {
@@ -18,18 +19,15 @@ namespace {
 
 using Form = TickSource::Form;
 
-bool shares_a_field(const Schema& a, const Schema& b) {
-  for (const Component& component : a.components) {
-    const auto other = b.find_component(component.name);
-    if (component.local || !other || b.components[*other].local) continue;
-    const Component& twin = b.components[*other];
-    if (component.fields.empty() && twin.fields.empty()) return true;
-    for (const Field& field : component.fields) {
-      const auto index = twin.find_field(field.name);
-      if (!field.local && index && !twin.fields[*index].local) return true;
-    }
-  }
-  return false;
+bool shares_a_field(const Component& component, const Schema& b) {
+  const auto other = b.find_component(component.name);
+  if (component.local || !other || b.components[*other].local) return false;
+  const Component& twin = b.components[*other];
+  if (component.fields.empty() && twin.fields.empty()) return true;
+  return std::ranges::any_of(component.fields, [&](const Field& field) {
+    const auto index = twin.find_field(field.name);
+    return !field.local && index && !twin.fields[*index].local;
+  });
 }
 
 // The types and order of a log's fields are inferred, so only their names can differ.
@@ -103,10 +101,13 @@ class Comparer {
       add_unshared_names(b, a, result_.schema_changes);
     }
     digests_compare_ = result_.schema_changes.empty();
-    states_compare_ = !has_hash_log && shares_a_field(schema_a_, schema_b_);
     inputs_align_ = schema_a_.inputs == schema_b_.inputs;
     for (std::uint32_t index = 0; index < schema_a_.components.size(); ++index) {
       const Component& component = schema_a_.components[index];
+      const bool is_shared = !has_hash_log && shares_a_field(component, schema_b_);
+      states_compare_ |= is_shared;
+      if (!component.local && !component.bookkeeping && (is_shared || digests_compare_))
+        synced_.push_back(index);
       const auto other = schema_b_.find_component(component.name);
       if (!component.local && other && same_layout(component, schema_b_.components[*other]) &&
           schema_a_.dense_ids == schema_b_.dense_ids) {
@@ -123,8 +124,6 @@ class Comparer {
       const bool takes_b = b != nullptr && (a == nullptr || b->tick <= a->tick);
       if (takes_a && takes_b && a->tick >= options_.first) visit(*a, *b);
       if (result_.divergence && options_.stop_at_divergence) break;
-      if (takes_a && a->state && result_.divergence && !result_.next_state_of_a)
-        result_.next_state_of_a = a->tick;
       if (takes_a && takes_b && a->tick >= options_.first && are_traces_ && digests_compare_)
         skip_more_of_the_same(a->digest == b->digest);
       if (takes_a) a = advance(a_, result_.range_a);
@@ -171,6 +170,15 @@ class Comparer {
     return std::nullopt;
   }
 
+  // Of a tick that agrees, so one side speaks for both.
+  [[nodiscard]] bool shows_synced_state(const TickRecord& a) const {
+    if (a.digest == hash_bytes({})) return false;
+    if (!a.state && a.component_digests.empty()) return true;
+    return std::ranges::any_of(synced_, [&](std::uint32_t index) {
+      return a.state ? !a.state->components[index].empty() : a.component_digests[index] != 0;
+    });
+  }
+
   void visit(const TickRecord& a, const TickRecord& b) {
     ++result_.common_ticks;
     // No step leads to tick 0, so whatever inputs a recorder gave it had no effect.
@@ -181,6 +189,7 @@ class Comparer {
     result_.compared = {result_.compared ? result_.compared->first : a.tick, a.tick};
     if (*agrees && !result_.divergence) {
       result_.last_agreed = a.tick;
+      result_.agreed_on_state = result_.agreed_on_state || shows_synced_state(a);
       before_.digest = a.digest.value_or(0);
       if (are_traces_) before_.state = a.state;
     } else if (*agrees) {
@@ -195,6 +204,7 @@ class Comparer {
   // visited.
   void skip_more_of_the_same(bool agrees) {
     constexpr std::size_t kTicksAtOnce = 512;
+    if (!result_.divergence && !result_.agreed_on_state) return;  // Any of them may be the one with state.
     const std::string_view a = a_.bare_digests(kTicksAtOnce);
     const std::string_view b = b_.bare_digests(a.size() / 8);
     std::size_t alike = 0;
@@ -225,6 +235,7 @@ class Comparer {
     Divergence& divergence = result_.divergence.emplace();
     divergence.tick = a.tick;
     divergence.exact = result_.last_agreed.has_value();
+    divergence.last_agreed_tick = result_.last_agreed;
     if (digests_compare_ && a.digest && b.digest) {
       divergence.digest_a = a.digest_text.empty() ? hex64(*a.digest) : a.digest_text;
       divergence.digest_b = b.digest_text.empty() ? hex64(*b.digest) : b.digest_text;
@@ -269,6 +280,7 @@ class Comparer {
   bool states_compare_ = false;
   bool inputs_align_ = false;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> twins_;  // Components whose digests compare.
+  std::vector<std::uint32_t> synced_;  // Those of `a` that are compared, and are not bookkeeping.
   Before before_;
   Comparison result_;
 };

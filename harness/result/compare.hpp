@@ -26,10 +26,10 @@ struct Comparison {
   std::optional<std::pair<Tick, Tick>> range_a;  // The ticks that were read.
   std::optional<std::pair<Tick, Tick>> range_b;
   std::optional<Divergence> divergence;
-  std::optional<Tick> last_agreed;      // Before the divergence.
-  std::optional<Tick> next_state_of_a;  // At or after the divergence.
-  std::optional<Tick> inputs_tick;      // The first on which the inputs differ, if no later than the state.
-  std::string inputs_text;              // "input fire of player 0 is true in one and false in the other"
+  bool agreed_on_state = false;     // On some synced state, and not only on having none.
+  std::optional<Tick> last_agreed;  // Before the divergence.
+  std::optional<Tick> inputs_tick;  // The first on which the inputs differ, if no later than the state.
+  std::string inputs_text;          // "input fire of player 0 is true in one and false in the other"
   std::vector<std::string> schema_changes;  // If any, only what both have was compared.
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -24,6 +25,8 @@ std::string why_nothing_compares(const Comparison& comparison, const TickSource&
                        range_text(b, comparison.range_b));
   }
   const std::string both = fmt::format("{} and {} have nothing to compare: ", a.name(), b.name());
+  if (comparison.compared)
+    return both + "on the ticks in common, they show no synced state that both declare";
   const bool has_trace = a.form() == TickSource::Form::kTrace || b.form() == TickSource::Form::kTrace;
   const bool are_traces = has_trace && a.form() == b.form();
   if (comparison.schema_changes.empty()) {
@@ -77,10 +80,7 @@ void explain_causes(const Comparison& comparison, const TraceHeader& a, const Tr
 
 void add_notes(const Comparison& comparison, const TickSource& a, const TickSource& b,
                std::vector<std::string>& notes) {
-  if (!comparison.schema_changes.empty()) {
-    notes.push_back("the schemas differ, so only the fields that both have were compared: " +
-                    join(comparison.schema_changes, "; "));
-  }
+  if (!comparison.schema_changes.empty()) notes.push_back(note_on_schemas(comparison.schema_changes));
   const std::optional<Divergence>& divergence = comparison.divergence;
   if (divergence && comparison.last_agreed && *comparison.last_agreed + 1 < divergence->tick) {
     notes.push_back(fmt::format("the last tick that agreed is {}; those between could not be compared",
@@ -107,44 +107,113 @@ ComparisonResult diff_pair(const std::vector<std::string>& paths, const CompareO
   return judge(compare(*sources[0], *sources[1], options), *sources[0], *sources[1]);
 }
 
-// Ranges differ, so agreement is not transitive: a file joins a group only if no member disagrees with it.
-ComparisonResult diff_many(const std::vector<std::string>& paths, const CompareOptions& options) {
-  std::vector<std::vector<std::string>> groups;
-  std::optional<ComparisonResult> earliest;
-  std::optional<ComparisonResult> trouble;
-  ComparisonResult agreement;
-  const auto agrees = [&](const std::string& member, const std::string& path) {
-    ComparisonResult pair = diff_pair({member, path}, options);
-    const bool has_diverged = pair.finding.divergence.has_value();
-    if (pair.status == Status::kBadInput && !trouble) trouble = pair;
-    if (has_diverged && (!earliest || pair.finding.divergence->tick < earliest->finding.divergence->tick))
-      earliest = pair;
-    if (pair.status != Status::kPass) return false;
-    if (agreement.compared) {
-      pair.compared = {std::max(pair.compared->first, agreement.compared->first),
-                       std::min(pair.compared->second, agreement.compared->second)};
-    }
-    if (pair.compared->first <= pair.compared->second) agreement = std::move(pair);
-    return true;
-  };
-  for (const std::string& path : paths) {
-    std::vector<std::string>* home = nullptr;
-    for (std::vector<std::string>& group : groups) {
-      const auto fits = [&](const std::string& member) { return agrees(member, path); };
-      if (std::all_of(group.begin(), group.end(), fits) && home == nullptr) home = &group;
-    }
-    (home != nullptr ? *home : groups.emplace_back()).push_back(path);
+using Verdicts = std::vector<std::vector<Status>>;  // Of each pair of files.
+using Group = std::vector<std::size_t>;
+
+// Ranges differ, so agreement is not transitive, and some pairs cannot be compared at all.
+bool belong_together(const Group& a, const Group& b, const Verdicts& verdicts) {
+  std::vector<Status> between;
+  for (const std::size_t one : a) {
+    for (const std::size_t other : b) between.push_back(verdicts[one][other]);
   }
-  ComparisonResult result = earliest ? *earliest : trouble ? *trouble : agreement;
-  if (earliest && trouble) result.finding.notes.push_back(trouble->error);
-  result.paths = paths;
+  return contains(between, Status::kPass) && !contains(between, Status::kFail);
+}
+
+// The largest first.
+std::vector<std::vector<std::string>> groups_of(const std::vector<std::string>& paths,
+                                                const Verdicts& verdicts) {
+  std::vector<Group> groups;
+  for (std::size_t file = 0; file < paths.size(); ++file) {
+    // A file may link groups that have no tick in common.
+    std::size_t home = groups.size();
+    groups.push_back({file});
+    for (std::size_t other = 0; other < groups.size(); ++other) {
+      if (other == home || !belong_together(groups[home], groups[other], verdicts)) continue;
+      const Group joining = std::exchange(groups[std::max(home, other)], {});
+      home = std::min(home, other);
+      groups[home].insert(groups[home].end(), joining.begin(), joining.end());
+    }
+    std::erase(groups, Group());
+  }
   std::stable_sort(groups.begin(), groups.end(),
-                   [](const auto& a, const auto& b) { return a.size() > b.size(); });
-  result.groups = std::move(groups);
+                   [](const Group& a, const Group& b) { return a.size() > b.size(); });
+  std::vector<std::vector<std::string>> named;
+  for (Group& group : groups) {
+    std::sort(group.begin(), group.end());
+    named.emplace_back();
+    for (const std::size_t file : group) named.back().push_back(paths[file]);
+  }
+  return named;
+}
+
+void add_agreement(const ComparisonResult& pair, ComparisonResult& all) {
+  if (all.compared) {
+    all.compared = {std::max(pair.compared->first, all.compared->first),
+                    std::min(pair.compared->second, all.compared->second)};
+    if (all.compared->first > all.compared->second) all.compared.reset();
+  }
+  const std::string& a = pair.finding.name_a;
+  const std::string& b = pair.finding.name_b;
+  // Mostly, what sets two others apart sets one of them apart from the first too.
+  bool is_news = a == all.finding.name_a;
+  for (const std::string& cause : pair.causes) {
+    if (contains(all.causes, cause)) continue;
+    all.causes.push_back(cause);
+    is_news = true;
+  }
+  if (pair.inputs_tick) all.inputs_tick = std::min(*pair.inputs_tick, all.inputs_tick.value_or(UINT64_MAX));
+  if (!is_news) return;
+  for (std::string note : pair.finding.notes) {
+    const bool names_a_file =
+        note.starts_with(a + " has ") || note.starts_with(a + ": ") || note.starts_with(b + ": ");
+    if (!names_a_file) note = fmt::format("{} and {}: {}", a, b, note);
+    if (!contains(all.finding.notes, note)) all.finding.notes.push_back(note);
+  }
+  for (const BuildDifference& build : pair.finding.builds) {
+    const auto is_known = [&](const BuildDifference& known) {
+      return known.what == build.what && known.b == build.b;
+    };
+    if (std::ranges::none_of(all.finding.builds, is_known)) all.finding.builds.push_back(build);
+  }
+}
+
+ComparisonResult diff_many(const std::vector<std::string>& paths, const CompareOptions& options) {
+  Verdicts verdicts(paths.size(), std::vector(paths.size(), Status::kPass));
+  ComparisonResult earliest;
+  std::optional<ComparisonResult> trouble;
+  ComparisonResult agreement{.command = "diff",
+                             .compared = std::pair<Tick, Tick>(0, UINT64_MAX),
+                             .finding = {.name_a = paths[0], .name_b = paths[1]}};
+  for (std::size_t b = 1; b < paths.size(); ++b) {
+    for (std::size_t a = 0; a < b; ++a) {
+      ComparisonResult pair = diff_pair({paths[a], paths[b]}, options);
+      verdicts[a][b] = verdicts[b][a] = pair.status;
+      if (pair.status == Status::kPass) {
+        add_agreement(pair, agreement);
+      } else if (diverges_earlier(pair, earliest)) {
+        earliest = std::move(pair);
+      } else if (pair.status == Status::kBadInput && !trouble) {
+        trouble = std::move(pair);
+      }
+    }
+  }
+  ComparisonResult result = earliest.finding.divergence ? earliest : trouble.value_or(agreement);
+  if (earliest.finding.divergence && trouble) result.finding.notes.push_back(trouble->error);
+  result.paths = paths;
+  result.groups = groups_of(paths, verdicts);
   return result;
 }
 
 }  // namespace
+
+std::string note_on_schemas(const std::vector<std::string>& changes) {
+  return "the schemas differ, so only the fields that both have were compared: " + join(changes, "; ");
+}
+
+bool diverges_earlier(const ComparisonResult& a, const ComparisonResult& b) {
+  return a.finding.divergence &&
+         (!b.finding.divergence || a.finding.divergence->tick < b.finding.divergence->tick);
+}
 
 ComparisonResult judge(const Comparison& comparison, const TickSource& a, const TickSource& b) {
   ComparisonResult result{.command = "diff",
@@ -168,9 +237,10 @@ ComparisonResult judge(const Comparison& comparison, const TickSource& a, const 
           (comparison.compared ? "; the ticks before that agree, which proves nothing of the rest" : "");
     }
   }
-  if (!comparison.compared && result.error.empty()) result.error = why_nothing_compares(comparison, a, b);
+  if (!comparison.divergence && !comparison.agreed_on_state) result.compared.reset();
+  if (!result.compared && result.error.empty()) result.error = why_nothing_compares(comparison, a, b);
   if (!result.error.empty()) result.status = Status::kBadInput;
-  if (!comparison.compared) return result;
+  if (!result.compared) return result;
   if (a.form() == TickSource::Form::kTrace && b.form() == TickSource::Form::kTrace) {
     explain_causes(comparison, a.header(), b.header(), result);
   }

@@ -39,7 +39,7 @@ struct PositionFrame {
 // Where run `b` first differs from run `a`. Whatever the evidence does not reach is empty.
 struct Divergence {
   Tick tick = 0;
-  bool exact = true;   // False if the tick before it could not be compared.
+  bool exact = true;   // False if the first tick that could be compared already differed.
   std::string system;  // A phase, or "script".
   std::string hook;    // If it was outside every phase: "frame", "present", "load"...
   std::string digest_a;
@@ -55,6 +55,8 @@ struct Divergence {
   std::vector<SpreadSample> spread;
   std::string position_fields;  // "Position.x, Position.y"
   std::vector<PositionFrame> frames;
+
+  std::optional<Tick> last_agreed_tick;  // In a log with gaps, not always the one before `tick`.
 };
 
 }  // namespace sametick::harness

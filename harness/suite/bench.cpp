@@ -222,11 +222,8 @@ BenchResult bench(const Contender& own, const std::optional<Contender>& other, c
     if (!options.max_regression_percent) return result;
     const double limit_percent = *options.max_regression_percent;
     judge_changes(own, other, options, limit_percent, result);
-    if (!result.changes.empty() && result.changes.front().noise_percent > limit_percent) {
-      result.finding.notes.emplace_back(
-          "the noise is above --max-regression, so a slowdown of that size could pass unseen; "
-          "use a quieter machine, or more --repetitions");
-    }
+    for (std::string& note : notes_on_noise(result.changes, limit_percent))
+      result.finding.notes.push_back(std::move(note));
   }
   return result;
 }

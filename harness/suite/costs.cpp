@@ -1,5 +1,7 @@
 #include "suite/costs.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -73,6 +75,23 @@ std::optional<CostChange> Cost::change_from(const Cost& other) const {
 
 bool exceeds(const CostChange& change, double limit_percent) {
   return change.percent > limit_percent && change.percent > change.noise_percent;
+}
+
+std::vector<std::string> notes_on_noise(const std::vector<CostChange>& changes, double limit_percent) {
+  constexpr const char* kAdvice = "use a quieter machine, or more --repetitions";
+  std::vector<std::string> notes;
+  for (const CostChange& change : changes) {
+    // A quick system is always noisy, which is worth saying only if it seems slower too.
+    if (change.name.empty() && change.noise_percent > limit_percent) {
+      notes.push_back(fmt::format(
+          "the noise is above --max-regression, so a slowdown of that size could pass unseen; {}", kAdvice));
+    } else if (change.percent > limit_percent && !exceeds(change, limit_percent)) {
+      notes.push_back(
+          fmt::format("{} seemed slower by {:.1f}%, but its noise is {:.1f}%, so that does not count; {}",
+                      change.name, change.percent, change.noise_percent, kAdvice));
+    }
+  }
+  return notes;
 }
 
 }  // namespace sametick::harness

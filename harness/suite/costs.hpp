@@ -33,5 +33,8 @@ class Cost {
 };
 
 [[nodiscard]] bool exceeds(const CostChange& change, double limit_percent);
+// Says where the noise may hide a regression.
+[[nodiscard]] std::vector<std::string> notes_on_noise(const std::vector<CostChange>& changes,
+                                                      double limit_percent);
 
 }  // namespace sametick::harness

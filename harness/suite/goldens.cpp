@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/self.hpp"
 #include "checks/golden.hpp"
 #include "suite/golden_trace.hpp"
 
@@ -70,6 +71,11 @@ void precede(VerifyOptions& options, const std::function<void(ScenarioLab&, Scen
 }
 
 }  // namespace
+
+bool is_under_ci() {
+  const std::string value = environment_variable("CI").value_or("");
+  return !value.empty() && value != "0" && value != "false";
+}
 
 ScenarioResult review_scenario(const Scenario& file, VerifyOptions options, Workers& workers) {
   options.checks = {"golden", "repeat"};

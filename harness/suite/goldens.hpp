@@ -9,6 +9,9 @@ namespace sametick::harness {
 
 constexpr std::uint64_t kGoldenBudgetBytes = 256 << 10;
 
+// Where nobody is there to review a golden.
+[[nodiscard]] bool is_under_ci();
+
 // Runs only `golden` and `repeat`, and gives a verdict.
 [[nodiscard]] ScenarioResult review_scenario(const Scenario& file, VerifyOptions options, Workers& workers);
 

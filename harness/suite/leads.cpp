@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/operand.hpp"
 #include "locate/debugger.hpp"
 #include "trace/trace_reader.hpp"
 
@@ -12,7 +13,7 @@ constexpr std::uint32_t kRunsForRareFaults = 50;
 
 std::vector<std::string> command_on(const LeadOptions& options, const char* command,
                                     const std::string& path) {
-  std::vector<std::string> words = {options.program, command, path.starts_with('-') ? "./" + path : path};
+  std::vector<std::string> words = {options.program, command, as_operand(path)};
   words.insert(words.end(), options.flags.begin(), options.flags.end());
   return words;
 }
@@ -20,8 +21,7 @@ std::vector<std::string> command_on(const LeadOptions& options, const char* comm
 std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, const ScenarioResult& result,
                           const CheckResult& check) {
   std::vector<std::string> words = command_on(options, "verify", result.path);
-  const std::string checks = check.prompted_by.empty() ? check.name : check.name + "," + check.prompted_by;
-  words.insert(words.end(), {"--checks", checks});
+  words.insert(words.end(), {"--checks", join(checks_to_rerun(check), ",")});
   Overrides overrides = options.overrides;
   overrides.seed = result.seed;
   for (std::string& word : overrides.flags()) words.push_back(std::move(word));
@@ -58,6 +58,11 @@ const std::string& trace_to_debug(const CheckResult& check) {
 }
 
 }  // namespace
+
+std::vector<std::string> checks_to_rerun(const CheckResult& check) {
+  if (check.prompted_by.empty()) return {check.name};
+  return {check.name, check.prompted_by};
+}
 
 void keep_traces(const std::string& folder, const std::string& stem, Finding& finding) {
   try {

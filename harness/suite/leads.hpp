@@ -16,6 +16,9 @@ struct LeadOptions {
   std::string artifacts_folder = "sametick-artifacts";
 };
 
+// Those that must run for this one to fail again.
+[[nodiscard]] std::vector<std::string> checks_to_rerun(const CheckResult& check);
+
 // Copies the finding's traces into the folder. The last is STEM.trace, and one before it the baseline.
 void keep_traces(const std::string& folder, const std::string& stem, Finding& finding);
 

@@ -7,8 +7,10 @@
 
 #include "base/signals.hpp"
 #include "checks/catalog.hpp"
+#include "result/blame.hpp"
 #include "scenario/scenario_file.hpp"
 #include "state/hash.hpp"
+#include "suite/leads.hpp"
 #include "suite/reduce.hpp"
 
 namespace sametick::harness {
@@ -27,15 +29,16 @@ struct Failure {
   bool operator==(const Failure&) const = default;
 
   [[nodiscard]] std::string in_words() const {
-    std::string text = check.empty() ? "does not finish" : fmt::format("fails `{}`", check);
-    if (!system.empty()) return text + (system == "script" ? " in the script" : " in system " + system);
-    return hook.empty() ? text : fmt::format("{} in the {} hook", text, hook);
+    const std::string what = check.empty() ? "does not finish" : fmt::format("fails `{}`", check);
+    const std::string where = blame_in_words(system, hook);
+    return where.empty() ? what : what + " " + where;
   }
 };
 
 struct Outcome {
   Failure failure;
   Tick tick = 0;
+  std::vector<std::string> checks;  // That it takes to show the failure.
 };
 
 std::string without_numbers(const std::string& message) {
@@ -50,13 +53,17 @@ std::optional<Outcome> outcome_of(const ScenarioResult& result) {
   for (const CheckResult& check : result.checks) {
     if (check.status != Status::kFail || !check.explained_by.empty()) continue;
     const std::optional<Divergence>& divergence = check.finding.divergence;
-    if (!divergence)
-      return Outcome{{.check = check.name, .crash = without_numbers(check.finding.message)}, result.ticks};
+    if (!divergence) {
+      return Outcome{{.check = check.name, .crash = without_numbers(check.finding.message)},
+                     result.ticks,
+                     checks_to_rerun(check)};
+    }
     return Outcome{{.check = check.name,
                     .system = divergence->system,
                     .hook = divergence->hook,
                     .is_unexplained = contains(result.causes, "unexplained")},
-                   divergence->tick};
+                   divergence->tick,
+                   checks_to_rerun(check)};
   }
   return std::nullopt;
 }
@@ -90,8 +97,8 @@ class Shrinker {
     shrunk_.check = failure_.check;
     shrunk_.system = failure_.system;
     shrunk_.failure = failure_.in_words();
-    narrow_checks();
-    keep(prepared_.scenario, format_scenario(prepared_.scenario, prepared_.description.schema), first.tick);
+    narrow_checks(first);
+    keep(prepared_.scenario, format_scenario(prepared_.scenario, prepared_.description.schema), first);
     options_.on_candidate();
     try {
       reduce(prepared_, first.tick, [this](const Scenario& candidate) { return still_fails(candidate); });
@@ -127,8 +134,9 @@ class Shrinker {
                     verifying_.checks.empty() ? "every check" : in_words(verifying_.checks)));
   }
 
-  void narrow_checks() {
-    verifying_.checks = {failure_.check.empty() ? "repeat" : failure_.check};
+  void narrow_checks(const Outcome& first) {
+    verifying_.checks = first.checks;
+    if (first.checks.empty()) verifying_.checks = {"repeat"};
     verifying_.required_checks.clear();
     for (const Check* check : disturbances()) {
       if (check->portable_only && check->name == failure_.check) prepared_.scenario.portable = true;
@@ -141,19 +149,20 @@ class Shrinker {
     const std::string text = format_scenario(candidate, prepared_.description.schema);
     if (passed_.contains(hash_bytes(text))) return std::nullopt;
     ++shrunk_.candidates;
-    std::optional<Tick> tick = check(text);
+    std::optional<Outcome> outcome = check(text);
     // What is left to chance must not be shrunk to where it hardly ever shows.
-    if (tick && (failure_.check == "repeat" || failure_.check == "threads") && !check(text)) tick.reset();
-    if (tick) {
-      keep(candidate, text, *tick);
+    if (outcome && (failure_.check == "repeat" || failure_.check == "threads") && !check(text))
+      outcome.reset();
+    if (outcome) {
+      keep(candidate, text, *outcome);
     } else {
       passed_.insert(hash_bytes(text));
     }
     options_.on_candidate();
-    return tick;
+    return outcome ? std::optional(outcome->tick) : std::nullopt;
   }
 
-  std::optional<Tick> check(const std::string& text) {
+  std::optional<Outcome> check(const std::string& text) {
     Scenario scenario;
     try {
       scenario = parse_scenario(text, options_.output, check_names());
@@ -162,16 +171,18 @@ class Shrinker {
     }
     const std::optional<Outcome> outcome = outcome_of(verify_scenario(scenario, {}, verifying_, workers_));
     throw_if_interrupted();
-    return outcome && outcome->failure == failure_ ? std::optional(outcome->tick) : std::nullopt;
+    return outcome && outcome->failure == failure_ ? outcome : std::nullopt;
   }
 
-  void keep(const Scenario& scenario, const std::string& text, Tick tick) {
-    replace_file(options_.output, printable(fmt::format("# Shrunk from `{}`. It {}, at tick {}.",
-                                                        prepared_.scenario.name, shrunk_.failure, tick)) +
-                                      "\n" + text);
+  void keep(const Scenario& scenario, const std::string& text, const Outcome& outcome) {
+    replace_file(options_.output,
+                 printable(fmt::format("# Shrunk from `{}`. It {}, at tick {}.", prepared_.scenario.name,
+                                       shrunk_.failure, outcome.tick)) +
+                     "\n" + text);
     shrunk_.is_written = true;
     shrunk_.after = size_of(scenario);
-    shrunk_.tick = tick;
+    shrunk_.tick = outcome.tick;
+    shrunk_.checks_to_rerun = outcome.checks;
   }
 
   Prepared prepared_;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "checks/verify.hpp"
 
@@ -20,6 +21,7 @@ struct Shrunk {
   std::string check;    // Empty if it is the plain run that crashes.
   std::string system;   // Empty if none was named.
   std::string failure;  // "fails `order` in system Collide"
+  std::vector<std::string> checks_to_rerun;
   Tick tick = 0;
   ScenarioSize before;
   ScenarioSize after;

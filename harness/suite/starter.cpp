@@ -6,8 +6,9 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/library_folder.hpp"
-#include "base/self.hpp"
+#include "base/operand.hpp"
 #include "base/text.hpp"
+#include "suite/goldens.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -31,10 +32,8 @@ std::vector<std::string> starter_commands(const std::string& folder) {
     configure.push_back("-Dsametick_DIR=" + absolute_path(library + way));
     break;
   }
-  return {shell_line({"cd", folder.starts_with('-') ? "./" + folder : folder}), shell_line(configure),
-          "cmake --build build",
-          environment_variable("CI") ? "build/game accept --force" : "build/game accept",
-          "build/game verify"};
+  return {shell_line({"cd", as_operand(folder)}), shell_line(configure), "cmake --build build",
+          is_under_ci() ? "build/game accept --force" : "build/game accept", "build/game verify"};
 }
 
 }  // namespace

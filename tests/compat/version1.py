@@ -11,7 +11,7 @@ from typing import Any
 BIN = Path(sys.argv.pop(1))
 # Scripts may depend on these values. Of the other keys, only the presence and the type are promised.
 EXACT = {"format", "status", "name", "seed", "ticks", "digest", "causes", "tick", "exact", "system", "entity",
-         "component", "field", "a", "b", "compared", "verdict"}
+         "component", "field", "a", "b", "compared", "verdict", "command", "exit_code", "last_agreed_tick"}
 
 
 class Version1(unittest.TestCase):

@@ -70,7 +70,8 @@ void expect_located(const nlohmann::json& check, const Place& place) {
   EXPECT_EQ(divergence.value("component", ""), place.component);
   EXPECT_NE(divergence.value("field", ""), "");
   EXPECT_NE(divergence.value("a", ""), divergence.value("b", ""));
-  for (const char* part : {"varied", "cause", "why", "help"}) EXPECT_NE(check.value(part, ""), "") << part;
+  for (const char* part : {"varied", "explanation", "why", "help"})
+    EXPECT_NE(check.value(part, ""), "") << part;
 }
 
 void expect_clean(const Verdict& verdict) {
@@ -114,7 +115,7 @@ TEST_P(Fault, IsNamedAndLocatedAndItsCommandsWork) {
     expect_located(check, place);
     if (cause == "order") {
       for (const std::string& system : place.systems)
-        EXPECT_THAT(check.value("cause", ""), HasSubstr(system));
+        EXPECT_THAT(check.value("explanation", ""), HasSubstr(system));
     } else if (cause == "clock" || cause == "entropy" || cause == "libm") {
       EXPECT_THAT(check.dump(), ContainsRegex("faults/[a-z_]+\\.c(pp)?:[0-9]+"));
     }
@@ -189,6 +190,15 @@ TEST_F(Faults, AFailedRollbackShowsRestoreWhereToSave) {
   EXPECT_THAT(verdict.causes(), ElementsAre("restore"));
   expect_rerun_finds_it(verdict.check("restore"), "restore");
   expect_clean(verify(path, "--set fixed=true"));
+}
+
+TEST_F(Faults, AShrunkFaultKeepsTheCheckThatPromptedIt) {
+  const Output shrunk = sh(shell_line({program("sametick-faults"), "shrink",
+                                       absolute_path("scenarios/faults/several/static-burn.toml"), "--checks",
+                                       "restore,rollback", "-o", "small.toml", "--json"}));
+  const auto document = nlohmann::json::parse(shrunk.out);
+  EXPECT_LT(document.at("after").at("ticks"), document.at("before").at("ticks"));
+  EXPECT_THAT(ask(document.at("reproduce")).causes(), ElementsAre("restore"));
 }
 
 TEST_F(Faults, MoreRunsFindLeftoversOfFewTicks) {

@@ -40,7 +40,7 @@ function differenceRow(difference, select) {
     [...markedFrom(a, b), element("small", {}, ...markedFrom(bitsA, bitsB))],
     [...markedFrom(b, a), element("small", {}, ...markedFrom(bitsB, bitsA))],
     [difference.ulps],
-    [difference.before?.value],
+    [difference.before],
   ];
   return element("tr", {}, ...cells.map((content) => element("td", {}, ...content)));
 }
@@ -144,7 +144,7 @@ export function differencesCard(view, divergence, select) {
         view.name_a,
         view.name_b,
         differences.some((each) => each.ulps) ? "ULPs apart" : "",
-        differences.some((each) => each.before) ? "value before" : "",
+        differences.some((each) => each.before !== undefined) ? "value before" : "",
       ],
       body,
     ),

@@ -19,29 +19,31 @@ function accessList(verb, names, differing) {
  * @param {Phase} phase
  * @param {View} view
  */
-function phaseLine(phase, { divergence, systems, phases }) {
-  const isGuilty = !phase.is_group && phase.name === (phase.is_hook ? divergence?.hook : divergence?.system);
-  const isOfPair = systems.includes(phase.name);
+function phaseLine(phase, { divergence, system_pair: pair, phases }) {
+  const isGroup = phase.kind === "group";
+  const isHook = phase.kind === "hook";
+  const isGuilty = !isGroup && phase.name === (isHook ? divergence?.hook : divergence?.system);
+  const isOfPair = pair.includes(phase.name);
   const differing = divergence?.components ?? [];
   const after = phase.after?.map((index) => phases[index]?.name).join(", ");
   const traits = [
     phase.per_frame && !phase.rate && "each frame",
     phase.presentation && "presentation",
-    phase.is_hook && "hook",
+    isHook && "hook",
     phase.rate,
     after && `after ${after}`,
   ];
-  const hasAccess = !phase.is_group && !phase.playback && !phase.is_hook;
+  const hasAccess = phase.kind === "system";
   return element(
     "div",
-    { class: `phase ${isGuilty ? "guilty" : isOfPair ? "paired" : phase.is_group ? "group" : ""}` },
+    { class: `phase ${isGuilty ? "guilty" : isOfPair ? "paired" : isGroup ? "group" : ""}` },
     element("strong", {}, phase.name),
     isGuilty && element("span", { class: "tag fail" }, "diverges here"),
     isOfPair &&
       element(
         "span",
         { class: "tag waived" },
-        `unordered with ${systems.filter((name) => name !== phase.name).join(", ")}`,
+        `unordered with ${pair.filter((name) => name !== phase.name).join(", ")}`,
       ),
     hasAccess && accessList("writes", phase.writes, differing),
     hasAccess && accessList("reads", phase.reads, differing),
@@ -62,10 +64,10 @@ export function scheduleCard(view) {
   /** @type {HTMLOListElement[]} */
   const members = [];
   view.phases.forEach((phase, index) => {
-    if (phase.is_hook && phase.name !== view.divergence?.hook) return;
+    if (phase.kind === "hook" && phase.name !== view.divergence?.hook) return;
     const item = element("li", {}, phaseLine(phase, view));
     (members[phase.group] ?? root).append(item);
-    if (phase.is_group) members[index] = item.appendChild(element("ol"));
+    if (phase.kind === "group") members[index] = item.appendChild(element("ol"));
   });
   for (const list of members.filter(Boolean).reverse()) {
     if (list.childElementCount === 0) list.parentElement?.remove();

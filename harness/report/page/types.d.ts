@@ -13,7 +13,7 @@ interface Difference {
   a_bits?: string;
   b_bits?: string;
   ulps?: string;
-  before?: { value: string };
+  before?: string;
 }
 
 /** Without the last two, the entity is at the same place in both runs. */
@@ -54,15 +54,13 @@ interface Divergence {
 
 interface Phase {
   name: string;
+  kind: "system" | "group" | "hook" | "playback";
   group: number;
   reads?: string[];
   writes?: string[];
   after?: number[];
-  is_group?: boolean;
   per_frame?: boolean;
   presentation?: boolean;
-  playback?: boolean;
-  is_hook?: boolean;
   rate?: string;
 }
 
@@ -82,7 +80,7 @@ interface View {
   remarks: Remark[];
   name_a: string;
   name_b: string;
-  systems: string[];
+  system_pair: string[];
   divergence?: Divergence;
   phases: Phase[];
   costs: SystemCost[];

@@ -132,5 +132,36 @@ TEST_F(Dumps, OfManyPlayersAreGroupedWhateverTheirRanges) {
   EXPECT_THAT(diff("b a c --json", 1), HasSubstr(R"("groups":[["a","c"],["b"]])"));
 }
 
+TEST_F(Dumps, ThatNeverShowStateDoNotAgree) {
+  for (const sametick_detail detail : {SAMETICK_RECORD_STATE, SAMETICK_RECORD_DIGESTS}) {
+    play("empty", {.detail = detail, .bug = [](Moment& now) { now.units.clear(); }});
+    play("brief", {.detail = detail, .bug = [](Moment& now) { now.units.resize(now.tick == 20 ? 1 : 0); }});
+    EXPECT_THAT(diff("empty empty", 2), AllOf(HasSubstr("nothing to compare"), HasSubstr("no synced state")));
+    EXPECT_THAT(diff("empty empty empty", 2), HasSubstr("nothing to compare"));
+    EXPECT_THAT(diff("brief brief", 0), HasSubstr("agree on ticks 0 to 40"));
+    EXPECT_THAT(diff("empty brief", 1), HasSubstr("at tick 20"));
+  }
+}
+
+TEST_F(Dumps, ThatCannotBeComparedShareAGroupIfAnotherLinksThem) {
+  play("early", {.last = 15});
+  play("late", {.first = 25});
+  play("whole", {});
+  play("wrong", {.bug = [](Moment& now) { now.units[0].x = 2; }});
+  EXPECT_THAT(diff("early late whole --json", 2),
+              AllOf(HasSubstr(R"("groups":[["early","late","whole"]])"), HasSubstr("no tick in common")));
+  EXPECT_THAT(diff("early wrong whole late --json", 1),
+              HasSubstr(R"("groups":[["early","whole","late"],["wrong"]])"));
+}
+
+TEST_F(Dumps, ThatAllAgreeKeepTheNotesOfEveryPair) {
+  play("a", {.map = "tundra"});
+  play("b", {});
+  play("c", {.last = 30});
+  EXPECT_THAT(diff("a b c --json", 0), AllOf(HasSubstr(R"("compared":[0,30],"causes":["setup"])"),
+                                             HasSubstr("a and b: the runs were set up differently"),
+                                             HasSubstr("c has ticks 0 to 30")));
+}
+
 }  // namespace
 }  // namespace sametick::harness::test

@@ -102,6 +102,24 @@ TEST_F(Failures, CtrlCAtATerminalStopsAWrappedChildAndKeepsTheOldReport) {
   EXPECT_EQ(contents("out/page.html"), "old");
 }
 
+// The document is larger than a pipe holds, so the signal comes while it is being written.
+TEST_F(Failures, CtrlCWithinADocumentLeavesOneWholeDocument) {
+  for (int i = 0; i < 1000; ++i) add_scenario(std::string(100, 'a') + std::to_string(i));
+  const Output output = sh(R"(mkfifo pipe; puppet list --json >pipe &
+    { dd bs=1 count=1 status=none; kill -INT $!; cat; } <pipe; wait $!)");
+  ASSERT_TRUE(Json::accept(output.out)) << output.err;
+  EXPECT_EQ(Json::parse(output.out).at("exit_code"), output.exit_code);
+}
+
+// `inspect` has nothing to interrupt but its last write.
+TEST_F(Failures, CtrlCBeforeADocumentLeavesOnlyTheError) {
+  const Output output = sh(R"(mkfifo pipe; puppet inspect pipe --json &
+    ( kill -INT $!; printf 'tick,hash\n1,2\n' ) >pipe; wait $!)");
+  EXPECT_EQ(output.exit_code, 130);
+  ASSERT_TRUE(Json::accept(output.out)) << output;
+  EXPECT_EQ(Json::parse(output.out).at("exit_code"), 130);
+}
+
 TEST_F(Failures, AKilledParentLeavesNoChild) {
   add_deed("walk", "hang");
   EXPECT_THAT(

@@ -98,5 +98,14 @@ TEST_F(Traces, InspectExportsOneTickAndEndsQuietlyInAPipe) {
   EXPECT_EQ(sh("puppet inspect t --jsonl | head -n 1").err, "");
 }
 
+TEST_F(Traces, ADivergenceGivesTheLastTickThatAgreed) {
+  replace_file(path("a.csv"), "tick,hash\n10,1\n20,2\n30,3\n");
+  replace_file(path("b.csv"), "tick,hash\n10,1\n20,2\n30,4\n");
+  replace_file(path("c.csv"), "tick,hash\n30,4\n");
+  EXPECT_EQ(ask("puppet diff a.csv b.csv").json.at("divergence").at("last_agreed_tick"), 20);
+  EXPECT_FALSE(ask("puppet diff a.csv c.csv").json.at("divergence").contains("last_agreed_tick"));
+  EXPECT_EQ(ask("puppet inspect a.csv").json.at("form"), "hash_log");
+}
+
 }  // namespace
 }  // namespace sametick::harness::test

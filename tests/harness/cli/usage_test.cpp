@@ -35,6 +35,11 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
       {"verify --html scenarios", "not of a folder"},
       {"verify scenarios/walk.toml --junit ./scenarios/walk.toml", "would replace an input"},
       {"verify --junit same --markdown same", "or another report"},
+      {"verify --junit scenarios/walk.toml", "looks like a scenario"},
+      {"diff --html a.trace b.trace c.trace", "looks like a scenario"},
+      {"diff --markdown A.CSV b.csv c.csv", "looks like a scenario"},
+      {"merge --junit 1.json 2.json", "looks like a scenario"},
+      {"bench --profile other.toml scenarios/walk.toml", "looks like a scenario"},
       {"diff one", "too few"},
       {"inspect a b", "too many"}};
   for (const auto& [arguments, words] : cases)
@@ -119,7 +124,76 @@ TEST_F(Usage, TheScheduleIsATreeOrADrawing) {
   EXPECT_THAT(sh("puppet schedule scenarios/walk.toml"), ExitsSaying(0, "Wear  writes Body; after Move"));
   EXPECT_THAT(sh("puppet schedule scenarios/walk.toml --dot --set 'wear_name=a\"b'").out,
               AllOf(HasSubstr("n0 -> n1;"), HasSubstr("\"a\\\"b\\l")));
-  EXPECT_EQ(ask("puppet schedule scenarios/walk.toml").json.at("phases").at(1).at("after"), Json({"Move"}));
+  const Json wear = ask("puppet schedule scenarios/walk.toml").json.at("phases").at(1);
+  EXPECT_EQ(wear.at("after"), Json({"Move"}));
+  EXPECT_EQ(wear.at("kind"), "system");
+  EXPECT_EQ(wear.at("per_frame"), false);
+  EXPECT_EQ(wear.at("presentation"), false);
+}
+
+TEST_F(Usage, AReportReplacesNoTraceWhateverItsName) {
+  sh("puppet record scenarios/walk.toml -o a; cp a b; cp a c; echo >blank");
+  EXPECT_THAT(sh("puppet diff --html a b c"), ExitsSaying(2, "looks like a scenario"));
+  EXPECT_EQ(contents("a"), contents("b"));
+  EXPECT_THAT(sh("puppet diff --html blank b c"), ExitsSaying(0, "agree"));
+}
+
+TEST_F(Usage, AnErrorReplacesTheReportsOfTheLastRun) {
+  sh("puppet record scenarios/walk.toml -o a.trace; echo '{\"form' >cut.json");
+  const std::tuple<const char*, int, const char*> cases[] = {
+      {"verify --filter none", 2, "nothing is selected"},
+      {"merge cut.json", 2, "cut short"},
+      {"replay a.trace --exec false", 3, "false"},
+      {"bisect scenarios/walk.toml --set deed=crash", 3, "crashed at tick 5"},
+      {"bench scenarios/walk.toml --set deed=crash", 3, "crashed at tick 5"}};
+  const std::string reports = " --junit r.xml --markdown r.md --html r.html";
+  for (const auto& [line, code, words] : cases) {
+    SCOPED_TRACE(line);
+    ASSERT_EQ(sh("puppet diff a.trace a.trace" + reports).exit_code, 0);
+    EXPECT_THAT(sh(std::string("puppet ") + line + reports), ExitsSaying(code, words));
+    EXPECT_THAT(contents("r.xml"), AllOf(HasSubstr("errors=\"1\""), HasSubstr(words)));
+    EXPECT_THAT(contents("r.md"), AllOf(HasSubstr("ended with an error"), HasSubstr(words)));
+    EXPECT_THAT(contents("r.html"), AllOf(HasSubstr(R"("status":"error")"), HasSubstr(words)));
+  }
+}
+
+TEST_F(Usage, EveryDocumentBeginsAlike) {
+  const std::tuple<std::string, std::string, std::string, int> cases[] = {
+      {"record scenarios/walk.toml -o t", "record", "pass", 0},
+      {"verify --checks golden", "verify", "fail", 1},
+      {"review", "review", "fail", 1},
+      {"accept --checks repeat --runs 1", "accept", "pass", 0},
+      {"verify --checks golden --shard 1/2 --json >1.json; puppet merge 1.json", "verify", "error", 2},
+      {"diff t t", "diff", "pass", 0},
+      {"replay t", "replay", "pass", 0},
+      {"bisect t t", "bisect", "pass", 0},
+      {"shrink scenarios/walk.toml --set deed=crash --budget 0.001 -o small.toml", "shrink", "pass", 0},
+      {"bench scenarios/walk.toml --repetitions 2", "bench", "pass", 0},
+      {"inspect t", "inspect", "pass", 0},
+      {"schedule scenarios/walk.toml", "schedule", "pass", 0},
+      {"list", "list", "pass", 0},
+      {"init game", "init", "pass", 0},
+      {"record scenarios/walk.toml -o t --set deed=crash", "record", "error", 3},
+      {"verify --tikcs 3", "verify", "error", 2},
+      {"verfy", "", "error", 2}};
+  for (const auto& [line, command, status, code] : cases) {
+    const Answer answer = ask("puppet " + line);
+    EXPECT_EQ(answer.exit_code, code) << line;
+    EXPECT_THAT(answer.out,
+                testing::StartsWith(R"({"format":1,"version":)" + Json(version()).dump() + R"(,"command":)" +
+                                    Json(command).dump() + R"(,"status":)" + Json(status).dump() +
+                                    R"(,"exit_code":)" + std::to_string(code) + ","));
+    EXPECT_EQ(answer.json.value("error", "").empty(), status != "error") << line;
+  }
+}
+
+TEST_F(Usage, WithJsonTheTextMovesToStandardError) {
+  EXPECT_THAT(ask("puppet verify --checks golden").err, HasSubstr("FAILED: 1 scenario"));
+}
+
+TEST_F(Usage, AStarterIsForcedOnlyWhereAcceptNeedsIt) {
+  EXPECT_THAT(sh("CI=true puppet init one"), ExitsSaying(0, "accept --force"));
+  EXPECT_THAT(sh("CI=false puppet init two"), ExitsSaying(0, "accept\n"));
 }
 
 }  // namespace

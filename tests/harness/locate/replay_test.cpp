@@ -71,6 +71,51 @@ TEST_F(Replay, DoesNotPassDumpsThatEachReplayButDifferFromEachOther) {
   EXPECT_EQ(answer.json.at("agrees_with"), Json({"0.trace", "1.trace"}));
 }
 
+TEST_F(Replay, ComparesTheTracesOfEachMatchWithEachOther) {
+  add_fleet("other", 100);
+  must(
+      "fleet record voyage.toml -o a.trace; fleet record voyage.toml --set ships=9 -o param.trace\n"
+      "fleet record voyage.toml --seed 8 -o seed.trace; fleet record other.toml -o other.trace");
+  EXPECT_THAT(sh("fleet replay a.trace param.trace"), ExitsSaying(1, "error[setup]"));
+  EXPECT_THAT(sh("fleet replay seed.trace a.trace other.trace"), ExitsSaying(0, "ok: each trace replays\n"));
+  EXPECT_THAT(sh("fleet replay a.trace a.trace"), ExitsSaying(0, "agree on ticks 0 to 100"));
+  play("0.trace");
+  play("1.trace", "FLEET_LOST_KEY_TICK=2950");
+  EXPECT_THAT(sh("fleet replay seed.trace 0.trace 1.trace"), ExitsSaying(1, "at tick 2950"));
+  EXPECT_THAT(sh("fleet replay 0.trace 1.trace a.trace param.trace"), ExitsSaying(1, "at tick 0"));
+  EXPECT_THAT(sh("echo >bad.trace; fleet replay 0.trace 1.trace bad.trace --git-bisect"),
+              ExitsSaying(1, "at tick 2950"));
+}
+
+TEST_F(Replay, NeverPassesWithoutAStep) {
+  must("fleet play zero.trace 0 262144; FLEET_SAVED_GAME=1 fleet play saved.trace 0 262144");
+  play("dump.trace");
+  const std::string save = ask("fleet replay dump.trace --from 2999").json.at("compared").at(0).dump();
+  must("fleet play ends.trace " + save + " 262144; cp ends.trace ./-e.trace");
+  for (const std::string command : {" fleet replay ", " fleet bisect "}) {
+    EXPECT_THAT(sh(command + "zero.trace"), ExitsSaying(2, "nothing to compare"));
+    EXPECT_THAT(sh(command + "saved.trace"), ExitsSaying(1, "at tick 0"));
+    EXPECT_THAT(sh(command + "ends.trace"), ExitsSaying(0, "agree"));
+    for (const char* machine : {"", "FLEET_LOAD_LOSES_SPEED=1"}) {
+      EXPECT_THAT(sh(machine + command + "ends.trace --from " + save),
+                  ExitsSaying(2, "give --from an earlier tick"));
+    }
+  }
+  EXPECT_THAT(sh("fleet replay zero.trace --break 0"), ExitsSaying(2, "nothing to compare"));
+  EXPECT_THAT(sh("fleet bisect zero.trace voyage.toml"), ExitsSaying(2, "nothing to compare"));
+  EXPECT_THAT(sh("FLEET_GLITCH_TICK=" + save + " fleet replay -- -e.trace"),
+              ExitsSaying(1, "bisect ./-e.trace"));
+}
+
+TEST_F(Replay, JudgesALoadAlikeWithABreakpoint) {
+  play("dump.trace");
+  const std::string line = " fleet replay dump.trace --break 2999";
+  EXPECT_THAT(sh("FLEET_LOAD_LOSES_SPEED=1" + line), ExitsSaying(0, "to 3000"));
+  EXPECT_THAT(sh("FLEET_LOAD_LOSES_HP=1" + line), ExitsSaying(1, "in the load hook"));
+  const Output later = sh("FLEET_LOAD_LOSES_SPEED=1 FLEET_GLITCH_TICK=2999" + line);
+  EXPECT_THAT(later, AllOf(ExitsSaying(1, "at tick 2999"), ExitsSaying(1, "entity 2")));
+}
+
 TEST_F(Replay, BlamesALoadOnlyIfTheNextTickDiffersToo) {
   play("dump.trace");
   EXPECT_THAT(sh("FLEET_LOAD_LOSES_SPEED=1 fleet replay dump.trace"), ExitsSaying(0, "to 3000"));

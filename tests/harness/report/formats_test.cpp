@@ -140,6 +140,16 @@ TEST(Json, LeavesOutWhatTheEvidenceDoesNotReachButKeepsZeros) {
   EXPECT_EQ(json::parse(written(write_json, result))["divergence"]["entity"], "0");
 }
 
+TEST(Json, GivesAValueBeforeAsItGivesTheOthers) {
+  ComparisonResult result{.finding = order_finding()};
+  result.finding.divergence->state.first[0].before = Cell{"1.0", "0x3f800000"};
+  json document = json::parse(written(write_json, result));
+  EXPECT_EQ(document["divergence"]["before"], "1.0");
+  EXPECT_EQ(document["divergence"]["before_bits"], "0x3f800000");
+  EXPECT_EQ(document["system_pair"], json::array({"Move", "Collide"}));
+  EXPECT_EQ(document["explanation"], result.finding.cause);
+}
+
 TEST(Json, GivesEachCostItsPercentiles) {
   json document = json::parse(written(write_json, bench_of("Move")));
   EXPECT_EQ(document["tick"]["p50_ns"], 1'250'000);

@@ -85,6 +85,21 @@ TEST_F(Merge, FailsIfAShardIsFromAnotherSweep) {
               HasSubstr("made without --shard"));
 }
 
+TEST_F(Merge, KeepsTheScenariosAndErrorsOfAResultThatIsNotComplete) {
+  SuiteResult suite = all_.suite();
+  suite.errors = {"one", "two"};
+  const std::string document = written(write_json, suite);
+  EXPECT_THAT(document, HasSubstr(R"("error":"one\ntwo")"));
+  EXPECT_THAT(errors_of({file_of(document)}), ElementsAre("one", "two"));
+}
+
+TEST_F(Merge, TakesAShardOfAnotherVersion) {
+  std::string document = read_file(shard_file(1, 1), 1 << 20);
+  document.insert(document.find(version()), "99");
+  ResultStore store;
+  EXPECT_THAT(merge_shards({file_of(document)}, store).errors, ElementsAre());
+}
+
 TEST_F(Merge, NeverPassesOnNothing) {
   all_.results.clear();
   EXPECT_THAT(errors_of({shard_file(1, 1)}), ElementsAre(HasSubstr("nothing was checked")));

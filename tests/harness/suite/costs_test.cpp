@@ -98,5 +98,15 @@ TEST(Cost, AChangeThatTheClockCannotResolveIsNoRegression) {
   EXPECT_TRUE(exceeds(taking(290).change_from(taking(200)).value(), 10));
 }
 
+TEST(Cost, ASlowdownThatTheNoiseHidesGetsANote) {
+  const auto notes = [](const CostChange& change) { return notes_on_noise({change}, 10); };
+  EXPECT_TRUE(
+      notes({"Move", 40, 55}).at(0).starts_with("Move seemed slower by 40.0%, but its noise is 55.0%"));
+  EXPECT_TRUE(notes({"", 2, 15}).at(0).starts_with("the noise is above --max-regression"));
+  EXPECT_TRUE(notes({"Move", 2, 55}).empty());
+  EXPECT_TRUE(notes({"Move", 40, 5}).empty());
+  EXPECT_TRUE(notes({"", 2, 5}).empty());
+}
+
 }  // namespace
 }  // namespace sametick::harness

@@ -49,7 +49,7 @@ auto facts_of(CountedTrace& a, CountedTrace& b) {
   const Comparison result = compare(a, b);
   const Divergence found = result.divergence.value_or(Divergence{});
   return std::tuple(result.compared, result.compared_ticks, result.common_ticks, result.range_a,
-                    result.range_b, result.last_agreed, result.next_state_of_a, result.inputs_tick,
+                    result.range_b, result.last_agreed, result.agreed_on_state, result.inputs_tick,
                     result.divergence.has_value(), found.tick, found.exact, found.differing_ticks,
                     found.rejoined_tick, a.ending().message);
 }

@@ -38,7 +38,7 @@ constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 constexpr std::int64_t kPinnedDateSeconds = 1'718'193'600;  // Wednesday 12 June 2024, noon in UTC.
 constexpr std::int64_t kReadingNs = 1000;                   // What each reading of the pinned clock takes.
 constexpr std::uint32_t kPinnedCores = 4;
-constexpr std::uint32_t kManyCores = 24;
+constexpr std::uint32_t kManyCores = 48;
 
 struct Zone {
   const char* rule;

@@ -7,6 +7,7 @@ namespace {
 // From the pinned noon of a Wednesday in June, these change every part of a date, down to the nanosecond.
 constexpr std::uint64_t kToChristmasNightNs = 111584851ULL * shim::kNsPerSecond + 618'033'989;
 constexpr std::uint64_t kToAprilMorningNs = 214589294ULL * shim::kNsPerSecond + 271'827'182;
+constexpr std::uint64_t kToOctoberEveningNs = 43745417ULL * shim::kNsPerSecond + 141'421'356;
 
 Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, std::uint64_t tick_ns,
                   const char* varied) {
@@ -28,11 +29,15 @@ Trials plan_clock(Lab& lab) {
     trials.list.push_back(clock_trial(lab, kToAprilMorningNs, 0, 1'370'137'013,
                                       "the clock showed another date, and 1.37 s passed between ticks"));
     trials.summary =
-        counted(readings, "reading") + ", on 2 other dates, 1000 times as fast, and with slow ticks";
-    // A span that is timed only once may meet no stall above. A game may well give up on a clock this fast.
-    const Trial racing =
-        clock_trial(lab, 0, 100'000, 0, "0.1 s or more passed with each reading of the clock");
-    if (lab.run(racing).diverged) trials.list.push_back(racing);
+        counted(readings, "reading") + ", on 3 other dates, with a fast clock, and with slow ticks";
+    // A span that is timed only once may meet no stall above, and a long one may not end. But a game may well
+    // give up on clocks like these, so a crash does not count.
+    for (const Trial& extreme :
+         {clock_trial(lab, 0, 100'000, 0, "0.1 s or more passed with each reading of the clock"),
+          clock_trial(lab, kToOctoberEveningNs, 0, 59'137'013'701,
+                      "the clock showed another date, and 59 s passed between ticks")}) {
+      if (lab.run(extreme).diverged) trials.list.push_back(extreme);
+    }
   }
   if (early > 0) {
     trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyClock),

@@ -49,7 +49,7 @@ constexpr HostChange kHostChanges[] = {
     {&kListingTrait, "directory listings came in a scrambled order", shim::Layout::kPlain,
      [](pb::Surroundings& to) { to.set_listing_order(static_cast<std::uint32_t>(shim::Order::kScrambled)); },
      true},
-    {&kCoresTrait, "the core count was 24 instead of 4", shim::Layout::kEarlyCores,
+    {&kCoresTrait, "the core count was 48 instead of 4", shim::Layout::kEarlyCores,
      [](pb::Surroundings& to) { to.set_cores(shim::kManyCores); }},
     {&kCoresTrait, "the core count was 1 instead of 4", shim::Layout::kEarlyOneCore,
      [](pb::Surroundings& to) { to.set_cores(1); }, true},

@@ -54,7 +54,7 @@ void narrow_memory(Lab& lab, Trial& failed, Finding& finding) {
        "MemorySanitizer can name the line"},
       {"the simulation reads heap memory that it never wrote",
        "give every member an initial value (`bool alert = false;`, `new T{}`, calloc), and clear what "
-       "realloc adds; Valgrind or MemorySanitizer can name the line"},
+       "realloc adds; or an index may be past the end. Valgrind or MemorySanitizer can name the line"},
       {"the simulation reads an object after it was freed",
        "refer to objects by id instead of by pointer, or free them after their last use, and take no pointer "
        "into a vector that may grow; AddressSanitizer can name the line"}};

@@ -10,12 +10,12 @@ namespace {
 
 Trials plan_pacing(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"frame"}); !reason.empty()) return {{}, reason};
-  // At the slowest, most ticks are catching up.
+  // At the slowest, most ticks are catching up. At the fastest, several frames in a row have none.
   const std::uint32_t slow = std::max<std::uint32_t>(lab.scenario().tick_rate / 8, 1);
   Trials trials;
   std::vector<std::string> rates;
   for (const std::uint32_t rate :
-       std::set<std::uint32_t, std::greater<>>{fast_frame_rate(lab.scenario()), 144, 60, 30, slow}) {
+       std::set<std::uint32_t, std::greater<>>{lab.scenario().tick_rate * 4, 144, 60, 30, slow}) {
     trials.list.push_back(paced_trial(lab, rate));
     rates.insert(rates.begin(), std::to_string(rate));
   }

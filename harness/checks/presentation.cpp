@@ -17,7 +17,8 @@ Trials plan_presentation(Lab& lab) {
   }
   // Interpolation does nothing while each frame falls on a tick. If the pace alone matters, that is for
   // `pacing` to say.
-  Trial paced = paced_trial(lab, fast_frame_rate(lab.scenario()));
+  // At this rate, every tick follows a frame that had none.
+  Trial paced = paced_trial(lab, std::max<std::uint32_t>(144, lab.scenario().tick_rate * 12 / 5));
   if (!lab.description().has_hook("frame") || lab.run(paced).agrees()) {
     paced.varied =
         fmt::format("each frame was presented, for player 0, at {} Hz", paced.variation.frame_rate());

@@ -35,7 +35,13 @@ Trials plan_threads(Lab& lab) {
 std::string threads_had_no_effect(const Lab& /*lab*/, const Trial& trial, const pb::Reply& reply) {
   return trial.variation.workers() > 1 || reply.ordered_batches() > 0
              ? ""
-             : "the simulation ran no jobs in a given order";
+             : "the simulation had no jobs to reorder";
+}
+
+void narrow_threads(Lab& lab, Trial& failed, Finding& /*finding*/) {
+  const std::uint32_t workers = failed.variation.workers();
+  if (workers > 1 && failed.variation.job_order_seed() != 0 && lab.run(failed).reply.ordered_batches() == 0)
+    failed.varied = fmt::format("{} workers instead of 1", workers);
 }
 
 }  // namespace
@@ -47,9 +53,11 @@ extern const Check kThreadsCheck = {
         "machines differ in their number of cores, and jobs finish in another order on every run; even a sum "
         "of floats changes with its order",
     .help =
-        "let each job write only its own slots and read nothing that other jobs write, then combine the "
+        "let each job write only its own slots and read nothing that other jobs write, then wait for all, "
+        "and combine the "
         "results in the order of the jobs, not of the workers",
     .plan = plan_threads,
-    .had_no_effect = threads_had_no_effect};
+    .had_no_effect = threads_had_no_effect,
+    .narrow = narrow_threads};
 
 }  // namespace sametick::harness

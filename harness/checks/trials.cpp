@@ -27,10 +27,6 @@ Trial paced_trial(const Lab& lab, std::uint32_t frame_rate) {
   return trial;
 }
 
-std::uint32_t fast_frame_rate(const Scenario& scenario) {
-  return std::max<std::uint32_t>(144, scenario.tick_rate * 12 / 5);
-}
-
 std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream, Tick lead) {
   const Tick end = lab.scenario().ticks;
   std::set<Tick> ticks;

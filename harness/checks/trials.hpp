@@ -15,8 +15,6 @@ namespace sametick::harness {
 [[nodiscard]] Trial trial_from_baseline(const Lab& lab, std::string varied);
 // A trial whose frames come at about this rate.
 [[nodiscard]] Trial paced_trial(const Lab& lab, std::uint32_t frame_rate);
-// A rate at which every tick follows a frame that had none.
-[[nodiscard]] std::uint32_t fast_frame_rate(const Scenario& scenario);
 // About `count` ticks before the last, ascending; all of them, if there are no more. Up to half lie `lead`
 // ticks before something unusual happened, and the rest are scattered so that they follow no rhythm.
 [[nodiscard]] std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream,

@@ -69,6 +69,10 @@ GAME("clock-cooldown", "clock_gettime at") {
   return steady_clock::now() - match.kept<Stopwatch>().start > 5s;  // Blamed
 }
 
+GAME("clock-idle-for-minutes", "59 s passed") {
+  return steady_clock::now() - match.kept<Stopwatch>().start > 5min;  // Blamed
+}
+
 GAME("clock-helper-shared-with-a-profiler", "called from") {
   from_afar(now_ms());
   const double phase = now_ms();  // Blamed

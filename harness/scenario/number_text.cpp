@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -42,6 +43,21 @@ std::optional<std::uint64_t> pointless_float_bits(const std::string& text, Type 
   return std::nullopt;
 }
 
+// If the digits and the power of ten are both exact, one operation rounds as strtod does.
+template <class Float>
+std::optional<Float> quickly_rounded(const Decimal& number, std::size_t digits_max,
+                                     std::int64_t exponent_max) {
+  if (FLT_EVAL_METHOD != 0 || number.digits.size() > digits_max || std::abs(number.exponent) > exponent_max)
+    return std::nullopt;
+  const auto digits = digits_in_base(number.digits, 10);
+  if (!digits) return std::nullopt;
+  Float power = 1;
+  for (std::int64_t left = std::abs(number.exponent); left > 0; --left) power *= 10;
+  const Float size =
+      number.exponent < 0 ? static_cast<Float>(*digits) / power : static_cast<Float>(*digits) * power;
+  return number.negative ? -size : size;
+}
+
 std::optional<std::uint64_t> hex_float_bits(std::string text, Type type) {
   const std::size_t p = text.find('p');
   auto exponent = p == std::string::npos ? std::nullopt : read_exponent(std::string_view(text).substr(p + 1));
@@ -68,6 +84,11 @@ std::optional<std::uint64_t> Decimal::magnitude() const {
 }
 
 std::optional<std::uint64_t> Decimal::float_bits(Type type) const {
+  if (type == Type::kF32) {
+    if (const auto value = quickly_rounded<float>(*this, 7, 10)) return std::bit_cast<std::uint32_t>(*value);
+  } else if (const auto value = quickly_rounded<double>(*this, 15, 22)) {
+    return std::bit_cast<std::uint64_t>(*value);
+  }
   std::string text = negative ? "-0" : "0";
   return pointless_float_bits(((text += digits) += 'e') += std::to_string(exponent), type);
 }

@@ -64,7 +64,9 @@ class ComponentDiff {
                 std::vector<std::uint64_t>& entities)
       : a_(std::move(a)), b_(std::move(b)), options_(options), out_(out), entities_(entities) {
     for (std::uint32_t f = 0; f < a_.component.fields.size(); ++f) {
-      const auto other = b_.component.find_field(a_.component.fields[f].name);
+      const std::string& name = a_.component.fields[f].name;
+      const bool is_in_place = f < b_.component.fields.size() && b_.component.fields[f].name == name;
+      const auto other = is_in_place ? std::optional(f) : b_.component.find_field(name);
       if (!other || a_.component.fields[f].local || b_.component.fields[*other].local) continue;
       pairs_.push_back({f, *other});
     }

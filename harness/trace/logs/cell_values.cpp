@@ -62,7 +62,23 @@ std::string spelled(const LogToken& token, Spelling spelling) {
   return number ? exact_spelling(*number) : ascii_lower(text);
 }
 
+bool is_written_as(const Decimal& number, const std::string& text) {
+  const auto written = parse_decimal(text);
+  return written && written->digits == number.digits && written->exponent == number.exponent;
+}
+
+// Otherwise it has digits that its double would lose, as a fixed-point number may.
+bool is_a_printed_double(const Decimal& number) {
+  const auto bits = number.digits.size() > 17 ? std::nullopt : number.float_bits(Type::kF64);
+  if (!bits) return false;
+  const auto value = std::bit_cast<double>(*bits);
+  return is_written_as(number, fmt::format("{}", value)) ||
+         is_written_as(number, fmt::format("{:.{}g}", value, number.digits.size()));
+}
+
 std::optional<std::uint64_t> token_bits(const LogToken& token, Type type) {
+  if (const auto plain = is_float(type) ? std::nullopt : parse_unsigned(token.text))
+    return integer_bits(false, *plain, type);
   const std::string text = number_spelling(token);
   const auto number = exact_number(text);
   if (is_float(type)) return number ? number->float_bits(type) : parse_float_bits(text, type);
@@ -79,20 +95,18 @@ void NumberNeeds::add(const Decimal& number, bool is_bare_digits) {
   not_whole = not_whole || !magnitude || (number.negative && number.digits.empty());
   has_point = has_point || !is_bare_digits;
   const std::int64_t order = static_cast<std::int64_t>(number.digits.size()) + number.exponent;
-  const auto is_double = [&] { return (number.float_bits(Type::kF64).value_or(0) << 1) != 0; };
-  beyond_double = beyond_double || number.digits.size() > 17 || (std::abs(order) > 300 && !is_double()) ||
-                  (is_bare_digits && magnitude.value_or(UINT64_MAX) > 1ULL << 53);
+  beyond_double = beyond_double || (is_bare_digits && magnitude.value_or(UINT64_MAX) > 1ULL << 53) ||
+                  ((number.digits.size() > 15 || std::abs(order) > 300) && !is_a_printed_double(number));
 
+  if (magnitude.value_or(UINT64_MAX) <= 1U << 24) return;
   // Six digits always come back from a float.
-  if (!nine_digit_floats && (!shortest_floats || (number.digits.size() <= 6 && std::abs(order) < 30))) return;
+  const bool asks_shortest = shortest_floats && (number.digits.size() > 6 || std::abs(order) >= 30);
+  if (!nine_digit_floats && !asks_shortest) return;
   const auto bits = number.float_bits(Type::kF32);
   const float value = std::bit_cast<float>(static_cast<std::uint32_t>(bits.value_or(0)));
-  const auto is_written = [&](const std::string& text) {
-    const auto written = parse_decimal(text);
-    return written && written->digits == number.digits && written->exponent == number.exponent;
-  };
-  shortest_floats = shortest_floats && is_written(fmt::format("{}", value));
-  nine_digit_floats = nine_digit_floats && is_written(fmt::format("{:.9g}", static_cast<double>(value)));
+  if (asks_shortest) shortest_floats = is_written_as(number, fmt::format("{}", value));
+  nine_digit_floats =
+      nine_digit_floats && is_written_as(number, fmt::format("{:.9g}", static_cast<double>(value)));
 }
 
 void NumberNeeds::add(const NumberNeeds& other) {

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
+#include "base/signals.hpp"
 #include "scenario/number_text.hpp"
 #include "trace/logs/json_line.hpp"
 #include "trace/logs/rows.hpp"
@@ -13,10 +15,14 @@ std::string unescaped_name(const std::string& key) {
   return key.starts_with(kNameEscape) ? key.substr(kNameEscape.size()) : key;
 }
 
-// One for each member; empty for an array or object.
+// Empty for an array or object.
+std::string_view plain_key(const JsonNode& node) {
+  return node.kind <= JsonNode::kValue ? node.key : std::string_view();
+}
+
 void list_plain_keys(const JsonNode& object, std::vector<std::string>& keys) {
   keys.clear();
-  for (const JsonNode& node : object.children) keys.push_back(node.kind <= JsonNode::kValue ? node.key : "");
+  for (const JsonNode& node : object.children) keys.emplace_back(plain_key(node));
 }
 
 // A state log may begin with the hash of its first tick.
@@ -25,6 +31,7 @@ bool has_an_entity(const LogFile& file, LogPlace from) {
   lines.seek(from);
   std::vector<std::string> keys;
   while (const auto line = lines.next()) {
+    throw_if_interrupted();
     const std::string text = ascii_lower(*line);
     if (text.find("\"entity\"") == std::string::npos && text.find("\"id\"") == std::string::npos) continue;
     try {
@@ -42,18 +49,26 @@ class JsonRows final : public RowReader {
   JsonRows(const LogFile& file, LogLayout& layout) : RowReader(file, layout), file_(file) {}
 
  private:
+  struct KnownRole {
+    bool is_known = false;
+    std::optional<std::size_t> key;
+  };
+
   bool parse(std::string_view line, LogRow& row) override {
     JsonNode root = parse_json_line(line);
     if (root.kind != JsonNode::kObject) throw BadRow("the line is not a JSON object");
-    list_plain_keys(root, keys_);
-    const auto tick = find_role(keys_, ColumnRole::kTick);
+    take_keys(root);
+    const auto tick = key_with(ColumnRole::kTick);
     if (!tick) throw BadRow("unknown layout: the line has no `tick`");
     row.tick = read_tick(root.children[*tick].token.text);
-    const auto entity = find_role(keys_, ColumnRole::kEntity);
-    if (!has_form_) choose_form(root, *tick, entity.has_value());
+    const auto entity = key_with(ColumnRole::kEntity);
+    if (!has_form_) choose_form(entity.has_value());
     if (layout_.is_hash_log) {
       if (entity) throw BadRow("the line has an entity, but the log began as a hash log");
-      if (const auto hash = find_role(keys_, ColumnRole::kHash)) row.hash = root.children[*hash].token.text;
+      if (const auto hash = key_with(ColumnRole::kHash)) {
+        row.hash = root.children[*hash].token.text;
+        if (layout_.ignored_columns.empty()) list_ignored(root, *tick, *hash);
+      }
       return true;
     }
     if (entity && root.children[*entity].kind != JsonNode::kNull)
@@ -66,14 +81,29 @@ class JsonRows final : public RowReader {
     return true;
   }
 
-  void choose_form(const JsonNode& first, std::size_t tick, bool has_entity) {
+  // Most lines have the keys of the line before, so their roles are kept.
+  void take_keys(const JsonNode& root) {
+    const auto is_same = [](const JsonNode& node, const std::string& key) { return plain_key(node) == key; };
+    if (std::equal(root.children.begin(), root.children.end(), keys_.begin(), keys_.end(), is_same)) return;
+    list_plain_keys(root, keys_);
+    roles_ = {};
+  }
+
+  std::optional<std::size_t> key_with(ColumnRole role) {
+    KnownRole& known = roles_.at(static_cast<std::size_t>(role));
+    if (!known.is_known) known = {true, find_role(keys_, role)};
+    return known.key;
+  }
+
+  void choose_form(bool has_entity) {
     has_form_ = true;
     if (!layout_.components.empty() || layout_.is_hash_log) return;  // Another reader has been here.
-    auto hash = has_entity ? std::nullopt : find_role(keys_, ColumnRole::kHash);
-    if (hash && has_an_entity(file_, lines.place())) hash.reset();
-    layout_.is_hash_log = hash.has_value();
-    for (std::size_t i = 0; hash && i < first.children.size(); ++i) {
-      if (i != tick && i != hash) layout_.ignored_columns.push_back(first.children[i].key);
+    layout_.is_hash_log = !has_entity && key_with(ColumnRole::kHash) && !has_an_entity(file_, lines.place());
+  }
+
+  void list_ignored(const JsonNode& root, std::size_t tick, std::size_t hash) {
+    for (std::size_t i = 0; i < root.children.size(); ++i) {
+      if (i != tick && i != hash) layout_.ignored_columns.push_back(root.children[i].key);
     }
   }
 
@@ -143,6 +173,7 @@ class JsonRows final : public RowReader {
   const LogFile& file_;
   bool has_form_ = false;
   std::vector<std::string> keys_;
+  std::array<KnownRole, 4> roles_;  // By ColumnRole.
   std::uint64_t row_number_ = 0;
   std::vector<std::uint64_t> last_rows_;  // For each column, the number of the last row that had it.
 };

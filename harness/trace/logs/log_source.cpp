@@ -49,7 +49,6 @@ class LogSource final : public TickSource {
   const TickRecord* next() override {
     try {
       if (!std::exchange(has_begun_, true)) advance();
-      while (row_ != nullptr && layout_.is_hash_log && row_->hash.empty()) advance();
       if (row_ == nullptr) {
         ending_ = log_->ending;
         return nullptr;

@@ -39,8 +39,13 @@ std::uint32_t LogLayout::component(const std::string& name) {
 }
 
 std::uint32_t LogLayout::column(std::uint32_t component, const std::string& field) {
+  // Most lines have their columns in the order of the first.
+  const std::uint32_t next = latest_column_ + 1 < columns.size() ? latest_column_ + 1 : 0;
+  if (next < columns.size() && columns[next].component == component && columns[next].field == field)
+    return latest_column_ = next;
   const std::pair key(component, field);
-  if (const auto found = column_numbers_.find(key); found != column_numbers_.end()) return found->second;
+  if (const auto found = column_numbers_.find(key); found != column_numbers_.end())
+    return latest_column_ = found->second;
   check_new_name(field, columns.size());
   columns.push_back({component, field});
   return column_numbers_[key] = static_cast<std::uint32_t>(columns.size() - 1);

@@ -79,6 +79,7 @@ class LogLayout {
  private:
   std::map<std::string, std::uint32_t> component_numbers_;
   std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> column_numbers_;
+  std::uint32_t latest_column_ = 0;
 };
 
 class RowReader {
@@ -87,6 +88,8 @@ class RowReader {
   virtual ~RowReader() = default;
   // False at the end. Throws BadRow, having set the row's place.
   bool next(LogRow& row);
+  // Such a row of a hash log is no record of its tick, so it replaces none.
+  [[nodiscard]] bool lacks_hash(const LogRow& row) const { return layout_.is_hash_log && row.hash.empty(); }
 
   LineReader lines;
 

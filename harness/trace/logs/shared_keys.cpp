@@ -5,8 +5,10 @@ namespace {
 
 void take_keys(LogSurvey& taker, const LogSurvey& giver) {
   for (std::size_t i = 0; i < giver.components.size(); ++i) {
-    const std::uint64_t records = giver.components[i].records;
-    if (records > 0 && records < giver.records) taker.layout.component(giver.layout.components[i]);
+    const ComponentUse& use = giver.components[i];
+    const bool some_ticks_lack_it = use.records > 0 && use.records < giver.records;
+    const bool some_entities_lack_it = use.with_entity && use.rows < giver.entities;
+    if (some_ticks_lack_it || some_entities_lack_it) taker.layout.component(giver.layout.components[i]);
   }
   taker.fit_to_layout();
   for (std::size_t i = 0; i < giver.columns.size(); ++i) {

@@ -6,10 +6,13 @@
 #include <iterator>
 #include <tuple>
 
+#include "base/signals.hpp"
 #include "base/text.hpp"
 
 namespace sametick::harness {
 namespace {
+
+constexpr std::uint64_t kRowsPerInterruptCheck = 256;
 
 // What a tick may have only once: an entity in CSV, an entity's component in JSON Lines.
 struct RowKey {
@@ -65,6 +68,7 @@ class Surveyor {
     LogRow row;
     try {
       while (reader_->next(row)) {
+        if (rows_ % kRowsPerInterruptCheck == 0) throw_if_interrupted();
         if (reader_->lines.was_open()) check_open_row(row);
         add_row(row);
       }
@@ -82,15 +86,20 @@ class Surveyor {
       log_.file.refuse(0, log_.hashes_missing > 0 ? "the log is empty: no row has a hash"
                                                   : "the log is empty: it has a header, and no rows");
     }
-    if (log_.layout.is_hash_log && !log_.layout.ignored_columns.empty() && repeats_ > 1 && lone_ticks_ == 0) {
-      log_.file.refuse(
-          first_repeat_line_,
-          fmt::format("every tick has several hashes, perhaps one for each `{}`; give each its own log",
-                      log_.layout.ignored_columns[0]));
+    if (log_.layout.is_hash_log && !log_.layout.ignored_columns.empty() && most_ticks_repeat()) {
+      log_.file.refuse(first_repeat_line_,
+                       fmt::format("most ticks have several hashes, perhaps one for each `{}`; give each its "
+                                   "own log, or if these are rollbacks, log only the tick and the hash",
+                                   log_.layout.ignored_columns[0]));
     }
   }
 
  private:
+  // One repeat is a rollback, unless it is all that the log has.
+  [[nodiscard]] bool most_ticks_repeat() const {
+    return repeats_ > lone_ticks_ && (repeats_ > 1 || log_.records == 2);
+  }
+
   void note_doubts() {
     if (run_.rows == 0) return;
     if (run_.rows < previous_.rows) {
@@ -161,13 +170,17 @@ class Surveyor {
   }
 
   void add_row(const LogRow& row) {
+    ++rows_;
+    if (reader_->lacks_hash(row)) {
+      ++log_.hashes_missing;
+      return;
+    }
     if (log_.layout.is_hash_log) add_hash(row);
     if (run_.rows == 0 || row.tick != run_.tick || begins_again(row)) {
       const bool repeats_tick = run_.rows > 0 && row.tick == run_.tick;
       close_run();
       run_ = {.tick = row.tick, .begin = row.place, .repeats_tick = repeats_tick};
     }
-    ++rows_;
     ++run_.rows;
     highest_tick_ = std::max(highest_tick_, row.tick);
     check_tick_cells(run_.cells += std::max({row.tokens.size(), row.parts.size(), std::size_t{1}}));
@@ -188,10 +201,6 @@ class Surveyor {
 
   void add_hash(const LogRow& row) {
     const std::string& hash = row.hash;
-    if (hash.empty()) {
-      ++log_.hashes_missing;
-      return;
-    }
     if (hash.find('+') != std::string::npos &&
         hash.find_first_not_of("0123456789.,eE+-") == std::string::npos) {
       log_.file.refuse(

@@ -50,6 +50,7 @@ const LogRow* IndexedRows::next(Tick first, Tick last) {
       continue;
     }
     if (!reader_.next(row_)) throw BadRow("the log became shorter while it was being read");
+    if (reader_.lacks_hash(row_)) continue;
     // Ticks ascend, so all the rest of the extent has been replaced too.
     is_stale = row_.tick > extent_->last;
     if (is_stale) continue;

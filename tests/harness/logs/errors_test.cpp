@@ -1,3 +1,8 @@
+#include <csignal>
+#include <cstdlib>
+#include <tuple>
+
+#include "base/signals.hpp"
 #include "logs.hpp"
 #include "trace/logs/log_file.hpp"
 
@@ -82,7 +87,26 @@ TEST_F(LogErrors, WhatIsAmbiguousIsNotGuessed) {
   expect_refused("tick,id,x\n1,1,0\n2,1,0\n1,2,0\n2,2,0\n",
                  ":4: tick 1 was also logged at line 2, with none of these entities");
   expect_refused("tick,player,hash\n1,0,a\n1,1,a\n2,0,b\n2,1,c\n",
-                 ":3: every tick has several hashes, perhaps one for each `player`");
+                 ":3: most ticks have several hashes, perhaps one for each `player`");
+  expect_refused("tick,system,hash\n0,init,a\n1,physics,d\n1,ai,b\n2,physics,e\n2,ai,c\n",
+                 ":4: most ticks have several hashes");
+  expect_refused("tick,system,hash\n1,physics,d\n1,ai,b\n", ":3: most ticks have several hashes");
+  const std::string line = "{\"tick\":1,\"system\":\"ai\",\"hash\":\"b\"}\n";
+  expect_refused("{\"tick\":0,\"hash\":\"a\"}\n" + line + line + line, ":3: most ticks have several hashes");
+}
+
+TEST_F(LogErrors, CtrlCEndsTheFirstPass) {
+  const std::string path = save("a", "tick,hash\n1,a\n");
+  const auto survey = [&] {
+    const CaughtSignals caught;
+    std::raise(SIGINT);
+    try {
+      std::ignore = open_sources({path});
+    } catch (const Interrupted&) {
+      std::_Exit(7);
+    }
+  };
+  EXPECT_EXIT(survey(), testing::ExitedWithCode(7), "");
 }
 
 TEST_F(LogErrors, ABadRowNamesItsLine) {

@@ -1,4 +1,9 @@
+#include <bit>
+#include <cstdlib>
+
+#include "base/random.hpp"
 #include "logs.hpp"
+#include "scenario/number_text.hpp"
 #include "support/comma_locale.hpp"
 
 namespace sametick::harness::test {
@@ -97,6 +102,8 @@ TEST_F(LogForms, NumbersCompareByValue) {
                              {"+.5", "5E-1"},
                              {"007", "7"},
                              {"0x10", "16"},
+                             {"0.1", "0.10000000000000001"},
+                             {"5e-324", "4.9406564584124654e-324"},
                              {"-0", "-0.0"},
                              {"NaN", "nan"},
                              {"Infinity", "inf"},
@@ -118,6 +125,9 @@ TEST_F(LogForms, NoDifferenceIsRoundedAway) {
                              {"1.5", "1.500000001"},
                              {"0.1", "0.100000001"},
                              {"0.3", "0.30000000000000004"},
+                             {"9000000.0000000001", "9000000.0000000003"},
+                             {"9000000.000000001", "9000000.000000002"},
+                             {"3e-324", "5e-324"},
                              {"16777216.0", "16777217.0"},
                              {"9007199254740992", "9007199254740993"},
                              {"9007199254740992.0", "9007199254740993"},
@@ -237,6 +247,37 @@ TEST_F(LogForms, AKeyThatComesAndGoesInOneLogIsADifference) {
             "tick 2: Winner absent vs present");
   EXPECT_EQ(diff(R"({"tick":1,"id":1,"bag":[{"n":1}]})", R"({"tick":1,"id":1,"bag":[{"n":1},{"n":2}]})"),
             "tick 1: entity 1 bag[1].n empty vs 2");
+}
+
+TEST_F(LogForms, AComponentThatOnlySomeEntitiesHaveIsADifference) {
+  const std::string log = "{\"tick\":1,\"id\":1,\"Unit\":{}}\n{\"tick\":1,\"id\":2,\"Unit\":{}}\n";
+  EXPECT_EQ(diff(log + R"({"tick":1,"id":2,"Burning":{"left":3}})", log),
+            "tick 1: entity 2 Burning present vs absent");
+  EXPECT_EQ(diff(log, log + R"({"tick":1,"id":3,"Bullet":{"x":1}})"),
+            "tick 1: entity 3 Bullet absent vs present");
+  EXPECT_EQ(diff(log, log + R"({"tick":1,"id":3})"), "tick 1: entity 3 row absent vs present");
+  EXPECT_EQ(diff(log, log + R"({"tick":1,"Debug":{"ms":3}})"), "agree on 1..1");
+}
+
+TEST_F(LogForms, TheKeysOfJsonMayMoveFromLineToLine) {
+  EXPECT_EQ(diff("tick,id,a,b\n1,2,3,4\n5,6,7,8\n", R"({"tick":1,"id":2,"a":3,"b":4}
+{"b":8,"a":7,"tick":5,"id":6})"),
+            "agree on 1..5");
+}
+
+TEST(LogNumbers, AreRoundedAsStrtodDoes) {
+  SeededRandom random(3);
+  for (int i = 0; i < 20'000; ++i) {
+    const std::string digits = std::to_string(random.next()).substr(0, 1 + random.below(17));
+    const std::string text =
+        (i % 2 == 0 ? "-" : "") + digits + 'e' + std::to_string(static_cast<int>(random.below(45)) - 25);
+    ASSERT_EQ(parse_float_bits(text, Type::kF64),
+              std::bit_cast<std::uint64_t>(std::strtod(text.c_str(), nullptr)))
+        << text;
+    ASSERT_EQ(parse_float_bits(text, Type::kF32),
+              std::bit_cast<std::uint32_t>(std::strtof(text.c_str(), nullptr)))
+        << text;
+  }
 }
 
 TEST_F(LogForms, AnEntityIsThereEvenIfItsLineHasNoValue) {

@@ -15,6 +15,31 @@ TEST_F(LogRollback, TheLaterRecordReplacesTheEarlierAndIsCounted) {
   EXPECT_EQ(diff(clean, "tick,hash\n1,a1\n2,a2\n3,a3\n2,bad\n3,a3\n4,a4\n"), "tick 2: a2 vs bad");
 }
 
+TEST_F(LogRollback, AHashLogWithOtherColumnsMayHaveThem) {
+  const std::string clean = "tick,hash\n1,a\n2,b\n3,c\n4,d\n5,e\n";
+  for (const std::string rows :
+       {"1,f,0\n1,a,0\n2,b,0\n3,c,0\n4,f,0\n4,d,0\n5,e,0\n",
+        "1,f,0\n2,f,0\n1,a,0\n2,f,0\n3,f,0\n2,b,0\n3,f,0\n4,f,0\n3,c,0\n4,d,0\n5,e,0\n"})
+    EXPECT_EQ(diff(clean, "tick,hash,ms\n" + rows), "agree on 1..5");
+  EXPECT_EQ(diff(clean, "tick,hash,ms\n1,f,0\n1,a,0\n2,b,0\n"), "agree on 1..2");
+  EXPECT_EQ(diff(clean, "tick,hash\n1,f\n1,a\n2,f\n2,b\n"), "agree on 1..2");
+}
+
+TEST_F(LogRollback, ARowWithNoHashReplacesNothing) {
+  const std::string log = R"({"tick":1,"hash":"a1"}
+{"tick":1,"event":"spawn"}
+{"tick":9,"event":"timer"}
+{"tick":2,"hash":"a2"}
+{"tick":1,"hash":null}
+{"tick":3,"hash":"a3"}
+)";
+  EXPECT_EQ(diff("tick,hash\n1,a1\n2,a2\n3,a3\n", log), "agree on 1..3");
+  EXPECT_EQ(notes_, "b: 3 rows have no hash");
+  EXPECT_EQ(diff(log, replaced(log, "a1", "b1")), "tick 1: a1 vs b1");
+  EXPECT_EQ(diff(log, replaced(log, "a2", "b2")), "tick 2: a2 vs b2");
+  EXPECT_EQ(diff(log, "tick,hash\n1,b1\n1,\n2,a2\n"), "tick 1: a1 vs b1");
+}
+
 TEST_F(LogRollback, AnEntityOfTheEarlierRecordIsForgotten) {
   EXPECT_EQ(diff("tick,id,hp\n1,1,5\n2,1,4\n", "tick,id,hp\n1,1,6\n1,2,6\n2,1,6\n2,2,6\n1,1,5\n2,1,4\n"),
             "agree on 1..2");

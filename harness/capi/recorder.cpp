@@ -1,9 +1,13 @@
 #include "trace/recorder.hpp"
 
+#include <atomic>
+#include <chrono>
 #include <memory>
+#include <optional>
 
 #include "base/growable.hpp"
 #include "capi/guard.hpp"
+#include "state/hash.hpp"
 
 namespace {
 
@@ -30,6 +34,14 @@ std::string_view given_bytes(const void* data, size_t size) {
   return {static_cast<const char*>(size == 0 ? data : required(data, "the data")), size};
 }
 
+// Two peers that make the same mistake must not seem to agree.
+uint64_t unmatched_digest() noexcept {
+  using sametick::harness::chain;
+  static std::atomic<uint64_t> calls = 0;
+  const auto now = static_cast<uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
+  return chain(chain(reinterpret_cast<uintptr_t>(&calls), now), ++calls);
+}
+
 }  // namespace
 
 sametick_recorder* sametick_recorder_open(const sametick_recorder_options* options) {
@@ -48,15 +60,18 @@ sametick_schema* sametick_recorder_schema(sametick_recorder* recorder) {
 }
 
 sametick_status sametick_recorder_param(sametick_recorder* recorder, const char* name, const char* value) {
-  return with_recorder(recorder, [&](Recorder& self) {
+  const sametick_status status = with_recorder(recorder, [&](Recorder& self) {
     self.param(required(name, "the name"), required(value, "the value"));
   });
+  if (status != SAMETICK_OK)
+    with_recorder(recorder, [](Recorder& self) { self.remember_stray_call(sametick_last_error()); });
+  return status;
 }
 
 sametick_state* sametick_recorder_begin(sametick_recorder* recorder, uint64_t tick) {
   sametick_state* state = nullptr;
-  within_tick(recorder,
-              [&](Recorder& self) { state = reinterpret_cast<sametick_state*>(&self.begin(tick)); });
+  with_recorder(recorder,
+                [&](Recorder& self) { state = reinterpret_cast<sametick_state*>(&self.begin(tick)); });
   return state;
 }
 
@@ -85,9 +100,9 @@ sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const 
 }
 
 sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest) {
-  uint64_t result = 0;
+  std::optional<uint64_t> result;
   const sametick_status status = with_recorder(recorder, [&](Recorder& self) { self.end(result); });
-  if (digest != nullptr) *digest = result;
+  if (digest != nullptr) *digest = result ? *result : unmatched_digest();
   return status;
 }
 

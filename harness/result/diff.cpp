@@ -45,7 +45,10 @@ std::string why_nothing_compares(const Comparison& comparison, const TickSource&
 
 void explain_causes(const Comparison& comparison, const TraceHeader& a, const TraceHeader& b,
                     ComparisonResult& result) {
-  const ScenarioChanges changes = scenario_changes(a.scenario, b.scenario);
+  const Unresolved unresolved = a.is_from_recorder() == b.is_from_recorder() ? Unresolved::kNeither
+                                : a.is_from_recorder()                       ? Unresolved::kBefore
+                                                                             : Unresolved::kAfter;
+  const ScenarioChanges changes = scenario_changes(a.scenario, b.scenario, unresolved);
   const Tick horizon = comparison.divergence ? comparison.divergence->tick : comparison.compared->second;
   std::vector<std::string> reasons;
   if (!changes.setup.empty()) {
@@ -72,6 +75,7 @@ void explain_causes(const Comparison& comparison, const TraceHeader& a, const Tr
     return;
   }
   result.finding.cause = join(reasons, "; ");
+  for (const std::string& doubt : changes.doubts) result.finding.notes.push_back(doubt);
   if (!result.inputs_tick && !a.schema.inputs.empty()) {
     result.finding.notes.push_back(
         fmt::format("the inputs agree from tick {} to the divergence", comparison.compared->first));

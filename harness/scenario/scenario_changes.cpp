@@ -38,7 +38,8 @@ bool same_param(const ParamValue& a, const ParamValue& b) {
   return reads_as(a, b) || reads_as(b, a);
 }
 
-void add_param_changes(const Scenario& before, const Scenario& after, std::vector<std::string>& changes) {
+void add_param_changes(const Scenario& before, const Scenario& after, Unresolved unresolved,
+                       ScenarioChanges& changes) {
   std::set<std::string> names;
   for (const Scenario* scenario : {&before, &after}) {
     for (const auto& param : scenario->params) names.insert(param.first);
@@ -50,7 +51,17 @@ void add_param_changes(const Scenario& before, const Scenario& after, std::vecto
     const auto text = [&](const Scenario& scenario) {
       return scenario.params.contains(name) ? literal_text(scenario.params.at(name).value) : "its default";
     };
-    changes.push_back(fmt::format("the parameter `{}` was {}, and is {}", name, text(before), text(after)));
+    const Scenario& recorded = unresolved == Unresolved::kBefore ? before : after;
+    const Scenario& resolved = unresolved == Unresolved::kBefore ? after : before;
+    if (unresolved != Unresolved::kNeither && !resolved.params.contains(name)) {
+      changes.doubts.push_back(
+          fmt::format("the recorder has {} for the parameter `{}`, and the other run has its default, which "
+                      "may be the same",
+                      text(recorded), name));
+    } else {
+      changes.setup.push_back(
+          fmt::format("the parameter `{}` was {}, and is {}", name, text(before), text(after)));
+    }
   }
 }
 
@@ -88,7 +99,7 @@ void add_edit_changes(std::span<const Edit> was, std::span<const Edit> is,
 
 }  // namespace
 
-ScenarioChanges scenario_changes(const Scenario& before, const Scenario& after) {
+ScenarioChanges scenario_changes(const Scenario& before, const Scenario& after, Unresolved unresolved) {
   ScenarioChanges changes;
   const auto compare = [&](const char* what, const auto& was, const auto& is) {
     if (was != is) changes.setup.push_back(fmt::format("the {} was {}, and is {}", what, was, is));
@@ -96,7 +107,7 @@ ScenarioChanges scenario_changes(const Scenario& before, const Scenario& after) 
   compare("simulation", before.simulation, after.simulation);
   compare("seed", before.seed, after.seed);
   compare("tick rate", before.tick_rate, after.tick_rate);
-  add_param_changes(before, after, changes.setup);
+  add_param_changes(before, after, unresolved, changes);
 
   std::span<const Edit> was = before.edits;
   std::span<const Edit> is = after.edits;

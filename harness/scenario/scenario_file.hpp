@@ -29,7 +29,12 @@ struct ScenarioChanges {
   std::vector<std::string> setup;   // simulation, seed, tick rate and parameters
   std::vector<std::string> script;  // edits
   std::optional<Tick> script_tick;  // the first at which the edits differ
+  std::vector<std::string>
+      doubts;  // parameters that only the unresolved side has, so may be at their defaults
 };
-[[nodiscard]] ScenarioChanges scenario_changes(const Scenario& before, const Scenario& after);
+// A recorder's scenario is not resolved: it keeps the parameters that equal their defaults.
+enum class Unresolved : std::uint8_t { kNeither, kBefore, kAfter };
+[[nodiscard]] ScenarioChanges scenario_changes(const Scenario& before, const Scenario& after,
+                                               Unresolved unresolved = Unresolved::kNeither);
 
 }  // namespace sametick::harness

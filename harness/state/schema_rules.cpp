@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sametick/sametick.h>
 
+#include <cmath>
 #include <set>
 #include <string_view>
 
@@ -60,8 +61,12 @@ std::uint32_t component_flags(const Component& component) {
          (component.generations ? SAMETICK_GENERATIONS : 0);
 }
 
+std::string over_the_limit(std::uint64_t count, std::uint64_t limit, std::string_view things) {
+  return fmt::format("there are {} {}, and the limit is {}", count, things, limit);
+}
+
 void check_count(std::size_t count, std::size_t limit, const std::string& things) {
-  if (count > limit) throw Misuse(fmt::format("there are {} {}, and the limit is {}", count, things, limit));
+  if (count > limit) throw Misuse(over_the_limit(count, limit, things));
 }
 
 void check_field(const Component& component, const Field& field) {
@@ -79,6 +84,10 @@ void check_input(const Input& input) {
   }
   if (!(input.min <= input.max)) {
     throw Misuse(fmt::format("input `{}` has the empty range {} to {}", input.name, input.min, input.max));
+  }
+  if (input.type == Type::kF64 && !(std::isfinite(input.min) && std::isfinite(input.max))) {
+    throw Misuse(fmt::format("input `{}` has the range {} to {}, but random values need finite ends",
+                             input.name, input.min, input.max));
   }
 }
 

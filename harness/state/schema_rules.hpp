@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "state/schema.hpp"
 
@@ -24,6 +25,7 @@ constexpr std::size_t kValueBytesMax = std::size_t{128} << 20;  // Of one variab
 void check_field(const Component& component, const Field& field);
 void check_input(const Input& input);
 void check_players(std::uint32_t players);
+[[nodiscard]] std::string over_the_limit(std::uint64_t count, std::uint64_t limit, std::string_view things);
 void check_count(std::size_t count, std::size_t limit, const std::string& things);
 // All of the above, and what only the whole can show.
 void check_schema(const Schema& schema);

@@ -108,6 +108,7 @@ struct StateView::Impl {
   bool open = false;
   bool failed = false;  // The last show stopped halfway.
   std::optional<std::string> error;
+  std::optional<std::string> stray_error;
   std::vector<std::uint64_t> digests;
   std::uint64_t digest = 0;
 
@@ -211,8 +212,11 @@ void StateView::end() {
 }
 
 void StateView::remember_error(const std::string& message) {
-  if (!impl_->error) impl_->error = message;
+  std::optional<std::string>& first = impl_->open ? impl_->error : impl_->stray_error;
+  if (!first) first = message;
 }
+
+const std::optional<std::string>& StateView::stray_error() const { return impl_->stray_error; }
 
 void StateView::forget_stamps() {
   for (ComponentView& view : impl_->views) view.forget_stamps();

@@ -68,6 +68,8 @@ class StateView {
   void end();
   // For the C API, which cannot throw: a state that was shown wrongly must never get a digest.
   void remember_error(const std::string& message);
+  // The first error that remember_error was given outside a show. It is never forgotten.
+  [[nodiscard]] const std::optional<std::string>& stray_error() const;
   // The next show hashes everything, whatever its stamps say.
   void forget_stamps();
 

@@ -27,7 +27,7 @@ void ChunkWriter::write(RecordKind kind, std::string_view body) {
 
 void ChunkWriter::add(const PackedChunk& chunk) {
   SAMETICK_ASSERT(ticks_ == 0 ? chunk.keyframe : chunk.first_tick == next_tick_);
-  if (chunk.keyframe) add_to_index(chunk.first_tick);
+  if (chunk.keyframe) index_.add({chunk.first_tick, offset_});
   pb::Chunk link;
   link.set_previous(previous_);
   // Two messages side by side read as one.
@@ -36,20 +36,10 @@ void ChunkWriter::add(const PackedChunk& chunk) {
   next_tick_ = chunk.first_tick + chunk.ticks;
 }
 
-void ChunkWriter::add_to_index(Tick tick) {
-  if (keyframes_++ % keyframes_per_entry_ != 0) return;
-  if (index_.size() == kIndexEntriesMax) {
-    for (std::size_t i = 0; i < kIndexEntriesMax / 2; ++i) index_[i] = index_[2 * i];
-    index_.resize(kIndexEntriesMax / 2);
-    keyframes_per_entry_ *= 2;
-  }
-  index_.emplace_back(tick, offset_);
-}
-
 void ChunkWriter::finish() {
   pb::Index index;
   index.set_previous(previous_);
-  for (const auto& [tick, offset] : index_) {
+  for (const auto& [tick, offset] : index_.kept()) {
     index.add_ticks(tick);
     index.add_offsets(offset);
   }

@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "base/bytes.hpp"
 #include "trace/chunk_encoder.hpp"
 #include "trace/container.hpp"
+#include "trace/keyframe_sample.hpp"
+#include "trace/limits.hpp"
 
 namespace sametick::harness {
 
@@ -23,16 +23,13 @@ class ChunkWriter {
 
  private:
   void write(RecordKind kind, std::string_view body);
-  void add_to_index(Tick tick);
 
   ByteSink& sink_;
   std::uint64_t offset_ = 0;
   std::uint64_t previous_ = 0;
   std::uint64_t ticks_ = 0;
   Tick next_tick_ = 0;
-  std::vector<std::pair<Tick, std::uint64_t>> index_;  // Of every so many keyframes.
-  std::uint64_t keyframes_ = 0;
-  std::uint64_t keyframes_per_entry_ = 1;
+  KeyframeSample index_{kIndexEntriesMax};
 };
 
 }  // namespace sametick::harness

@@ -14,7 +14,7 @@
 namespace sametick::harness {
 namespace {
 
-// A game that is killed loses fewer ticks than this.
+// A game that is killed loses fewer confirmed ticks than this.
 constexpr Tick kTicksPerWrite = 64;
 
 sametick_recorder_options checked_options(const sametick_recorder_options& options) {
@@ -80,6 +80,10 @@ void Recorder::make_way_for(Tick tick) {
   if (last && tick > *last && tick - *last > 1) {
     throw Misuse(fmt::format("tick {} cannot follow tick {}: every tick must be recorded", tick, *last));
   }
+  if (!last && last_begun_ && tick > *last_begun_) {
+    throw Misuse(
+        fmt::format("tick {} cannot begin, since the first tick, {}, is not recorded", tick, *last_begun_));
+  }
   while (!unconfirmed_.empty() && unconfirmed_.back().record.tick >= tick) {
     unconfirmed_.pop_back();
     // Loading a save is a change that engines forget to stamp.
@@ -99,17 +103,25 @@ bool Recorder::segment_is_due() const {
 
 StateView& Recorder::begin(Tick tick) {
   open_.reset();
-  fix_schema();
-  make_way_for(tick);
-  view_->begin({.trust_stamps = true, .keep = keeps_state_ && !broken_});
+  try {
+    fix_schema();
+    make_way_for(tick);
+    view_->begin({.trust_stamps = true, .keep = keeps_state_ && !broken_});
+  } catch (const std::exception& fault) {
+    if (!lost_tick_) lost_tick_ = fault.what();
+    throw;
+  }
+  last_begun_ = tick;
   open_ = HeldTick{{.tick = tick}, segment_is_due()};
   lost_tick_.reset();
   return *view_;
 }
 
 TickRecord& Recorder::open_tick() {
-  if (!open_) throw Misuse(lost_tick_.value_or("no tick is open: call sametick_recorder_begin first"));
-  return open_->record;
+  if (open_) return open_->record;
+  const std::string message = lost_tick_.value_or("no tick is open: call sametick_recorder_begin first");
+  remember_error(message);
+  throw Misuse(message);
 }
 
 void Recorder::input(std::int32_t input, std::uint32_t player, Literal value) {
@@ -138,11 +150,19 @@ void Recorder::write_save(std::string_view bytes) {
 }
 
 void Recorder::remember_error(const std::string& message) {
-  if (open_) view_->remember_error(message);
-  if (!lost_tick_) lost_tick_ = message;
+  if (open_) {
+    view_->remember_error(message);
+    if (!lost_tick_) lost_tick_ = message;
+  } else if (!lost_tick_) {  // The calls of a tick that could not begin fail too, and are not stray.
+    remember_stray_call(message);
+  }
 }
 
-void Recorder::end(std::uint64_t& digest) {
+void Recorder::remember_stray_call(const std::string& message) {
+  if (!stray_call_) stray_call_ = message;
+}
+
+void Recorder::end(std::optional<std::uint64_t>& digest) {
   HeldTick tick{std::move(open_tick()), wants_save()};
   open_.reset();
   try {
@@ -151,8 +171,11 @@ void Recorder::end(std::uint64_t& digest) {
   } catch (const Misuse& fault) {
     lost_tick_ = fmt::format("tick {} is not recorded: {}", tick.record.tick, fault.what());
     throw Misuse(*lost_tick_);
+  } catch (const std::bad_alloc&) {
+    lost_tick_ = "out of memory";
+    throw;
   }
-  tick.record.digest = digest = view_->digest();
+  digest = tick.record.digest = view_->digest();
   if (keeps_state_ && !broken_) tick.record.state = view_->snapshot();
   if (unconfirmed_max_ == 0) {
     store(tick);
@@ -204,16 +227,22 @@ void Recorder::report_storage() {
   }
 }
 
+void Recorder::report_stray_call() const {
+  const std::optional<std::string>& stray = stray_call_ || !view_ ? stray_call_ : view_->stray_error();
+  if (stray) throw Misuse("the recording lacks what a failed call gave: " + *stray);
+}
+
 void Recorder::dump(const std::string& path) {
   if (file_) throw Misuse("only a recorder with ring_bytes can dump; this one writes to its path");
   report_storage();
   if (!ring_ || ring_->empty())
     throw Misuse("there is nothing to dump: " + lost_tick_.value_or("the ring holds no confirmed tick"));
   AtomicFile file(path);
-  ring_->dump(file);
+  // Two traces that both end before the desync would agree, so one that lost a tick gets no footer.
+  ring_->dump(file, lost_tick_ ? Ending::kTruncated : Ending::kComplete);
   file.commit();
-  // Two dumps that both end before the desync would agree.
   if (lost_tick_) throw Misuse("the dump was written, but ends early: " + *lost_tick_);
+  report_stray_call();
 }
 
 void Recorder::close() {
@@ -223,10 +252,12 @@ void Recorder::close() {
       fix_schema();
       writer_.emplace(*file_, header_);
     }
-    writer_->finish();
+    writer_->flush();
+    if (!lost_tick_) writer_->finish();
     file_->close();
   }
   if (lost_tick_) throw Misuse(*lost_tick_);
+  report_stray_call();
 }
 
 }  // namespace sametick::harness

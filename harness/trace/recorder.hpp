@@ -28,16 +28,17 @@ class Recorder {
   void input(std::int32_t input, std::uint32_t player, Literal value);
   [[nodiscard]] bool wants_save() const { return open_ && open_->begins_segment; }
   void write_save(std::string_view bytes);
-  // Sets `digest` before anything is written.
-  void end(std::uint64_t& digest);
+  // Sets `digest` before anything is written, unless the tick is lost.
+  void end(std::optional<std::uint64_t>& digest);
   // For the C API, which cannot throw: the open tick is wrong, so end() must refuse it.
+  // With no tick open, it was a stray call.
   void remember_error(const std::string& message);
+  // A call that belongs to no tick has failed, so every dump() and close() must say so.
+  void remember_stray_call(const std::string& message);
 
   void confirm(Tick tick);
   void dump(const std::string& path);
   void close();
-
-  [[nodiscard]] std::size_t ring_bytes() const { return ring_ ? ring_->bytes() : 0; }
 
  private:
   struct HeldTick {
@@ -56,6 +57,7 @@ class Recorder {
   void store(const HeldTick& tick);
   void write(const HeldTick& tick);
   void report_storage();
+  void report_stray_call() const;
 
   TraceHeader header_;
   std::size_t ring_budget_;
@@ -67,7 +69,9 @@ class Recorder {
   std::optional<HeldTick> open_;
   std::deque<HeldTick> unconfirmed_;
   std::optional<Tick> last_confirmed_;
+  std::optional<Tick> last_begun_;
   std::optional<std::string> lost_tick_;  // Why a tick was not recorded, until one is.
+  std::optional<std::string> stray_call_;
 
   std::optional<OutputFile> file_;
   std::optional<TraceWriter> writer_;

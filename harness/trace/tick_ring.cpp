@@ -52,14 +52,14 @@ void TickRing::evict_oldest() {
   segments_.pop_front();
 }
 
-void TickRing::dump(ByteSink& sink) {
+void TickRing::dump(ByteSink& sink, Ending::Kind ending) {
   ChunkWriter writer(sink, header_);
   for (const Segment& segment : segments_) {
     for (const PackedChunk& chunk : segment.chunks) writer.add(chunk);
   }
   // The open chunk stays open: a dump, even a failed one, changes nothing.
   if (encoder_.ticks() != 0) writer.add(encoder_.pack());
-  writer.finish();
+  if (ending == Ending::kComplete) writer.finish();
 }
 
 }  // namespace sametick::harness

@@ -22,7 +22,8 @@ class TickRing {
   [[nodiscard]] bool empty() const { return segments_.empty(); }
   // No less than the memory that the header and the ticks take, or than the size of a dump.
   [[nodiscard]] std::size_t bytes() const;
-  void dump(ByteSink& sink);
+  // A truncated dump has all the ticks, and no footer.
+  void dump(ByteSink& sink, Ending::Kind ending = Ending::kComplete);
 
  private:
   struct Segment {

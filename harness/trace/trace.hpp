@@ -38,6 +38,11 @@ struct TraceHeader {
   std::vector<Phase> phases;
   Build build;            // Empty in a golden.
   std::string variation;  // A serialized pb::Variation. Empty in a golden and a recorder's trace.
+
+  // A golden has no build, and any other run has phases or a variation.
+  [[nodiscard]] bool is_from_recorder() const {
+    return !build.empty() && phases.empty() && variation.empty();
+  }
 };
 
 // One run of one phase.

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "trace/chunk_decoder.hpp"
 #include "trace/container.hpp"
+#include "trace/keyframe_sample.hpp"
 #include "trace/limits.hpp"
 #include "trace/magic.hpp"
 #include "trace/messages.hpp"
@@ -17,6 +18,7 @@ namespace sametick::harness {
 namespace {
 
 constexpr const char* kOutOfMemory = "reading it needs more memory than there is";
+constexpr std::size_t kKeyframesRemembered = 16 * kIndexEntriesMax;
 
 // Two bytes of a header can become a message of a hundred, so its parsing stops once its memory is over the
 // limit.
@@ -130,7 +132,9 @@ class TraceReader final : public TickSource {
   }
 
   bool open_chunk() {
-    const std::optional<Record> record = next_record("footer");
+    const std::optional<Record> record = next_record(
+        header_.is_from_recorder() ? "footer, as when the game is killed or its recorder loses a tick"
+                                   : "footer");
     if (!record) return false;
     if (record->kind == RecordKind::kIndex) {
       read_end(*record);
@@ -143,14 +147,26 @@ class TraceReader final : public TickSource {
       malformed("a chunk does not begin with the next tick");
     }
     decoder_.open(chunk_);
+    if (chunk_.keyframe()) keyframes_.add({chunk_.first_tick(), record_offset_});
     return true;
+  }
+
+  void check_index(const pb::Index& index) const {
+    check_limit(static_cast<std::uint64_t>(index.ticks_size()), kIndexEntriesMax, "entries in the index");
+    if (index.ticks_size() != index.offsets_size()) malformed("the index has not one offset for each tick");
+    for (int i = 0; i < index.ticks_size(); ++i) {
+      if (!keyframes_.may_have({index.ticks(i), index.offsets(i)}))
+        malformed("an entry of the index is no keyframe");
+      if (i > 0 && (index.ticks(i) <= index.ticks(i - 1) || index.offsets(i) <= index.offsets(i - 1)))
+        malformed("the entries of the index do not ascend");
+    }
   }
 
   void read_end(const Record& index_record) {
     const std::uint64_t index_offset = record_offset_;
     pb::Index index;
     parse_linked(index_record, RecordKind::kIndex, index);
-    check_limit(static_cast<std::uint64_t>(index.ticks_size()), kIndexEntriesMax, "entries in the index");
+    check_index(index);
     const std::optional<Record> record = next_record("footer");
     if (!record) return;
     pb::Footer footer;
@@ -187,6 +203,7 @@ class TraceReader final : public TickSource {
   TraceHeader header_;  // Reading it uses all of the above.
   pb::Chunk chunk_;
   ChunkDecoder decoder_;
+  KeyframeSample keyframes_{kKeyframesRemembered};
 };
 
 }  // namespace

@@ -1,16 +1,14 @@
 #include "trace/wire.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
+#include "state/schema_rules.hpp"
 
 namespace sametick::harness {
 
 void malformed(const char* cause) { throw InputError(cause); }
 
 void check_limit(std::uint64_t count, std::uint64_t limit, const char* things) {
-  if (count > limit)
-    throw InputError(fmt::format("there are {} {}, and the limit is {}", count, things, limit));
+  if (count > limit) throw InputError(over_the_limit(count, limit, things));
 }
 
 std::uint64_t WireReader::varint() {

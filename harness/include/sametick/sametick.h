@@ -85,7 +85,8 @@ SAMETICK_API sametick_status sametick_declare_dense_ids(sametick_schema* schema)
 #define SAMETICK_PAGE_ROWS 256
 
 /* An input is a BOOL, I64, F64 or BYTES that each player has on each tick: zero or empty unless given.
- * Random and mispredicted input is drawn from min to max. */
+ * Random and mispredicted input is drawn from min to max, so min may not be above max. For BYTES they are
+ * lengths, for F64 they must be finite, and a BOOL is drawn without them. */
 SAMETICK_API sametick_input sametick_declare_input(sametick_schema* schema, const char* name,
                                                    sametick_type type, double min, double max);
 SAMETICK_API sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players); /* or 1 */
@@ -187,11 +188,14 @@ SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder)
 SAMETICK_API sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data,
                                                           size_t size);
 /* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full.
- * A tick that was shown wrongly is not recorded, and its digest is 0. */
+ * A tick that was shown wrongly, or never begun, is not recorded. Its digest is then an arbitrary number,
+ * new each time, so that it does not equal a peer's. */
 SAMETICK_API sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest);
 /* Ticks up to this one will not be rolled back. Only confirmed ticks are written, and so compared. */
 SAMETICK_API sametick_status sametick_recorder_confirm(sametick_recorder* recorder, uint64_t tick);
-/* Replaces the file with the ring's ticks, whole or not at all. Recording can go on. */
+/* Replaces the file with the ring's ticks, whole or not at all. Recording can go on.
+ * Dump and close write what they have, and then fail if a tick was lost or a call was out of place.
+ * A trace that ends at a lost tick reads as truncated, so it never agrees with another. */
 SAMETICK_API sametick_status sametick_recorder_dump(sametick_recorder* recorder, const char* path);
 /* Completes the trace and frees the recorder, whatever it returns. Unconfirmed ticks are left out. */
 SAMETICK_API sametick_status sametick_recorder_close(sametick_recorder* recorder);
@@ -381,10 +385,12 @@ SAMETICK_API void sametick_phase_end(sametick_run* run);
 #endif
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
 #define SAMETICK_FMA_ "FMA available"
-#else
+#elif defined(__GNUC__) || defined(__clang__)
 #define SAMETICK_FMA_ "no FMA"
+#else
+#define SAMETICK_FMA_ "FMA unknown"
 #endif
-#if defined(__FAST_MATH__)
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
 #define SAMETICK_FAST_MATH_ ", fast-math"
 #elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #define SAMETICK_FAST_MATH_ ", finite-math-only"
@@ -410,8 +416,10 @@ SAMETICK_API void sametick_phase_end(sametick_run* run);
 #endif
 #if defined(__OPTIMIZE__)
 #define SAMETICK_OPTIMISED_ "yes"
-#else
+#elif defined(__GNUC__) || defined(__clang__)
 #define SAMETICK_OPTIMISED_ "no"
+#else
+#define SAMETICK_OPTIMISED_ "unknown"
 #endif
 
 #ifdef __cplusplus

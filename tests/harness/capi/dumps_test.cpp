@@ -31,6 +31,7 @@ struct Player {
   const char* build = nullptr;
   const char* map = "desert";
   sametick_detail detail = SAMETICK_RECORD_STATE;
+  bool loses_a_tick = false;
   std::function<void(Moment&)> bug = [](Moment&) {};
 };
 
@@ -51,7 +52,12 @@ class Dumps : public testing::Test {
       recorder.input(aim, 0, now.aim);
       ASSERT_TRUE(recorder.end()) << sametick_last_error();
     }
-    ASSERT_TRUE(recorder.dump((folder_.path() + "/" + name).c_str())) << sametick_last_error();
+    if (player.loses_a_tick) {
+      recorder.begin(player.last + 1).put_all(unit, std::vector<Unit>(2), &Unit::id);
+      ASSERT_FALSE(recorder.end());
+    }
+    ASSERT_NE(player.loses_a_tick, recorder.dump((folder_.path() + "/" + name).c_str()))
+        << sametick_last_error();
   }
 
   [[nodiscard]] std::string diff(const std::string& arguments, int exit_code) const {
@@ -117,6 +123,14 @@ TEST_F(Dumps, NoteOtherBuildsAndParameters) {
   play("b", {.build = "1.4.3;" SAMETICK_BUILD, .map = "forest", .bug = cascade});
   EXPECT_THAT(diff("a b", 1), AllOf(HasSubstr("1.4.2"), HasSubstr("1.4.3"), HasSubstr("desert"),
                                     HasSubstr("forest"), Not(HasSubstr("compiler"))));
+}
+
+TEST_F(Dumps, ThatEndAtALostTickCanDivergeButNeverAgree) {
+  play("a", {.loses_a_tick = true});
+  play("b", {.loses_a_tick = true});
+  play("c", {.loses_a_tick = true, .bug = cascade});
+  EXPECT_THAT(diff("a b", 2), HasSubstr("its recorder loses a tick; the last good tick is 40"));
+  EXPECT_THAT(diff("a c", 1), HasSubstr("tick 20"));
 }
 
 TEST_F(Dumps, WithNoTickInCommonAreAnError) {

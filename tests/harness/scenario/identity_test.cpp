@@ -24,6 +24,20 @@ void expect_same(const Scenario& a, const Scenario& b) {
   EXPECT_THAT(changes_between(a, b), testing::IsEmpty());
 }
 
+TEST(ScenarioIdentity, AParameterThatOnlyARecorderHasMayBeAtItsDefault) {
+  Scenario with;
+  with.params["map"] = {std::string("desert")};
+  const Scenario without;
+  const auto counts = [](const ScenarioChanges& changes) {
+    return std::pair(changes.setup.size(), changes.doubts.size());
+  };
+  using Counts = std::pair<std::size_t, std::size_t>;
+  EXPECT_EQ(counts(scenario_changes(with, without, Unresolved::kBefore)), Counts(0, 1));
+  EXPECT_EQ(counts(scenario_changes(without, with, Unresolved::kAfter)), Counts(0, 1));
+  EXPECT_EQ(counts(scenario_changes(with, without, Unresolved::kAfter)), Counts(1, 0));
+  EXPECT_EQ(counts(scenario_changes(with, without)), Counts(1, 0));
+}
+
 TEST(ScenarioIdentity, IgnoresHowTheFileWasSaved) {
   for (const auto& [name, bytes] : saved_forms(kWholeScenario)) {
     SCOPED_TRACE(name);

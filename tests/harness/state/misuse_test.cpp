@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "base/error.hpp"
 #include "support/model_state.hpp"
 
@@ -177,6 +179,11 @@ TEST_F(Declaring, RefusesWhatCannotBe) {
               HasSubstr("limit is 1024"));
   EXPECT_THAT(misuse_in([&] { builder_.declare_input("a", SAMETICK_F32, 0, 1); }), HasSubstr("must be BOOL"));
   EXPECT_THAT(misuse_in([&] { builder_.declare_input("a", SAMETICK_I64, 1, 0); }), HasSubstr("empty range"));
+  EXPECT_THAT(misuse_in([&] { builder_.declare_input("a", SAMETICK_F64, 0, HUGE_VAL); }),
+              HasSubstr("finite ends"));
+  EXPECT_THAT(misuse_in([&] { builder_.declare_input("a", SAMETICK_F64, -HUGE_VAL, 0); }),
+              HasSubstr("finite ends"));
+  EXPECT_NO_THROW(builder_.declare_input("any", SAMETICK_I64, -HUGE_VAL, HUGE_VAL));
   EXPECT_THAT(misuse_in([&] { builder_.declare_players(0); }), HasSubstr("at least one"));
   builder_.declare_component("Generation", SAMETICK_GENERATIONS);
   EXPECT_THAT(misuse_in([&] { builder_.freeze(); }), HasSubstr("cannot hold generations"));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "trace/keyframe_sample.hpp"
+#include "trace/messages.hpp"
 #include "traces.hpp"
 
 namespace sametick::harness::test {
@@ -77,6 +79,45 @@ TEST_F(Damage, ChunksOfAnotherTraceDoNotFit) {
   const std::string other = bytes_of_trace(trace_, 2);
   const std::string spliced = bytes_.substr(0, records_[2].start) + other.substr(records_of(other)[2].start);
   EXPECT_THAT(read_whole(spliced).ending.message, HasSubstr("does not follow the one before it"));
+}
+
+TEST_F(Damage, TheIndexMustNameKeyframesInOrder) {
+  const auto message_with = [&](const std::vector<std::uint64_t>& ticks,
+                                const std::vector<std::uint64_t>& offsets) {
+    StringSink sink;
+    sink.write(with_records({0, 1, 2, 3}));
+    pb::Index index;
+    index.set_previous(records_[3].record.checksum);
+    for (const std::uint64_t tick : ticks) index.add_ticks(tick);
+    for (const std::uint64_t offset : offsets) index.add_offsets(offset);
+    pb::Footer footer;
+    footer.ParseFromString(records_[5].record.body);
+    footer.set_previous(write_record(sink, RecordKind::kIndex, index.SerializeAsString()));
+    write_record(sink, RecordKind::kFooter, footer.SerializeAsString());
+    return read_whole(sink.bytes).ending.message;
+  };
+  const std::uint64_t first = records_[1].start;
+  EXPECT_EQ(message_with({5}, {first}), "");
+  EXPECT_EQ(message_with({}, {}), "");
+  EXPECT_THAT(message_with({6}, {first}), HasSubstr("an entry of the index is no keyframe"));
+  EXPECT_THAT(message_with({5}, {first + 1}), HasSubstr("is no keyframe"));
+  EXPECT_THAT(message_with({5}, {0}), HasSubstr("is no keyframe"));
+  EXPECT_THAT(message_with({5}, {}), HasSubstr("one offset for each tick"));
+  EXPECT_THAT(message_with({5, 5}, {first, first}), HasSubstr("do not ascend"));
+}
+
+TEST(KeyframeSample, NeverDeniesAKeyframeThatItDropped) {
+  KeyframeSample sample(4);
+  for (Tick count = 1; count <= 40; ++count) {
+    sample.add({10 * count, 100 * count});
+    ASSERT_LE(sample.kept().size(), 4U);
+    for (Tick each = 1; each <= count; ++each) {
+      ASSERT_TRUE(sample.may_have({10 * each, 100 * each}));
+      ASSERT_FALSE(sample.may_have({5, 100 * each}));
+    }
+    ASSERT_EQ(sample.may_have({15, 150}), count > 4);
+    ASSERT_FALSE(sample.may_have({10 * count + 1, 100 * count + 1}));
+  }
 }
 
 TEST_F(Damage, BytesAfterTheFooterAreCorrupt) {

@@ -63,6 +63,13 @@ class RecordedGame : public testing::Test {
     return trace;
   }
 
+  [[nodiscard]] WholeTrace truncated() const {
+    WholeTrace trace = read_whole_file(path_);
+    EXPECT_EQ(trace.ending.kind, Ending::kTruncated);
+    EXPECT_THAT(trace.ending.message, HasSubstr("its recorder loses a tick"));
+    return trace;
+  }
+
   static void expect_played(const WholeTrace& trace, const TickRecord& tick, std::int64_t move) {
     SCOPED_TRACE(testing::Message() << "tick " << tick.tick);
     ASSERT_TRUE(tick.state);

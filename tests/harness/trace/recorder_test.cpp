@@ -1,6 +1,8 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <functional>
+#include <set>
 
 #include "game.hpp"
 
@@ -127,7 +129,7 @@ TEST_F(Recording, TicksOutOfTurnAreMisuseAndHarmNothing) {
   EXPECT_EQ(closed().ticks.size(), 5U);
 }
 
-TEST_F(Recording, ATickThatWasShownWronglyHasNoDigestAndCanBeShownAgain) {
+TEST_F(Recording, ATickThatWasShownWronglyCanBeShownAgain) {
   open();
   record_through(0, 0);
   sametick_state* state = sametick_recorder_begin(recorder_, 1);
@@ -135,8 +137,6 @@ TEST_F(Recording, ATickThatWasShownWronglyHasNoDigestAndCanBeShownAgain) {
   expect_failure(sametick_put_uint(state, value_, 7, 2), SAMETICK_MISUSE, "duplicate id");
   expect_failure(sametick_recorder_end(recorder_, &digest_), SAMETICK_MISUSE,
                  "tick 1 is not recorded: duplicate id");
-  EXPECT_EQ(digest_, 0U);
-  expect_failure(sametick_put_uint(state, value_, 8, 1), SAMETICK_MISUSE, "outside the tick");
   record_through(1, 1);
   const WholeTrace trace = closed();
   expect_played(trace, trace.ticks.at(1), 0);
@@ -150,7 +150,62 @@ TEST_F(Recording, AGameThatChecksOnlyAtCloseLearnsOfTheFirstMisuse) {
   sametick_recorder_end(recorder_, nullptr);
   record(3);
   expect_failure(close(), SAMETICK_MISUSE, "tick 2 is not recorded: input `move` has the type i64");
-  EXPECT_EQ(whole().ticks.size(), 2U);
+  EXPECT_EQ(truncated().ticks.size(), 2U);
+}
+
+TEST_F(Recording, TicksThatAreLostInTheSameWayHaveOtherDigests) {
+  std::set<std::uint64_t> digests;
+  for (int peer = 0; peer < 3; ++peer) {
+    open();
+    sametick_put_f32(sametick_recorder_begin(recorder_, 0), value_, 0, 1);
+    sametick_recorder_end(recorder_, &digest_);
+    digests.insert(digest_);
+    close();
+    record(0);  // With no recorder.
+    digests.insert(digest_);
+  }
+  EXPECT_EQ(digests.size(), 6U);
+}
+
+TEST_F(Recording, AFirstTickThatIsLostIsNotForgiven) {
+  for (const std::uint32_t rollback_ticks : {0, 8}) {
+    open({.rollback_ticks = rollback_ticks});
+    if (rollback_ticks != 0) record_through(7, 8);
+    sametick_put_f32(sametick_recorder_begin(recorder_, 7), value_, 0, 1);
+    sametick_recorder_end(recorder_, nullptr);
+    EXPECT_EQ(record(8), SAMETICK_MISUSE);
+    expect_failure(close(), SAMETICK_MISUSE, "tick 7 is not recorded");
+    EXPECT_EQ(truncated().ticks.size(), 0U);
+  }
+}
+
+TEST_F(Recording, AFirstTickThatNeverEndedCanBeShownAgain) {
+  open();
+  sametick_recorder_begin(recorder_, 7);
+  expect_failure(record(8), SAMETICK_MISUSE, "the first tick, 7, is not recorded");
+  record_through(7, 8);
+  EXPECT_EQ(closed().ticks.size(), 2U);
+}
+
+TEST_F(Recording, CloseWritesTheTraceAndRepeatsAStrayCall) {
+  const auto expect_repeated = [&](const std::function<sametick_status(sametick_state*)>& call,
+                                   const std::string& cause) {
+    SCOPED_TRACE(cause);
+    open();
+    sametick_state* state = sametick_recorder_begin(recorder_, 0);
+    sametick_recorder_end(recorder_, nullptr);
+    expect_failure(call(state), SAMETICK_MISUSE, cause);
+    record_through(1, 2);
+    expect_failure(close(), SAMETICK_MISUSE, cause);
+    EXPECT_EQ(whole().ticks.size(), 3U);
+  };
+  expect_repeated([&](auto* state) { return sametick_put_uint(state, value_, 8, 1); }, "outside the tick");
+  expect_repeated([&](auto*) { return sametick_recorder_input_int(recorder_, move_, 0, 1); },
+                  "no tick is open");
+  expect_repeated([&](auto*) { return sametick_recorder_write_save(recorder_, nullptr, 1); }, "is NULL");
+  expect_repeated([&](auto*) { return sametick_recorder_end(recorder_, nullptr); }, "no tick is open");
+  expect_repeated([&](auto*) { return sametick_recorder_param(recorder_, "a", "b"); },
+                  "after the first tick");
 }
 
 TEST_F(Recording, AFailedDeclarationFailsEveryTick) {

@@ -53,11 +53,18 @@ TEST_F(Ring, ThatHasNotWrappedHoldsEverything) {
 }
 
 TEST_F(Ring, ATickOverTheBudgetIsAnErrorAndTheRingRecovers) {
+  units_ = 1000;
+  open({.ring_bytes = 1 << 20});
+  record_through(10, 10);
+  const std::uint64_t expected = digest_;
+  close();
+
+  units_ = 4;
   open({.ring_bytes = 4000});
   record_through(0, 9);
   units_ = 1000;
   expect_failure(record(10), SAMETICK_MISUSE, "tick 10 alone does not fit in ring_bytes, which is 4000");
-  EXPECT_NE(digest_, 0U);
+  EXPECT_EQ(digest_, expected);
   units_ = 4;
   record_through(11, 15);
   expect_replayable_dump(15, 4000);
@@ -71,9 +78,19 @@ TEST_F(Ring, ADumpThatEndsAtAMisuseSaysSo) {
   record(6);
   expect_failure(sametick_recorder_dump(recorder_, path_.c_str()), SAMETICK_MISUSE,
                  "ends early: tick 5 is not recorded: `Unit.value` has the type u64");
-  EXPECT_EQ(whole().ticks.size(), 5U);
+  EXPECT_EQ(truncated().ticks.size(), 5U);
   record_through(5, 6);
   EXPECT_EQ(dumped().ticks.size(), 7U);
+}
+
+TEST_F(Ring, EveryDumpRepeatsAStrayCall) {
+  open({.ring_bytes = 4000});
+  sametick_recorder_input_int(recorder_, move_, 0, 1);
+  for (Tick tick = 0; tick < 2; ++tick) {
+    record_through(tick, tick);
+    expect_failure(sametick_recorder_dump(recorder_, path_.c_str()), SAMETICK_MISUSE, "no tick is open");
+    EXPECT_EQ(whole().ticks.size(), tick + 1);
+  }
 }
 
 TEST(TickRing, NeverExceedsItsBudgetWhateverTheTicksHold) {

@@ -34,7 +34,8 @@ class RecorderExample : public testing::Test {
 
 TEST_F(RecorderExample, InCHasItsPlantedBugLocated) {
   record({program("record-balls")}, "70");
-  expect_located({R"("tick":70,"exact":true,"entity":"5")", R"("component":"Ball","field":"speed")"});
+  expect_located({R"("tick":70,"exact":true,"last_agreed_tick":69,"entity":"5")",
+                  R"("component":"Ball","field":"speed")"});
 }
 
 TEST_F(RecorderExample, InPythonHasItsPlantedBugLocated) {
@@ -43,13 +44,15 @@ TEST_F(RecorderExample, InPythonHasItsPlantedBugLocated) {
 #endif
   record({"python3", absolute_path("scenarios/recorder/traders.py"), program("../lib/libsametick.so")},
          "2990");
-  expect_located({R"("tick":2990,"exact":true,"entity":"42")", R"("component":"Purse","field":"gold")"});
+  expect_located({R"("tick":2990,"exact":true,"last_agreed_tick":2989,"entity":"42")",
+                  R"("component":"Purse","field":"gold")"});
   expect_wrapped_ring();
 }
 
 TEST_F(RecorderExample, WithRollbackComparesNoPrediction) {
   record({program("record-duel"), "play", "0"}, "slip");
-  expect_located({R"("tick":2900,"exact":true,"entity":"1")", R"("component":"Fighter","field":"x")"});
+  expect_located({R"("tick":2900,"exact":true,"last_agreed_tick":2899,"entity":"1")",
+                  R"("component":"Fighter","field":"x")"});
   expect_wrapped_ring();
   ASSERT_EQ(run({program("record-duel"), "play", "1", "peer.trace"}, folder_.path()).exit_code, 0);
   EXPECT_EQ(diff("peer.trace").exit_code, 0);

@@ -37,8 +37,9 @@ bool Scope::in_tick(const Storage& storage) {
 
 void Lane::count_draws(const char* stream, std::uint64_t count) {
   used = true;
-  const auto known = std::find_if(draws.begin(), draws.end(),
-                                  [&](const Draws& each) { return std::strcmp(each.stream, stream) == 0; });
+  const auto known = std::find_if(draws.begin(), draws.end(), [&](const Draws& each) {
+    return each.stream == stream || std::strcmp(each.stream, stream) == 0;
+  });
   if (known == draws.end()) {
     draws.push_back({stream, count});
   } else {

@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdio>
 #include <memory>
 #include <optional>
 
+#include "base/error.hpp"
 #include "base/growable.hpp"
 #include "capi/guard.hpp"
 #include "state/hash.hpp"
@@ -18,16 +20,26 @@ using sametick::harness::required;
 
 Recorder* recorder_behind(sametick_recorder* handle) { return reinterpret_cast<Recorder*>(handle); }
 
+// A game may check only its last call, so the calls on a recorder that failed to open say why it did.
+thread_local char why_not_open[512];
+
+Recorder& opened(Recorder* recorder) {
+  if (recorder == nullptr && why_not_open[0] != '\0')
+    throw sametick::harness::Misuse(std::string("the recorder is NULL, as it failed to open: ") +
+                                    why_not_open);
+  return *required(recorder, "the recorder");
+}
+
 template <class F>
 sametick_status with_recorder(sametick_recorder* handle, F call) noexcept {
-  return guarded([&] { call(*required(recorder_behind(handle), "the recorder")); });
+  return guarded([&] { call(opened(recorder_behind(handle))); });
 }
 
 // For a call whose failure leaves the tick incomplete.
 template <class F>
 sametick_status within_tick(sametick_recorder* handle, F call) noexcept {
   Recorder* recorder = recorder_behind(handle);
-  return guarded_for(recorder, [&] { call(*required(recorder, "the recorder")); });
+  return guarded_for(recorder, [&] { call(opened(recorder)); });
 }
 
 std::string_view given_bytes(const void* data, size_t size) {
@@ -49,6 +61,7 @@ sametick_recorder* sametick_recorder_open(const sametick_recorder_options* optio
   guarded([&] {
     recorder = new Recorder(sametick::harness::read_growable(options, "sametick_recorder_options"));
   });
+  std::snprintf(why_not_open, sizeof why_not_open, "%s", recorder == nullptr ? sametick_last_error() : "");
   return reinterpret_cast<sametick_recorder*>(recorder);
 }
 

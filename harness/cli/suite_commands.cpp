@@ -155,6 +155,12 @@ Status offer_changes(Session& session, std::uint64_t budget, Console& console) {
 
 int verify_command(const Options& options, Console& console) {
   Session session(options, console);
+  const auto has_golden = [](const ScenarioFile& file) { return file.scenario.golden; };
+  if (options.has("--git-bisect") && !options.has("--against") &&
+      std::ranges::none_of(session.files, has_golden)) {
+    session.result.notes.emplace_back(
+        "with no golden and no --against, a commit is bad only if it disagrees with itself");
+  }
   if (options.has("--shard"))
     session.result.shard =
         identify_shard(session.files, session.selection, options.overrides(), session.verifying);

@@ -52,15 +52,6 @@ Course read_course(TickSource& trace, std::optional<Tick> from) {
   return course;
 }
 
-Description describe_recorded(const Launcher& launcher, const Scenario& scenario) {
-  try {
-    return describe(launcher, scenario);
-  } catch (const InputError& unknown) {
-    throw InputError(
-        fmt::format("{}\nRun the program that registers it, or name that with --exec", unknown.what()));
-  }
-}
-
 void require_a_start(const TickSource& trace, const Course& course, std::optional<Tick> from) {
   if (course.first > 0 && !course.start) {
     const bool is_whole = trace.ending().kind == Ending::kComplete;
@@ -162,7 +153,7 @@ RunSide trace_side(const Launcher& launcher, const std::string& path, std::optio
   scenario.ticks = std::max(scenario.ticks, course.last);
   scenario.inputs = std::move(course.inputs);
   scenario.expectations.clear();
-  const Description& description = side.prepared.description = describe_recorded(launcher, scenario);
+  const Description& description = side.prepared.description = describe(launcher, scenario);
   require_a_start(*trace, course, from);
   require_a_fit(path, header.schema, description, course.start);
   resolve_scenario(scenario, description.schema, description.params);

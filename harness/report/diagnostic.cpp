@@ -260,6 +260,9 @@ Diagnostic diagnose(const BenchResult& result) {
     diagnostic.headline = printable(fmt::format(
         "a tick of `{}` takes {}, and {} at worst, of a frame of {}", result.name, duration_text(tick.p50_ns),
         duration_text(tick.max_ns), duration_text(result.frame_budget_ns)));
+    if (!result.changes.empty())
+      diagnostic.headline +=
+          fmt::format("; {:+.1f}% against the other build", result.changes.front().percent);
   }
   add_explanation(result.finding, diagnostic);
   add_next_steps(result.finding, diagnostic);

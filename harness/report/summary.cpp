@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "report/words.hpp"
@@ -33,10 +34,6 @@ std::string in_scenarios(const std::vector<std::string>& names, const Tally& tal
 
 std::string waiver_text(const ScenarioTally& scenario, const CheckTally& check) {
   return printable(fmt::format("{} in `{}`: {}", check.name, scenario.name, check.reason));
-}
-
-std::string warning_text(const ScenarioTally& scenario, const std::string& warning) {
-  return printable(fmt::format("`{}`: {}", scenario.name, warning));
 }
 
 void add_coverage(const Tally& tally, std::vector<Remark>& remarks) {
@@ -162,11 +159,16 @@ std::string suite_headline(const SuiteResult& suite, const Tally& tally) {
 }
 
 std::vector<Remark> suite_warnings(const Tally& tally) {
-  std::vector<Remark> remarks;
+  // The scenarios of one simulation share the warnings of its lint.
+  SharedTexts warnings;
   for (const ScenarioTally& scenario : tally.scenarios) {
-    for (const std::string& warning : scenario.warnings)
-      remarks.push_back({"warning", warning_text(scenario, warning)});
+    for (const std::string& warning : scenario.warnings) warnings.add(warning, "`" + scenario.name + "`");
   }
+  std::vector<Remark> remarks;
+  remarks.reserve(warnings.items.size());
+  for (const auto& [warning, names] : warnings.items)
+    remarks.push_back(
+        {"warning", printable(fmt::format("{}: {}", some_in_words(names, kScenariosNamed), warning))});
   return remarks;
 }
 

@@ -126,8 +126,9 @@ void blame_by_states(TickOfTrace a, TickOfTrace b, const Before* before, Diverge
       guilty.twin != nullptr && (next == others.size() || guilty.twin <= others[next].step);
   StateDiff own;
   if (is_aligned) {
-    own = diff(*(is_of_a ? guilty.step : guilty.twin)->state, *(is_of_a ? guilty.twin : guilty.step)->state,
-               {});
+    // In another order, the twin may have run long before the runs met.
+    const Step* other = next > 0 ? std::max(guilty.twin, others[next - 1].step) : guilty.twin;
+    own = diff(*(is_of_a ? guilty.step : other)->state, *(is_of_a ? other : guilty.step)->state, {});
   }
   if (own.empty() && a.record.state && b.record.state) {
     own = diff(*a.record.state, *b.record.state, guilty.phase->writes.value_or(std::vector<std::string>()));
@@ -164,24 +165,33 @@ const PairedStep* first_by_digests(const std::vector<PairedStep>& steps, const D
   return guilty;
 }
 
-void blame_by_digests(TickOfTrace a, TickOfTrace b, Divergence& divergence) {
-  std::vector<PairedStep> steps_a = pair_steps(a, b);
-  const std::vector<PairedStep> steps_b = pair_steps(b, a);
-  // Only a probe records what the hooks did between phases, so the other run's lack of it means nothing.
-  const auto is_gap = [](const PairedStep& each) { return each.phase->is_hook && each.twin == nullptr; };
-  if (first_by_digests(steps_b, divergence) != nullptr) std::erase_if(steps_a, is_gap);
-  const PairedStep* guilty = first_by_digests(steps_b, divergence);
+const Phase* guilty_by_digests(const std::vector<PairedStep>& a, const std::vector<PairedStep>& b,
+                               const Divergence& divergence) {
+  const PairedStep* of_a = first_by_digests(a, divergence);
+  const PairedStep* of_b = first_by_digests(b, divergence);
+  if (of_b == nullptr) return of_a != nullptr ? of_a->phase : nullptr;
   // A step that only `a` has, such as a script's, is guilty if it came earlier.
-  const PairedStep* of_a = first_by_digests(steps_a, divergence);
-  if (of_a != nullptr && (guilty == nullptr ||
-                          (of_a->twin == nullptr && guilty->twin != nullptr && of_a->step < guilty->twin))) {
-    guilty = of_a;
-  }
+  const bool is_earlier =
+      of_a != nullptr && of_a->twin == nullptr && of_b->twin != nullptr && of_a->step < of_b->twin;
+  return (is_earlier ? of_a : of_b)->phase;
+}
+
+// Only a probe records what the hooks did between phases, so the other run's lack of it means little.
+std::vector<PairedStep> without_gaps(std::vector<PairedStep> steps) {
+  std::erase_if(steps, [](const PairedStep& each) { return each.phase->is_hook && each.twin == nullptr; });
+  return steps;
+}
+
+void blame_by_digests(TickOfTrace a, TickOfTrace b, Divergence& divergence) {
+  const std::vector<PairedStep> steps_a = pair_steps(a, b);
+  const std::vector<PairedStep> steps_b = pair_steps(b, a);
+  const Phase* guilty = guilty_by_digests(without_gaps(steps_a), without_gaps(steps_b), divergence);
+  if (guilty == nullptr) guilty = guilty_by_digests(steps_a, steps_b, divergence);
   if (guilty == nullptr) return;
-  name_phase(*guilty->phase, divergence);
-  if (a.record.state && b.record.state && guilty->phase->writes) {
+  name_phase(*guilty, divergence);
+  if (a.record.state && b.record.state && guilty->writes) {
     divergence.state = diff_states({a.header.schema, *a.record.state}, {b.header.schema, *b.record.state},
-                                   {.components_first = *guilty->phase->writes});
+                                   {.components_first = *guilty->writes});
   }
 }
 

@@ -222,6 +222,7 @@ class Comparer {
   }
 
   void compare_inputs(const TickRecord& a, const TickRecord& b) {
+    result_.has_inputs |= !a.inputs.empty();
     const auto same = [](const InputValue& x, const InputValue& y) {
       return x.input == y.input && x.player == y.player && same_literal(x.value, y.value);
     };

@@ -29,6 +29,7 @@ struct Comparison {
   bool agreed_on_state = false;     // On some synced state, and not only on having none.
   std::optional<Tick> last_agreed;  // Before the divergence.
   std::optional<Tick> inputs_tick;  // The first on which the inputs differ, if no later than the state.
+  bool has_inputs = false;          // On some tick up to the divergence.
   std::string inputs_text;          // "input fire of player 0 is true in one and false in the other"
   std::vector<std::string> schema_changes;  // If any, only what both have was compared.
 };

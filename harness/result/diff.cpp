@@ -77,8 +77,13 @@ void explain_causes(const Comparison& comparison, const TraceHeader& a, const Tr
   result.finding.cause = join(reasons, "; ");
   for (const std::string& doubt : changes.doubts) result.finding.notes.push_back(doubt);
   if (!result.inputs_tick && !a.schema.inputs.empty()) {
+    const Tick first = comparison.compared->first;
+    const bool may_have_forgotten = !comparison.has_inputs && (a.is_from_recorder() || b.is_from_recorder());
     result.finding.notes.push_back(
-        fmt::format("the inputs agree from tick {} to the divergence", comparison.compared->first));
+        may_have_forgotten ? fmt::format("no input is recorded from tick {} to the divergence; if players "
+                                         "gave any, the game did not pass it to the recorder",
+                                         first)
+                           : fmt::format("the inputs agree from tick {} to the divergence", first));
   }
 }
 

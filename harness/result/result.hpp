@@ -29,8 +29,7 @@ struct BuildDifference {
 struct Finding {
   std::string message;  // For a failure that is no divergence: "tick 600: expected 3 ..., found 2".
   std::optional<Divergence> divergence;
-  std::optional<Divergence> crash;  // Its tick and system, for telling faults apart. `message` reports it.
-  std::string name_a;               // "golden", "baseline", a path...
+  std::string name_a;  // "golden", "baseline", a path...
   std::string name_b;
   std::string varied;                // "frames at 144 Hz, with jitter"
   std::string cause;                 // "Move and Collide both write Velocity, and nothing orders them"
@@ -43,6 +42,7 @@ struct Finding {
   std::string reproduce;  // Commands, quoted for a shell already.
   std::string debug;
   std::vector<std::string> traces;  // Kept in the artifacts folder.
+  std::optional<Divergence> crash;  // Its tick and system, for telling faults apart. `message` reports it.
 };
 
 struct CheckResult {

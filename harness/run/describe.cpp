@@ -49,10 +49,12 @@ Description describe(const Launcher& launcher, const Scenario& scenario) {
   if (!reply.description().has_header()) {
     std::vector<std::string> names;
     for (const auto& entry : reply.description().simulations()) names.push_back(entry.name());
-    throw InputError(place_of(scenario, scenario.simulation_line),
-                     fmt::format("unknown simulation `{}`{}", scenario.simulation,
-                                 names.empty() ? "; this program registers none"
-                                               : suggest_name(scenario.simulation, names)));
+    throw InputError(
+        place_of(scenario, scenario.simulation_line),
+        fmt::format(
+            "unknown simulation `{}`{}\nRun the program that registers it, or name that with --exec",
+            scenario.simulation,
+            names.empty() ? "; this program registers none" : suggest_name(scenario.simulation, names)));
   }
   try {
     return decode(reply.description());

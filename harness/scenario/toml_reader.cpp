@@ -178,6 +178,9 @@ toml::table parse_piece(const TomlPiece& piece, const std::string& path) {
 }
 
 std::string scenario_text(std::string_view bytes, const std::string& path) {
+  if (bytes.starts_with("\177ELF"))
+    throw InputError(path,
+                     "is a program, not a scenario; name a build with --exec, or for `bisect`, --exec-a");
   if (bytes.size() > kScenarioBytesMax) {
     throw InputError(path, fmt::format("is larger than {} MiB", kScenarioBytesMax >> 20));
   }

@@ -45,8 +45,11 @@ std::vector<ScenarioFile> find_scenarios(const std::vector<std::string>& paths) 
     file.is_named |= is_named;
   };
   for (const std::string& path : paths) {
-    if (!path_exists(path))
-      throw InputError(path, "there is no such file or folder, so no scenario is selected");
+    if (!path_exists(path)) {
+      const std::string named = "scenarios/" + path + ".toml";
+      throw InputError(path, "there is no such file or folder, so no scenario is selected" +
+                                 (path_exists(named) ? "; did you mean `" + named + "`?" : ""));
+    }
     if (!is_folder(path)) {
       add(path, true);
       continue;

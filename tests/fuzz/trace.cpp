@@ -16,6 +16,7 @@ constexpr const char* kArbitraryTrace = "tests/harness/trace/version1-arbitrary.
 std::string sealed(const std::vector<std::string>& parts) {
   StringSink sink;
   ChunkWriter writer(sink, parts[0]);
+  Tick first = 0;
   Tick ticks = 0;
   for (std::size_t i = 1; i + 2 < parts.size(); i += 3) {
     pb::Chunk chunk;
@@ -23,7 +24,8 @@ std::string sealed(const std::vector<std::string>& parts) {
     chunk.set_details(parts[i + 1]);
     chunk.set_states(parts[i + 2]);
     const std::size_t count = chunk.digests().size() / sizeof(std::uint64_t);
-    writer.add({ticks, count, true, chunk.SerializeAsString()});
+    if (ticks == 0) first = chunk.first_tick();
+    writer.add({first + ticks, count, ticks == 0 || chunk.keyframe(), chunk.SerializeAsString()});
     ticks += count;
   }
   writer.finish();

@@ -154,6 +154,22 @@ TEST(Adapter, WaitingCommandsAreDigestedButForWhatIsLocalInThem) {
   EXPECT_EQ(output.exit_code, 0) << output;
 }
 
+TEST(Adapter, AnotherOrderShowsWhatDiffersAndNotWhatRanMeanwhile) {
+  const Output output = verify_case("noticing", "", "order");
+  EXPECT_THAT(output.out, HasSubstr("diverged at tick 5, in system Notice"));
+  EXPECT_THAT(output.out, testing::AllOf(HasSubstr("Total.sum"), testing::Not(HasSubstr("Counter.count"))));
+}
+
+TEST(Adapter, TheRuntimesOwnWritesAreNotBlamedForATraceThatCannotBeRunAgain) {
+  const TempFolder folder;
+  replace_file(folder.path() + "/case.toml", "simulation = 'noticing'\nticks = 10\n");
+  const std::string cases = shell_word(program("../tests/bin/adapter-cases"));
+  const Output output = shell(cases + " record case.toml --detail systems -o old.trace; NOTICE_EARLY=1 " +
+                                  cases + " bisect old.trace",
+                              folder.path());
+  EXPECT_THAT(output.out, HasSubstr("diverged at tick 4, in system Notice"));
+}
+
 TEST(Adapter, ARealParameterHasARangeToo) {
   const Output output = verify_case("waiting", "[params]\ntilt = 20.5", "repeat");
   EXPECT_EQ(output.exit_code, 3);

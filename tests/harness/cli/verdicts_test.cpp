@@ -63,6 +63,7 @@ TEST_F(Verdicts, ScenariosBehindALinkAreRunOnce) {
 TEST_F(Verdicts, ASimulationCanDeclineOnlyAKnownDisturbance) {
   EXPECT_THAT(sh("puppet verify --checks restore --set skip=restore"), ExitsSaying(2, "skipped: on request"));
   EXPECT_THAT(sh("puppet verify --set skip=restor"), ExitsSaying(3, "did you mean `restore`"));
+  EXPECT_THAT(sh("puppet verify --set skip=everything"), ExitsSaying(3, "; the nearest is `"));
   EXPECT_THAT(sh("puppet verify --set skip=golden"), ExitsSaying(3, "only a scenario's [skip]"));
 }
 

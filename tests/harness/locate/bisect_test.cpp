@@ -40,6 +40,12 @@ TEST_F(Bisect, RunsTracesOfDigestsAgainOnTheirOwnBuilds) {
   EXPECT_THAT(without, ExitsSaying(1, "give --exec-b the build that recorded b.trace"));
 }
 
+TEST_F(Bisect, AProgramOrANameGivenForAScenarioGetsAHint) {
+  EXPECT_THAT(sh("fleet bisect bin/fleet bin/fleet-other"), ExitsSaying(2, "is a program, not a scenario"));
+  EXPECT_THAT(sh("fleet verify walk"), ExitsSaying(2, "did you mean `scenarios/walk.toml`?"));
+  EXPECT_THAT(sh("sametick verify voyage.toml"), ExitsSaying(2, "Run the program that registers it"));
+}
+
 TEST_F(Bisect, NamesOneUlpThatAScriptChangedInTheEcs) {
   const std::string head = "simulation = \"drift\"\nseed = 7\nticks = 4000\n[params]\nentities = 20\n";
   const std::string set = "[[set]]\ntick = 3000\nentity = 13\nVelocity = { y = ";

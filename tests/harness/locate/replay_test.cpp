@@ -39,6 +39,13 @@ TEST_F(Replay, StartsAWrappedDumpFromItsFirstSaveOrALaterOne) {
   EXPECT_THAT(sh("fleet replay dump.trace --from 5"), ExitsSaying(2, "can be replayed from tick"));
 }
 
+TEST_F(Replay, SuspectsAGameThatRecordsNoInput) {
+  play("mute.trace", "FLEET_NO_INPUTS=1");
+  EXPECT_THAT(sh("fleet replay mute.trace"), ExitsSaying(1, "no input is recorded from tick"));
+  play("whole.trace");
+  EXPECT_THAT(sh("FLEET_GLITCH_TICK=2999 fleet replay whole.trace"), ExitsSaying(1, "the inputs agree"));
+}
+
 TEST_F(Replay, StartsFromSetUpUnlessToldToLoadTickZero) {
   must("FLEET_SAVED_GAME=1 fleet play dump.trace 50 262144");
   EXPECT_THAT(sh("fleet replay dump.trace"), ExitsSaying(1, "add --from 0"));

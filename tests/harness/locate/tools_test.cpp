@@ -72,6 +72,13 @@ TEST_F(GitBisect, FindsTheCommitPastOnesThatDoNotRun) {
   EXPECT_THAT(output.out, testing::ContainsRegex("# first bad commit: .[0-9a-f]+. commit 6"));
 }
 
+TEST_F(GitBisect, SaysSoIfNothingOutsideTheCommitIsCompared) {
+  add_fleet("shrunk", 10, "golden = false\n");
+  const std::string line = "fleet verify shrunk.toml --git-bisect --checks repeat";
+  EXPECT_THAT(sh(line), ExitsSaying(0, "no golden and no --against"));
+  EXPECT_THAT(sh(line + ",build --against fleet").all(), Not(HasSubstr("no golden and no --against")));
+}
+
 TEST_F(GitBisect, CountsADivergenceAsBadWhateverElseWentWrong) {
   must(
       "fleet accept voyage.toml --checks repeat; fleet record voyage.toml -o a.trace; echo x | tee "

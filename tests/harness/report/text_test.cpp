@@ -33,6 +33,14 @@ TEST(Text, NamesThePlaceTheValuesAndTheCauseAndFoldsTheCascade) {
             "  rerun:  sametick verify shooter.toml --checks order --seed 7\n");
 }
 
+TEST(Text, GivesAWarningOfSeveralScenariosOnce) {
+  Listed list;
+  list.results = {passing("a"), passing("b")};
+  list.results[0].warnings = {"shared", "own"};
+  list.results[1].warnings = {"shared"};
+  EXPECT_THAT(text_of(list.suite()), HasSubstr("warning: `a` and `b`: shared\nwarning: `a`: own\n"));
+}
+
 TEST(Text, ShowsWarningsThenFailuresThenWhatWasCovered) {
   Listed list;
   list.results = {failing("a"), passing("b")};

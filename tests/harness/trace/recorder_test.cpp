@@ -242,6 +242,8 @@ TEST_F(Recording, AGameCanGoOnWithARecorderThatFailedToOpen) {
   EXPECT_THAT(refusal({kSize}), HasSubstr("either a path or ring_bytes"));
   EXPECT_THAT(refusal({.struct_size = kSize, .ring_bytes = 1, .detail = 7}), HasSubstr("detail 7"));
   EXPECT_THAT(refusal({.struct_size = kSize, .path = nowhere.c_str()}), HasSubstr("a.trace: cannot create"));
+  EXPECT_EQ(sametick_recorder_dump(nullptr, "a.trace"), SAMETICK_MISUSE);
+  EXPECT_THAT(sametick_last_error(), HasSubstr("a.trace: cannot create"));
   EXPECT_EQ(sametick_recorder_open(nullptr), nullptr);
   EXPECT_EQ(sametick_declare_component(sametick_recorder_schema(nullptr), "Unit", 0), SAMETICK_MISUSE);
   EXPECT_EQ(record(0), SAMETICK_MISUSE);

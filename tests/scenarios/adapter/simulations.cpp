@@ -1,4 +1,5 @@
 // Worlds that reach the corners of the ECS's adapter.
+#include <cstdlib>
 #include <sametick/simulation.hpp>
 
 namespace {
@@ -123,6 +124,17 @@ void waiting(World& world, Setup& setup) {
   world.system("Spawn", spawn).in("Twice").commands_at_begin_of(FixedStep);
 }
 
+// Nothing orders the two systems. NOTICE_EARLY stands for a change to the code.
+void noticing(World& world, Setup& /*setup*/) {
+  world.spawn(Counter{});
+  world.set_singleton(Total{});
+  world.system("Count", [](Counter& counter) { ++counter.count; });
+  const std::int32_t mark = std::getenv("NOTICE_EARLY") != nullptr ? 4 : 5;
+  world.system("Notice", [mark](const Counter& counter, Single<Total> total) {
+    if (counter.count == mark) ++total->sum;
+  });
+}
+
 // No hook of this engine has an address.
 class Overloaded {
  public:
@@ -141,6 +153,7 @@ class Overloaded {
 
 const engine::Simulation<Overloaded> kOverloadedCase("overloaded");
 const Registration kHandoverCase("handover", "", handover);
+const Registration kNoticingCase("noticing", "", noticing);
 const Registration kWaitingCase("waiting", "", waiting);
 const Registration kShapesCase("shapes", "", shapes);
 const Registration kLateCase("late", "", late);

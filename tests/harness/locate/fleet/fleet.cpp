@@ -184,7 +184,7 @@ int play(const char* dump, std::int64_t ticks, std::size_t ring_bytes) {
       game.wear();
     }
     game.show(recorder.begin(static_cast<std::uint64_t>(tick)));
-    recorder.input(game.key, 0, pressed);
+    if (knob("FLEET_NO_INPUTS") < 0) recorder.input(game.key, 0, pressed);
     if (sametick_recorder_wants_save(recorder.get()) != 0 && knob("FLEET_NO_SAVES") < 0)
       game.save(Writer(recorder.get()));
     if (!recorder.end()) break;

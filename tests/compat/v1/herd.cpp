@@ -1,5 +1,6 @@
 // A program that keeps ECS saves, as it was written against version 1.
-// `herd write` stored herd.snapshot and herd-delta.snapshot. `herd` restores each, runs on, and prints the state.
+// `herd write` stored herd.snapshot and herd-delta.snapshot. `herd` restores each, runs on, and prints the
+// state.
 #include <cstdio>
 #include <fstream>
 #include <iterator>
@@ -67,7 +68,8 @@ void run_on(World& world, const Snapshot& from) {
               static_cast<int>(world.singleton<const Meadow>().grass));
   world.query<Entity, const Sheep, const Buffer<Meal>>().each(
       [](Entity entity, const Sheep& sheep, const Buffer<Meal>& meals) {
-        std::printf("%u.%u: %s %d, ate at", entity.index, entity.generation, sheep.shorn ? "shorn" : "woolly", sheep.wool);
+        std::printf("%u.%u: %s %d, ate at", entity.index, entity.generation, sheep.shorn ? "shorn" : "woolly",
+                    sheep.wool);
         for (const Meal& meal : meals) std::printf(" %d", meal.tick);
         std::printf("\n");
       });

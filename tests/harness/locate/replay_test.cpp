@@ -103,10 +103,9 @@ TEST_F(Replay, NeverPassesWithoutAStep) {
     EXPECT_THAT(sh(command + "zero.trace"), ExitsSaying(2, "nothing to compare"));
     EXPECT_THAT(sh(command + "saved.trace"), ExitsSaying(1, "at tick 0"));
     EXPECT_THAT(sh(command + "ends.trace"), ExitsSaying(0, "agree"));
-    for (const char* machine : {"", "FLEET_LOAD_LOSES_SPEED=1"}) {
-      EXPECT_THAT(sh(machine + command + "ends.trace --from " + save),
-                  ExitsSaying(2, "give --from an earlier tick"));
-    }
+    const std::string from_the_end = (command + "ends.trace --from ").append(save);
+    for (const char* machine : {"", "FLEET_LOAD_LOSES_SPEED=1"})
+      EXPECT_THAT(sh(machine + from_the_end), ExitsSaying(2, "give --from an earlier tick"));
   }
   EXPECT_THAT(sh("fleet replay zero.trace --break 0"), ExitsSaying(2, "nothing to compare"));
   EXPECT_THAT(sh("fleet bisect zero.trace voyage.toml"), ExitsSaying(2, "nothing to compare"));

@@ -23,6 +23,17 @@ std::vector<Trial> restart_trials(Lab& lab, const std::vector<Tick>& ticks) {
   return trials;
 }
 
+// Whoever waives `reuse` has said that a second instance may go wrong, so it only shows where to look.
+void scout_with(Lab& lab, Trial reloads, Trials& trials) {
+  if (lab.run(reloads).agrees()) {
+    trials.summary += fmt::format(", and {} in fresh instances", reloads.variation.reload_ticks_size());
+    return;
+  }
+  const Tick tick = narrow_ticks(lab, reloads, &pb::Variation::mutable_reload_ticks);
+  for (Trial& restart : restart_trials(lab, {tick})) trials.list.push_back(std::move(restart));
+  trials.summary += "; fresh instances failed, and do not count, as `reuse` is waived";
+}
+
 Trials plan_restore(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
   const std::vector<Tick> many = telling_ticks(lab, affordable_saves(lab), 2);
@@ -33,13 +44,16 @@ Trials plan_restore(Lab& lab) {
     trials.list.push_back(std::move(restart));
   trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
                                counted(trials.list.size() - 1, "load"));
-  // Whoever waives `reuse` has said that a process holds one match.
-  if (lab.scenario().skips.contains("reuse") || lab.description().skips.contains("reuse")) return trials;
   // A new process for each of these would take too long, so they only get a new instance of the simulation.
-  Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, "saved and loaded at many ticks"));
-  trial.variation.mutable_reload_ticks()->Add(many.begin(), many.end());
-  trial.overlaps = "reuse";
-  trials.summary += fmt::format(", and {} in fresh instances", many.size());
+  Trial reloads = trial_from_baseline(lab, "saved and loaded at many ticks");
+  reloads.variation.mutable_reload_ticks()->Add(many.begin(), many.end());
+  reloads.overlaps = "reuse";
+  if (lab.scenario().skips.contains("reuse") || lab.description().skips.contains("reuse")) {
+    scout_with(lab, std::move(reloads), trials);
+  } else {
+    trials.list.push_back(std::move(reloads));
+    trials.summary += fmt::format(", and {} in fresh instances", many.size());
+  }
   return trials;
 }
 

@@ -201,6 +201,15 @@ TEST_F(Faults, AShrunkFaultKeepsTheCheckThatPromptedIt) {
   EXPECT_THAT(ask(document.at("reproduce")).causes(), ElementsAre("restore"));
 }
 
+TEST_F(Faults, WaivingReuseHidesNoFaultOfRestore) {
+  const TempFolder folder;
+  const std::string path = folder.path() + "/warm-start.toml";
+  replace_file(path,
+               read_file("scenarios/faults/restore/warm-start.toml", 1 << 20) + "[skip]\nreuse = 'x'\n");
+  for (const std::string seed : {"1", "2", "3", "4"})
+    EXPECT_THAT(verify(path, "--checks restore --seed " + seed).causes(), ElementsAre("restore")) << seed;
+}
+
 TEST_F(Faults, MoreRunsFindLeftoversOfFewTicks) {
   const Verdict verdict = verify("scenarios/faults/several/static-burn.toml", "--checks reuse --runs 300");
   EXPECT_THAT(verdict.causes(), ElementsAre("reuse"));

@@ -96,7 +96,11 @@ void NumberNeeds::add(const Decimal& number, bool is_bare_digits) {
   has_point = has_point || !is_bare_digits;
   const std::int64_t order = static_cast<std::int64_t>(number.digits.size()) + number.exponent;
   beyond_double = beyond_double || (is_bare_digits && magnitude.value_or(UINT64_MAX) > 1ULL << 53) ||
-                  ((number.digits.size() > 15 || std::abs(order) > 300) && !is_a_printed_double(number));
+                  ((number.digits.size() > 17 || std::abs(order) > 300) && !is_a_printed_double(number));
+  if (number.digits.size() > 15) {
+    ++long_numbers;
+    if (!is_a_printed_double(number)) ++odd_long_numbers;
+  }
 
   if (magnitude.value_or(UINT64_MAX) <= 1U << 24) return;
   // Six digits always come back from a float.
@@ -115,6 +119,8 @@ void NumberNeeds::add(const NumberNeeds& other) {
   not_whole = not_whole || other.not_whole;
   has_point = has_point || other.has_point;
   beyond_double = beyond_double || other.beyond_double;
+  long_numbers += other.long_numbers;
+  odd_long_numbers += other.odd_long_numbers;
   shortest_floats = shortest_floats && other.shortest_floats;
   nine_digit_floats = nine_digit_floats && other.nine_digit_floats;
 }
@@ -129,7 +135,8 @@ Type NumberNeeds::type() const {
     if (fits(Type::kI64)) return Type::kI64;
     if (fits(Type::kU64)) return Type::kU64;
   }
-  if (beyond_double) return Type::kText;
+  // Fast printers of doubles now and then choose another last digit. Fixed-point numbers often have one.
+  if (beyond_double || odd_long_numbers * 50 > long_numbers) return Type::kText;
   return shortest_floats || nine_digit_floats ? Type::kF32 : Type::kF64;
 }
 

@@ -27,6 +27,8 @@ struct NumberNeeds {
   bool not_whole = false;  // A fraction, -0, a NaN, or too large for 64 bits.
   bool has_point = false;
   bool beyond_double = false;
+  std::uint64_t long_numbers = 0;      // Of 16 digits or more.
+  std::uint64_t odd_long_numbers = 0;  // Those that are not the nearest way to write a double.
   // Each value is some F32 as it is written with the fewest digits, or with nine.
   bool shortest_floats = true;
   bool nine_digit_floats = true;

@@ -97,7 +97,7 @@ class Surveyor {
  private:
   // One repeat is a rollback, unless it is all that the log has.
   [[nodiscard]] bool most_ticks_repeat() const {
-    return repeats_ > lone_ticks_ && (repeats_ > 1 || log_.records == 2);
+    return repeats_ > lone_ticks_ && repeated_ticks_ >= lone_ticks_ && (repeats_ > 1 || log_.records == 2);
   }
 
   void note_doubts() {
@@ -276,6 +276,7 @@ class Surveyor {
                        fmt::format("the log has more than {} rollbacks and blocks of 4 KiB", kLogExtentsMax));
     }
     if (run_.repeats_tick && repeats_++ == 0) first_repeat_line_ = run_.begin.line;
+    if (run_.repeats_tick && !previous_.repeats_tick) ++repeated_ticks_;
     if (log_.records++ > 0 && !run_.repeats_tick && !previous_.repeats_tick) ++lone_ticks_;
     previous_ = std::move(run_);
     run_ = {};
@@ -287,7 +288,7 @@ class Surveyor {
   RowRun run_;
   RowRun previous_;
   std::vector<RowKey> scratch_keys_;
-  std::uint64_t rows_ = 0, repeats_ = 0, lone_ticks_ = 0, first_repeat_line_ = 0;
+  std::uint64_t rows_ = 0, repeats_ = 0, repeated_ticks_ = 0, lone_ticks_ = 0, first_repeat_line_ = 0;
   Tick highest_tick_ = 0;
   std::size_t shortest_hash_ = SIZE_MAX, longest_hash_ = 0;
 };

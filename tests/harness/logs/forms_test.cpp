@@ -146,6 +146,16 @@ TEST_F(LogForms, NoDifferenceIsRoundedAway) {
   }
 }
 
+TEST_F(LogForms, ARareOddDigitIsStillADouble) {
+  std::string shortest = "tick,id,v\n0,1,0.30000000000000007\n";
+  std::string full = "tick,id,v\n0,1,0.30000000000000004\n";
+  for (int tick = 1; tick <= 60; ++tick) {
+    shortest += std::to_string(tick) + ",1,0.1\n";
+    full += std::to_string(tick) + ",1,0.10000000000000001\n";
+  }
+  EXPECT_EQ(diff(shortest, full), "agree on 0..60");
+}
+
 TEST_F(LogForms, LargeIntegersStayExactAmongFractions) {
   const std::string log = "tick,id,v\n1,1,0.5\n2,1,9007199254740992\n";
   EXPECT_EQ(diff(log, replaced(log, "0992", "0993")),

@@ -19,6 +19,7 @@ TEST_F(LogRollback, AHashLogWithOtherColumnsMayHaveThem) {
   const std::string clean = "tick,hash\n1,a\n2,b\n3,c\n4,d\n5,e\n";
   for (const std::string rows :
        {"1,f,0\n1,a,0\n2,b,0\n3,c,0\n4,f,0\n4,d,0\n5,e,0\n",
+        "1,a,0\n2,f,0\n2,f,0\n2,f,0\n2,f,0\n2,b,0\n3,c,0\n4,d,0\n5,e,0\n",
         "1,f,0\n2,f,0\n1,a,0\n2,f,0\n3,f,0\n2,b,0\n3,f,0\n4,f,0\n3,c,0\n4,d,0\n5,e,0\n"})
     EXPECT_EQ(diff(clean, "tick,hash,ms\n" + rows), "agree on 1..5");
   EXPECT_EQ(diff(clean, "tick,hash,ms\n1,f,0\n1,a,0\n2,b,0\n"), "agree on 1..2");

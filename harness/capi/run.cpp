@@ -95,6 +95,12 @@ const char* sametick_param_text(sametick_run* run, const char* name, const char*
   return text;
 }
 
+void sametick_refuse_param(sametick_run* run, const char* name, const char* reason) {
+  in_harness(run, [&](Subject& subject) {
+    subject.refuse_param(required_text(name, "the parameter's name"), required_text(reason, "the reason"));
+  });
+}
+
 void sametick_skip_check(sametick_run* run, const char* check, const char* reason) {
   in_harness(run, [&](Subject& subject) {
     const std::string name = required_text(check, "the check to skip");

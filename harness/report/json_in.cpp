@@ -235,6 +235,8 @@ class ScenarioStream final : private std::streambuf {
     if (bytes_read_ > kJsonScenarioBytesMax)
       throw NotAResult(fmt::format("a scenario takes more than {} MiB", kJsonScenarioBytesMax >> 20));
     const std::size_t size = file_.read(bytes_.data(), bytes_.size());
+    if (root_.is_null() && size > 0 && (bytes_[0] & 0xFE) == 0xFE)
+      throw InputError(path_, "is UTF-16, as PowerShell's `>` writes; save it as UTF-8");
     bytes_read_ += size;
     setg(bytes_.data(), bytes_.data(), bytes_.data() + size);
     return size == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_[0]);

@@ -46,6 +46,12 @@ Description describe(const Launcher& launcher, const Scenario& scenario) {
                                                .tick_rate = scenario.tick_rate,
                                                .params = scenario.params});
   const pb::Reply reply = answer(launcher, request);
+  if (reply.description().has_refused_param()) {
+    const pb::Description::Named& refusal = reply.description().refused_param();
+    const auto given = scenario.params.find(refusal.name());
+    throw InputError(place_of(scenario, given != scenario.params.end() ? given->second.line : Line{}),
+                     refusal.text());
+  }
   if (!reply.description().has_header()) {
     std::vector<std::string> names;
     for (const auto& entry : reply.description().simulations()) names.push_back(entry.name());

@@ -113,9 +113,14 @@ void describe_plan(const pb::Plan& plan, Whereabouts& whereabouts, pb::Reply& re
   const Scenario scenario = decode(plan.scenario());
   if (!registered_simulations().contains(scenario.simulation)) return;
   shim::configure(plan.variation().surroundings(), false);
-  Match match(simulation_named(scenario.simulation), scenario, plan.variation(), whereabouts);
-  encode(match.subject().description(), *reply.mutable_description());
-  match.subject().teardown();
+  try {
+    Match match(simulation_named(scenario.simulation), scenario, plan.variation(), whereabouts);
+    encode(match.subject().description(), *reply.mutable_description());
+    match.subject().teardown();
+  } catch (const RefusedParam& refusal) {
+    reply.mutable_description()->mutable_refused_param()->set_name(refusal.name);
+    reply.mutable_description()->mutable_refused_param()->set_text(refusal.what());
+  }
 }
 
 bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, pb::Reply& reply,

@@ -209,7 +209,13 @@ const TomlNode* TomlNode::find(std::string_view child) const {
 
 void refuse_line(const std::string& path, Line line, const std::string& cause) {
   const std::string place = line.number == 0 ? path : fmt::format("{}:{}", path, line.number);
-  throw path.empty() ? InputError(printable(cause)) : InputError(place, printable(cause));
+  // A cause quotes keys and values, which may be megabytes long.
+  constexpr std::size_t kEndBytes = 500;
+  const std::string shown =
+      printable(cause.size() <= 2 * kEndBytes
+                    ? cause
+                    : cause.substr(0, kEndBytes) + "..." + cause.substr(cause.size() - kEndBytes));
+  throw path.empty() ? InputError(shown) : InputError(place, shown);
 }
 
 void read_toml(std::string_view bytes, const std::string& path,

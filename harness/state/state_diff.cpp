@@ -237,19 +237,23 @@ class ComponentDiff {
   const DiffSide* row_side_ = nullptr;
 };
 
-std::vector<std::uint32_t> report_order(const Schema& schema, const std::vector<std::string>& first) {
-  std::vector<std::tuple<bool, std::ptrdiff_t, std::string_view, std::uint32_t>> ranked;
-  for (std::uint32_t c = 0; c < schema.components.size(); ++c) {
-    const Component& component = schema.components[c];
-    const auto named = std::find(first.begin(), first.end(), component.name);
-    ranked.emplace_back(component.bookkeeping && named == first.end(), named - first.begin(), component.name,
-                        c);
+// The synced components that both have, and that have a row in either, in the order of the report.
+std::vector<std::pair<std::uint32_t, std::uint32_t>> paired_components(
+    StateRef a, StateRef b, const std::vector<std::string>& first) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  for (std::uint32_t c = 0; c < a.schema.components.size(); ++c) {
+    const Component& component = a.schema.components[c];
+    const bool is_in_place = c < b.schema.components.size() && b.schema.components[c].name == component.name;
+    const auto other = is_in_place ? std::optional(c) : b.schema.find_component(component.name);
+    if (!other || component.local || b.schema.components[*other].local) continue;
+    if (!a.state.components[c].empty() || !b.state.components[*other].empty()) pairs.emplace_back(c, *other);
   }
-  std::sort(ranked.begin(), ranked.end());
-  std::vector<std::uint32_t> order;
-  order.reserve(ranked.size());
-  for (const auto& rank : ranked) order.push_back(std::get<3>(rank));
-  return order;
+  std::ranges::sort(pairs, {}, [&](const auto& pair) {
+    const Component& component = a.schema.components[pair.first];
+    const auto named = std::find(first.begin(), first.end(), component.name);
+    return std::tuple(component.bookkeeping && named == first.end(), named, std::string_view(component.name));
+  });
+  return pairs;
 }
 
 }  // namespace
@@ -263,12 +267,9 @@ std::string FieldDifference::name() const {
 StateDiff diff_states(StateRef a, StateRef b, const DiffOptions& options) {
   StateDiff diff;
   std::vector<std::uint64_t> entities;
-  for (const std::uint32_t c : report_order(a.schema, options.components_first)) {
-    const Component& component = a.schema.components[c];
-    const auto other = b.schema.find_component(component.name);
-    if (!other || component.local || b.schema.components[*other].local) continue;
+  for (const auto& [in_a, in_b] : paired_components(a, b, options.components_first)) {
     const auto known = static_cast<std::ptrdiff_t>(entities.size());
-    ComponentDiff({a, c}, {b, *other}, options, diff, entities).run();
+    ComponentDiff({a, in_a}, {b, in_b}, options, diff, entities).run();
     std::inplace_merge(entities.begin(), entities.begin() + known, entities.end());
     entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
   }

@@ -70,6 +70,7 @@ void Subject::call(const char* name, Side side, Hook hook, Arguments... argument
 void Subject::throw_if_failed() {
   if (!failed_) return;
   const std::scoped_lock lock(failing_);
+  if (refused_param_) throw RefusedParam(failure_, *refused_param_);
   throw RunError(failure_);
 }
 
@@ -77,6 +78,12 @@ void Subject::fail(const std::string& message) {
   const std::scoped_lock lock(failing_);
   if (!failed_) failure_ = message;
   failed_ = true;
+}
+
+void Subject::refuse_param(const std::string& name, const std::string& reason) {
+  static_cast<void>(declarations("sametick_refuse_param"));
+  if (!failed_) refused_param_ = name;
+  fail(fmt::format("the parameter `{}` {}", name, reason));
 }
 
 void Subject::setup() {

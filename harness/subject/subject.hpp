@@ -5,17 +5,26 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
 
+#include "base/error.hpp"
 #include "state/schema_builder.hpp"
 #include "state/state_view.hpp"
 #include "subject/description.hpp"
 #include "subject/registry.hpp"
 
 namespace sametick::harness {
+
+// Set-up failed through the scenario's fault.
+class RefusedParam : public RunError {
+ public:
+  RefusedParam(const std::string& message, std::string param) : RunError(message), name(std::move(param)) {}
+  std::string name;
+};
 
 // Whose code is running on the hooks' thread. Showing and saving state are done aside from the simulation.
 enum class Side : std::uint8_t { kHarness, kEngine, kAside };
@@ -72,6 +81,7 @@ class Subject {
   Description& declarations(const char* what);
   void write_save(std::string_view bytes);
   void fail(const std::string& message);
+  void refuse_param(const std::string& name, const std::string& reason);
   [[nodiscard]] bool has_failed() const { return failed_; }
 
   // Moves to a side for as long as it lives. On another thread it does nothing.
@@ -108,6 +118,7 @@ class Subject {
   std::mutex failing_;
   std::atomic<bool> failed_ = false;
   std::string failure_;
+  std::optional<std::string> refused_param_;
 };
 
 }  // namespace sametick::harness

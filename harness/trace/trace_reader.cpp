@@ -74,7 +74,7 @@ class TraceReader final : public TickSource {
     } catch (const InputError& error) {
       end_corrupt(error.what());
     } catch (const std::bad_alloc&) {
-      end_corrupt(kOutOfMemory);
+      end({Ending::kCorrupt, fmt::format("too large at byte {}: {}", record_offset_, kOutOfMemory)});
     }
     return nullptr;
   }

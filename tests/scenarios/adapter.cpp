@@ -172,8 +172,8 @@ TEST(Adapter, TheRuntimesOwnWritesAreNotBlamedForATraceThatCannotBeRunAgain) {
 
 TEST(Adapter, ARealParameterHasARangeToo) {
   const Output output = verify_case("waiting", "[params]\ntilt = 20.5", "repeat");
-  EXPECT_EQ(output.exit_code, 3);
-  EXPECT_THAT(output.all(), HasSubstr("`tilt` is 20.5, but must be from 0.1"));
+  EXPECT_EQ(output.exit_code, 2);
+  EXPECT_THAT(output.all(), HasSubstr("case.toml:5: the parameter `tilt` is 20.5, but must be from 0.1"));
 }
 
 TEST(Engine, OverloadsAndTemplatesAreHooksToo) {

@@ -287,6 +287,8 @@ SAMETICK_API int sametick_param_bool(sametick_run* run, const char* name, int fa
 SAMETICK_API int64_t sametick_param_int(sametick_run* run, const char* name, int64_t fallback);
 SAMETICK_API double sametick_param_f64(sametick_run* run, const char* name, double fallback);
 SAMETICK_API const char* sametick_param_text(sametick_run* run, const char* name, const char* fallback);
+/* As sametick_fail, for a value that the scenario should not have given: "must be above 0". */
+SAMETICK_API void sametick_refuse_param(sametick_run* run, const char* name, const char* reason);
 /* Says that a check has nothing to vary in this simulation, although its hook is there. */
 SAMETICK_API void sametick_skip_check(sametick_run* run, const char* check, const char* reason);
 

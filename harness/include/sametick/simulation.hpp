@@ -30,7 +30,7 @@ class Setup {
   [[nodiscard]] auto param(const char* name, T fallback) const {
     return run_.param(name, fallback);
   }
-  // A whole or a real number, of the default's type. A value outside the range fails the run.
+  // A whole or a real number, of the default's type. A value outside the range is refused.
   template <class T>
   [[nodiscard]] T param(const char* name, T fallback, std::type_identity_t<T> min,
                         std::type_identity_t<T> max) const {
@@ -52,7 +52,7 @@ class Setup {
  private:
   friend class detail::Adapter;
   Setup(sametick_run* run, detail::Adapter& adapter) : run_(run), adapter_(&adapter) {}
-  [[noreturn]] static void refuse(const char* name, double value, double min, double max);
+  [[noreturn]] void refuse(const char* name, double value, double min, double max) const;
 
   engine::Run run_;
   detail::Adapter* adapter_;

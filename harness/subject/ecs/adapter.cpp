@@ -173,10 +173,11 @@ void add_hooks(sametick_simulation& hooks) {
 }  // namespace
 }  // namespace detail
 
-void Setup::refuse(const char* name, double value, double min, double max) {
+void Setup::refuse(const char* name, double value, double min, double max) const {
   char text[128];
-  std::snprintf(text, sizeof text, "` is %.15g, but must be from %.15g to %.15g", value, min, max);
-  throw WorldError(std::string("the parameter `") + name + text);
+  std::snprintf(text, sizeof text, "is %.15g, but must be from %.15g to %.15g", value, min, max);
+  sametick_refuse_param(run_.get(), name, text);
+  throw WorldError(text);  // Set-up must not go on with that value.
 }
 
 void Setup::button(const char* name) const { adapter_->add_input(name, SAMETICK_BOOL, 0, 1); }

@@ -170,6 +170,7 @@ class CsvRows final : public RowReader {
       return true;
     }
     if (!key.empty()) row.entity = read_entity(key);
+    has_part_.assign(layout_.components.size(), false);
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (columns_[i]) {
         add_cell(*columns_[i], cells_[i], row);
@@ -180,12 +181,12 @@ class CsvRows final : public RowReader {
     return true;
   }
 
-  void add_cell(std::uint32_t column, std::string& text, LogRow& row) const {
+  void add_cell(std::uint32_t column, std::string& text, LogRow& row) {
     const std::uint32_t component = layout_.columns[column].component;
     // The nameless component stands for the entity itself, so it is there even if its cells are empty.
     if (text.empty() && !(row.entity && layout_.components[component].empty())) return;
-    const auto is_it = [&](const LogPart& part) { return part.component == component; };
-    if (std::none_of(row.parts.rbegin(), row.parts.rend(), is_it)) row.parts.push_back({component});
+    if (!has_part_[component]) row.parts.push_back({component});
+    has_part_[component] = true;
     if (text.empty()) return;
     row.cells.push_back({column, static_cast<std::uint32_t>(row.tokens.size())});
     row.tokens.push_back({cell_as_utf8(std::move(text))});
@@ -197,6 +198,7 @@ class CsvRows final : public RowReader {
   std::size_t tick_ = 0;
   std::size_t key_ = 0;  // The entity, or the hash.
   std::vector<std::string> cells_;
+  std::vector<bool> has_part_;  // By component, in this row.
 };
 
 }  // namespace

@@ -11,11 +11,34 @@ namespace {
 
 using ValueKind = ColumnValues::Kind;
 
+// For Latin, Greek and Cyrillic letters.
+char32_t lower_letter(char32_t letter) {
+  const auto is_in = [&](char32_t first, char32_t last) { return letter >= first && letter <= last; };
+  if ((is_in(0xC0, 0xDE) && letter != 0xD7) || is_in(0x391, 0x3AB) || is_in(0x410, 0x42F))
+    return letter + 0x20;
+  if (is_in(0x400, 0x40F)) return letter + 0x50;
+  if (is_in(0x100, 0x12F) || is_in(0x132, 0x137) || is_in(0x14A, 0x177)) return letter | 1U;
+  if (is_in(0x139, 0x148) || is_in(0x179, 0x17E)) return letter + letter % 2;
+  return letter;
+}
+
+std::string lower_name(const std::string& name) {
+  std::string lower = ascii_lower(name);
+  for (std::size_t at = 0; at + 1 < lower.size(); ++at) {
+    if ((lower[at] & 0xE0) != 0xC0 || (lower[at + 1] & 0xC0) != 0x80) continue;  // Not of two bytes.
+    const char32_t letter =
+        lower_letter(static_cast<char32_t>((lower[at] & 0x1F) << 6 | (lower[at + 1] & 0x3F)));
+    lower[at] = static_cast<char>(0xC0 | letter >> 6);
+    lower[at + 1] = static_cast<char>(0x80 | (letter & 0x3F));
+  }
+  return lower;
+}
+
 // The spellings of names so far. A CSV header may have any letter case, so it takes the first that fits.
 class KnownNames {
  public:
   std::string spelling(const std::string& name, bool any_case) {
-    const std::string& first = by_lower_case_.try_emplace(ascii_lower(name), name).first->second;
+    const std::string& first = by_lower_case_.try_emplace(lower_name(name), name).first->second;
     return *exact_.insert(any_case && !exact_.contains(name) ? first : name).first;
   }
 

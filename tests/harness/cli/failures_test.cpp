@@ -133,6 +133,15 @@ TEST_F(Failures, AnEmptyStateNeverPasses) {
   EXPECT_THAT(sh("puppet record scenarios/walk.toml -o t"), ExitsSaying(2, "no synced state"));
 }
 
+TEST_F(Failures, AHugeKeyOrAResultInUtf16GetsAShortAndClearError) {
+  add_scenario("walk", std::string(100'000, 'k') + " = 1\n");
+  const Output output = sh("puppet verify");
+  EXPECT_THAT(output, ExitsSaying(2, "unknown key `kkk"));
+  EXPECT_LT(output.all().size(), 5000U);
+  replace_file(path("shard.json"), "\xFF\xFE{");
+  EXPECT_THAT(sh("puppet merge shard.json"), ExitsSaying(2, "is UTF-16"));
+}
+
 TEST_F(Failures, StillStateAndNansGetWarnings) {
   EXPECT_THAT(sh("puppet verify --checks repeat").all(), Not(HasSubstr("warning")));
   EXPECT_THAT(sh("puppet verify --checks repeat --set deed=rest"), ExitsSaying(0, "the state never changes"));

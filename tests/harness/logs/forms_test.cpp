@@ -146,6 +146,15 @@ TEST_F(LogForms, NoDifferenceIsRoundedAway) {
   }
 }
 
+TEST_F(LogForms, AnAccentedHeaderMayHaveAnyCase) {
+  for (const auto& [a, b] :
+       {std::pair<std::string, std::string>{"Énergie", "éNERGIE"}, {"ŻÓŁĆ", "żółć"}, {"Жизнь", "ЖИЗНЬ"}}) {
+    EXPECT_EQ(diff("tick,id,hp," + a + "\n1,1,5,1\n", "tick,id,hp," + b + "\n1,1,5,9\n"),
+              "tick 1: entity 1 " + a + " 1 vs 9");
+  }
+  EXPECT_EQ(diff("tick,id,hp,é\n1,1,5,1\n", "tick,id,hp,è\n1,1,5,9\n"), "agree on 1..1");
+}
+
 TEST_F(LogForms, ARareOddDigitIsStillADouble) {
   std::string shortest = "tick,id,v\n0,1,0.30000000000000007\n";
   std::string full = "tick,id,v\n0,1,0.30000000000000004\n";

@@ -17,6 +17,7 @@ template <class Named>
 void check_names(const std::vector<Named>& all, const std::string& things) {
   std::set<std::string_view> seen;
   for (const Named& each : all) {
+    if (each.name.empty()) throw Misuse(fmt::format("one of the {} has no name", things));
     check_count(each.name.size(), kNameBytesMax, "bytes in a name");
     if (!seen.insert(each.name).second) throw Misuse(fmt::format("two {} are named `{}`", things, each.name));
   }

@@ -1,6 +1,6 @@
 #ifdef _WIN32
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "checks/cause_words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "result/blame.hpp"

@@ -1,6 +1,6 @@
 #include "checks/disturb.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "checks/golden.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "result/compare.hpp"
 #include "result/pictures.hpp"

@@ -1,6 +1,6 @@
 #include "checks/lint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "result/schedule.hpp"
 

@@ -1,6 +1,6 @@
 #include "checks/scenario_lab.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/shim_control.hpp"
 #include "trace/messages.hpp"

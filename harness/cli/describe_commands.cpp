@@ -1,5 +1,5 @@
 // The commands that say what there is, and run no tick.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

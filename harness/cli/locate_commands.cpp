@@ -1,5 +1,5 @@
 // The commands that hunt one divergence down.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/operand.hpp"
 #include "cli/commands.hpp"

@@ -1,7 +1,7 @@
 // The table of commands and flags, and the last stop for errors.
 #include "cli/main.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

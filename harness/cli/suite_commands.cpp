@@ -1,5 +1,5 @@
 // The commands that work on many scenarios.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

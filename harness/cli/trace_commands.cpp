@@ -1,5 +1,5 @@
 // The commands that write or read one trace, or a few.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "report/json_document.hpp"

@@ -1,6 +1,6 @@
 #include "locate/bisect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/workers.hpp"
 #include "locate/debugger.hpp"

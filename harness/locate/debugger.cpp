@@ -1,6 +1,6 @@
 #include "locate/debugger.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/operand.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "locate/scan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/copying_source.hpp"
 #include "base/self.hpp"

@@ -1,6 +1,6 @@
 #include "locate/side.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/signals.hpp"

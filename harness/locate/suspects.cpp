@@ -1,6 +1,6 @@
 #include "locate/suspects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

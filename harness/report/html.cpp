@@ -1,5 +1,5 @@
 // The page is a fixed program and one JSON document, whose shape page/types.d.ts gives.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/json_in.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

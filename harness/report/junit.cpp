@@ -1,5 +1,5 @@
 // One flat suite, whose cases have distinct names: some readers take nothing else.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

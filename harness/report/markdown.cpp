@@ -1,6 +1,6 @@
 // A summary for a pull request. Users' text stands only in code spans and blocks, where it can be neither
 // markup, nor a link, nor a mention.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

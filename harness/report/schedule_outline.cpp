@@ -1,6 +1,6 @@
 #include "report/schedule_outline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

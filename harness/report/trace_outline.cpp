@@ -1,6 +1,6 @@
 #include "report/trace_outline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "run/child.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdio>

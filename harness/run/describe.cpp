@@ -1,6 +1,6 @@
 #include "run/describe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "run/run_plan.hpp"
 #include "scenario/scenario_file.hpp"

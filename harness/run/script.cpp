@@ -1,6 +1,6 @@
 #include "run/script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenario/literal.hpp"
 

@@ -1,6 +1,6 @@
 #include "scenario/expectation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "scenario/field_resolver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

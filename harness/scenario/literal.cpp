@@ -1,6 +1,6 @@
 #include "scenario/literal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

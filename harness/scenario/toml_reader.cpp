@@ -1,6 +1,6 @@
 #include "scenario/toml_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "scenario/typed_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scenario/utf8_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 

@@ -1,6 +1,6 @@
 #include "state/component_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "state/schema_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sametick/sametick.h>
 
 #include <cmath>

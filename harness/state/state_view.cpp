@@ -1,6 +1,6 @@
 #include "state/state_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "state/value_diff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/growable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sametick::harness {
 namespace {

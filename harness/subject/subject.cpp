@@ -1,6 +1,6 @@
 #include "subject/subject.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

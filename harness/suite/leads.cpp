@@ -1,6 +1,6 @@
 #include "suite/leads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/operand.hpp"
 #include "locate/debugger.hpp"

@@ -1,6 +1,6 @@
 #include "suite/suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>

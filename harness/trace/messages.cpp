@@ -1,6 +1,6 @@
 #include "trace/messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "state/digest.hpp"

@@ -1,6 +1,6 @@
 #include "trace/trace_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <new>

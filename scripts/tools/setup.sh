@@ -39,7 +39,7 @@ need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 
 need_test_packages() {
   need_build_packages libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
-    pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver
+    libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver
 }
 
 # A compiler that we do not test may warn of more, which is no reason to stop a user's build.

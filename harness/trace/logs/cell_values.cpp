@@ -1,6 +1,6 @@
 #include "trace/logs/cell_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

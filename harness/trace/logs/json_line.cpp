@@ -1,6 +1,6 @@
 #include "trace/logs/json_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "trace/logs/log_schemas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "trace/logs/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "scenario/number_text.hpp"

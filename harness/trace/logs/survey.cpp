@@ -1,6 +1,6 @@
 #include "trace/logs/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

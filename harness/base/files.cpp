@@ -10,10 +10,12 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/signals.hpp"
 
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -31,6 +33,8 @@ std::string utf8_path(const fs::path& path) {
 
 [[noreturn]] void refuse(const std::string& path, const char* action,
                          std::error_code error = {errno, std::generic_category()}) {
+  // Ctrl-C ends a wait for a pipe by making the call fail, which is no fault of the file's.
+  if (error == std::errc::interrupted) throw_if_interrupted();
   throw IoError(path, fmt::format("cannot {}: {}", action, error.message()));
 }
 
@@ -48,12 +52,15 @@ std::string unique_suffix() {
   return fmt::format("{:08x}{:08x}-{}", device(), device(), counter++);
 }
 
-std::string draft_path_for(const std::string& path) {
-  std::error_code ignored;
+std::string with_its_folder_made(const std::string& path) {
   const fs::path target = native_path(path);
-  if (fs::is_other(fs::status(target, ignored))) return {};
   if (target.has_parent_path()) make_folders(utf8_path(target.parent_path()));
-  return utf8_path(target.parent_path() / (".sametick-" + unique_suffix() + ".draft"));
+  return path;
+}
+
+std::string draft_path_for(const std::string& path) {
+  if (is_device_or_pipe(path)) return {};
+  return utf8_path(native_path(path).parent_path() / (".sametick-" + unique_suffix() + ".draft"));
 }
 
 // Replacing a link would cut it; the file behind it is what the user means.
@@ -118,7 +125,7 @@ void OutputFile::close() {
 }
 
 AtomicFile::AtomicFile(const std::string& path)
-    : path_(behind_links(path)),
+    : path_(behind_links(with_its_folder_made(path))),
       draft_path_(draft_path_for(path_)),
       file_(draft_path_.empty() ? path_ : draft_path_, path) {}
 
@@ -208,6 +215,33 @@ bool is_folder(const std::string& path) {
 bool is_plain_file(const std::string& path) {
   std::error_code ignored;
   return fs::is_regular_file(native_path(path), ignored);
+}
+
+bool is_device_or_pipe(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_other(native_path(path), ignored);
+}
+
+std::string path_once_created(const std::string& path) {
+  if (path_exists(path) || path.find("..") == std::string::npos) return path;
+  fs::path walked = native_path(absolute_path("."));
+  for (const fs::path& part : native_path(path)) {
+    std::error_code error;
+    walked = fs::weakly_canonical(walked / part, error);
+    if (error) return path;
+  }
+  return utf8_path(walked);
+}
+
+std::string file_identity(const std::string& path) {
+  const std::string target = path_once_created(path);
+#ifndef _WIN32
+  struct stat facts{};
+  if (stat(target.c_str(), &facts) == 0) return fmt::format("{}:{}", facts.st_dev, facts.st_ino);
+#endif
+  std::error_code error;
+  const fs::path whole = fs::weakly_canonical(fs::absolute(native_path(target), error), error);
+  return error ? path : utf8_path(whole);
 }
 
 std::uint64_t size_of_file(const std::string& path) {

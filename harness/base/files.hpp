@@ -81,6 +81,12 @@ void make_folders(const std::string& path);
 [[nodiscard]] bool path_exists(const std::string& path);
 [[nodiscard]] bool is_folder(const std::string& path);
 [[nodiscard]] bool is_plain_file(const std::string& path);
+[[nodiscard]] bool is_device_or_pipe(const std::string& path);
+// Where a path leads once its missing folders are made: `new/../a.txt` does not exist, yet names a.txt.
+[[nodiscard]] std::string path_once_created(const std::string& path);
+// Equal for all paths and links that lead to one file, even one that is yet to be written. On Windows, hard
+// links count as different files.
+[[nodiscard]] std::string file_identity(const std::string& path);
 [[nodiscard]] std::uint64_t size_of_file(const std::string& path);
 // Absolute, without "." or "..", and with forward slashes. Links are not followed.
 [[nodiscard]] std::string absolute_path(const std::string& path);

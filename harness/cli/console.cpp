@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/self.hpp"
-#include "trace/trace_reader.hpp"
+#include "cli/outputs.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -27,43 +26,6 @@ bool wants_color(const Options& options, const Stream& stream) {
   return environment_variable("NO_COLOR").value_or("").empty() && takes_escapes(stream);
 }
 
-// A flag whose value was forgotten takes the first operand for it.
-bool could_be_an_input(const std::string& path, bool is_json_expected) {
-  std::string name = path;
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  for (const char* ending : {".toml", ".trace", ".csv", ".tsv", ".jsonl", ".log"}) {
-    if (name.ends_with(ending)) return true;
-  }
-  if (name.ends_with(".json")) return !is_json_expected;
-  if (!path_exists(path)) return false;
-  std::string start(64, '\0');
-  start.resize(InputFile(path).read(start.data(), start.size()));
-  return !start.empty() && looks_like_trace(start);
-}
-
-// A sweep must not run for hours, only to find that its report cannot be written.
-void check_report_paths(const Options& options) {
-  std::vector<std::string> taken;
-  for (const std::string& operand : options.operands()) taken.push_back(absolute_path(operand));
-  for (const std::string flag : {"--junit", "--markdown", "--html", "--profile"}) {
-    const std::optional<std::string> path = options.text(flag);
-    if (!path) continue;
-    if (is_folder(*path) || path->ends_with('/'))
-      throw InputError(*path, fmt::format("{} needs the name of a file, not of a folder", flag));
-    if (path_exists(*path) && !is_plain_file(*path)) continue;  // A device or a pipe.
-    if (contains(taken, absolute_path(*path)))
-      throw InputError(*path, fmt::format("{} would replace an input, or another report", flag));
-    if (could_be_an_input(*path, flag == "--profile")) {
-      throw InputError(*path,
-                       fmt::format("{} takes the name of a file to write, and this looks like a scenario, "
-                                   "trace, log or result",
-                                   flag));
-    }
-    taken.push_back(absolute_path(*path));
-    const AtomicFile never_committed(*path);
-  }
-}
-
 }  // namespace
 
 Console::Console(const Options& options)
@@ -71,24 +33,16 @@ Console::Console(const Options& options)
       is_json_(options.has("--json")),
       style_{.color = wants_color(options, is_json_ ? errors_ : output_),
              .verbose = options.has("--verbose")} {
-  check_report_paths(options);
+  check_outputs(options);
 }
 
 void Console::save_error_reports(Status status, const std::string& error) {
   if (has_saved_reports_) return;
   const ComparisonResult result{
       .command = options_.command(), .status = status, .paths = options_.operands(), .error = error};
-  const auto try_saving = [&](const char* flag, void (*view)(const ComparisonResult&, ByteSink&)) {
-    try {
-      save_report(flag, result, view);
-    } catch (const IoError& failure) {
-      if (failure.what() != error)
-        static_cast<void>(errors_.write_raw("error: " + printable(failure.what()) + "\n"));
-    }
-  };
-  try_saving("--junit", write_junit);
-  try_saving("--markdown", write_markdown);
-  try_saving("--html", write_html);
+  for (const char* flag : {"--junit", "--markdown", "--html"}) {
+    if (options_.has(flag)) save_error_report(flag, *options_.text(flag), result);
+  }
 }
 
 bool Console::give_up() {

@@ -115,6 +115,10 @@ int replay_command(const Options& options, Console& console) {
 
 int bisect_command(const Options& options, Console& console) {
   refuse_overrides_of_traces(options);
+  const LeadOptions leads = options.leads();
+  // Named after the file, since the name inside a trace comes from a stranger.
+  const std::string stem = scenario_name(options.operands().front()) + ".bisect";
+  check_kept_traces(leads, stem);
   Hunt hunt(hunt_options(options, console));
   auto [a, b] = options.operands().size() == 1 ? sides_of_one(options, hunt) : sides_of_two(options, hunt);
   ComparisonResult result = bisect(a, b, hunt);
@@ -123,10 +127,7 @@ int bisect_command(const Options& options, Console& console) {
     b.prepared.scenario = decode(b.plan.scenario());  // Only the plan has a trace's inputs.
     result.costs = sample_system_costs({b.launcher, b.prepared});
   }
-  if (!result.finding.traces.empty()) {
-    // Named after the file, since the name inside a trace comes from a stranger.
-    keep_traces(options.leads().artifacts_folder, scenario_name(a.path) + ".bisect", result.finding);
-  }
+  if (!result.finding.traces.empty()) keep_traces(leads, stem, result.finding);
   return report_comparison(options, console, result);
 }
 

@@ -8,6 +8,7 @@
 #include "base/arguments.hpp"
 #include "base/signals.hpp"
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "report/json_document.hpp"
 
 namespace sametick::harness {
@@ -159,13 +160,31 @@ class Invocation {
   }
 
   int fail(Status status, const std::string& message, std::optional<Tick> tick = {}) {
+    // Ctrl-C also ends whatever feeds a pipe of ours, so an error that follows it is only its echo.
+    if (was_interrupted()) return stop();
     print_error(message, exit_code(status), tick);
     save_error_reports(status, message);
     return exit_code(status);
   }
 
+  int stop() {
+    print_error(Interrupted().what(), kInterruptedExitCode);
+    return kInterruptedExitCode;
+  }
+
   void save_error_reports(Status status, const std::string& message) {
-    if (console_ && !was_interrupted()) console_->save_error_reports(status, message);
+    if (was_interrupted()) return;
+    try {
+      if (console_) return console_->save_error_reports(status, message);
+      replace_earlier_reports(words_, {.command = command_word(), .status = status, .error = message});
+    } catch (const Interrupted&) {
+      return;  // While a report waited for its pipe. The error has been printed.
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string command_word() const {
+    return words_.size() > 1 && is_command(words_[1]) ? words_[1] : "";
   }
 
   void print_error(const std::string& message, int code, std::optional<Tick> tick = {}) {
@@ -176,14 +195,13 @@ class Invocation {
     if (!contains(words_, "--json") || !has_room_for_document) return;
     StringSink document;
     JsonWriter json(document);
-    begin_document(json, words_.size() > 1 && is_command(words_[1]) ? words_[1] : "", Status::kBroken, code);
+    begin_document(json, command_word(), Status::kBroken, code);
     json.key("error").text(message);
     if (tick) json.key("error_tick").number(*tick);
     json.end_object();
     static_cast<void>(Stream(1).write_raw(document.bytes));
   }
 
- private:
   std::vector<std::string> words_;
   std::optional<Options> options_;
   std::optional<Console> console_;
@@ -200,9 +218,8 @@ int command_line_main(int argc, char** argv) {
   int code = 0;
   try {
     code = invocation.run();
-  } catch (const Interrupted& interruption) {
-    invocation.print_error(interruption.what(), kInterruptedExitCode);
-    return kInterruptedExitCode;
+  } catch (const Interrupted&) {
+    code = invocation.stop();
   } catch (const OutputClosed& closed) {
     invocation.save_error_reports(Status::kBroken, closed.what());
     return kOutputClosedExitCode;
@@ -213,6 +230,7 @@ int command_line_main(int argc, char** argv) {
   } catch (const std::exception& error) {
     code = invocation.fail(Status::kBroken, error.what());
   }
+  if (code == kInterruptedExitCode) return code;
   return code > 1 && contains(words, "--git-bisect") ? kGitBisectSkip : code;
 }
 

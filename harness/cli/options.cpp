@@ -7,6 +7,7 @@
 
 #include "base/self.hpp"
 #include "checks/catalog.hpp"
+#include "cli/outputs.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/number_text.hpp"
 #include "scenario/scenario_file.hpp"
@@ -120,7 +121,7 @@ Selection Options::selection() const {
 }
 
 LeadOptions Options::leads() const {
-  LeadOptions leads{.program = program(), .overrides = overrides()};
+  LeadOptions leads{.program = program(), .overrides = overrides(), .guard = guard_of_inputs(*this)};
   if (has("--exec")) leads.exec = launcher().command;
   for (const char* flag : {"--exec", "--golden-dir", "--timeout"}) {
     if (has(flag)) leads.flags.insert(leads.flags.end(), {flag, *text(flag)});
@@ -149,15 +150,6 @@ VerifyOptions Options::verify_options() const {
 
 Prepared Options::prepare_operand(const std::string& flag) const {
   return prepare(launcher(flag), load_scenario(operands().front(), check_names()), overrides());
-}
-
-std::string Options::output() const {
-  std::string path = required("--output");
-  for (const std::string& operand : operands()) {
-    if (absolute_path(operand) == absolute_path(path))
-      throw InputError(path, "the output would replace the input");
-  }
-  return path;
 }
 
 }  // namespace sametick::harness

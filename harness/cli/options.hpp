@@ -42,8 +42,7 @@ class Options {
   [[nodiscard]] VerifyOptions verify_options() const;
   // The scenario file of the first operand, with the overrides, for launcher(flag).
   [[nodiscard]] Prepared prepare_operand(const std::string& flag = "--exec") const;
-  // The path of --output, which must not be that of an operand.
-  [[nodiscard]] std::string output() const;
+  [[nodiscard]] std::string output() const { return required("--output"); }
 
  private:
   std::vector<std::string> words_;

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "report/result_store.hpp"
 #include "suite/bench.hpp"
+#include "suite/git_bisect.hpp"
 #include "suite/goldens.hpp"
 #include "suite/suite.hpp"
 
@@ -54,6 +55,16 @@ class Session final : private SuiteWatcher {
     if (others > 0)
       result.notes.push_back(fmt::format("left out {} meant to have no golden", counted(others, "scenario")));
     result.orphans = find_orphans(selection, found, verifying.golden_folder);
+  }
+
+  // Throws if a golden would replace something else than the scenario's own earlier one.
+  void check_goldens_can_be_written() const {
+    std::vector<std::string> scenarios;
+    scenarios.reserve(found.size());
+    for (const ScenarioFile& file : found) scenarios.push_back(file.scenario.path);
+    OutputGuard guard(scenarios);
+    for (const ScenarioFile& file : files)
+      guard.claim(golden_path(verifying, file.scenario), OutputKind::kTrace);
   }
 
   void run(const ScenarioJob& job) {
@@ -125,6 +136,7 @@ Choice ask_about(const ScenarioResult& reviewed, Console& console) {
 Status accept_reviewed(const std::string& name, Session& session, std::uint64_t budget, Console& console) {
   const auto file = std::find_if(session.files.begin(), session.files.end(),
                                  [&](const ScenarioFile& each) { return each.scenario.name == name; });
+  session.check_goldens_can_be_written();
   console.say("running every check first\n");
   const ScenarioResult accepted = accept_scenario(file->scenario, session.verifying, budget, session.workers);
   console.say(status_line(accepted, console.style()) + details_text(accepted, console.style()));
@@ -161,6 +173,7 @@ int verify_command(const Options& options, Console& console) {
     session.result.notes.emplace_back(
         "with no golden and no --against, a commit is bad only if it disagrees with itself");
   }
+  if (options.has("--git-bisect")) judge_by_behaviour(session.verifying);
   if (options.has("--shard"))
     session.result.shard =
         identify_shard(session.files, session.selection, options.overrides(), session.verifying);
@@ -194,11 +207,17 @@ int accept_command(const Options& options, Console& console) {
   Session session(options, console);
   if (options.has("--prune") && !options.has("--golden-dir")) refuse_pruning_for_strays(session.selection);
   session.keep_those_with_goldens();
+  session.check_goldens_can_be_written();
   session.run([&](const Scenario& file, const Overrides& /*none*/) {
     return accept_scenario(file, session.verifying, budget, session.workers);
   });
   if (options.has("--prune")) {
     for (const std::string& orphan : std::exchange(session.result.orphans, {})) {
+      if (!is_earlier_output(orphan, OutputKind::kTrace) && is_plain_file(orphan) &&
+          size_of_file(orphan) > 0) {
+        session.result.notes.push_back(fmt::format("kept {}, which is not a trace", orphan));
+        continue;
+      }
       remove_file(orphan);
       session.result.notes.push_back(fmt::format("removed {}, which no scenario has", orphan));
     }

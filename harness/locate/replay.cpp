@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 #include "base/text.hpp"
 #include "locate/probe.hpp"
@@ -33,16 +31,34 @@ ComparisonResult try_replay(const std::string& path, const Launcher& launcher, s
   }
 }
 
-// Other differences of set-up, such as a parameter, are a way for one match to go wrong.
+// The sets of traces that must agree. Runs of ours belong together if they are of one scenario and seed. A
+// game's dump has no scenario, and a client and its server may give different names, so a dump belongs with
+// every trace of its seed. Other differences of set-up, such as a parameter, are a way for a match to go
+// wrong.
 std::vector<std::vector<std::string>> by_match(const std::vector<std::string>& paths) {
-  std::vector<std::vector<std::string>> matches;
-  std::map<std::tuple<std::string, std::string, std::uint64_t>, std::size_t> places;
+  struct Entry {
+    Scenario scenario;
+    bool is_dump;
+  };
+  std::vector<Entry> entries;
   for (const std::string& path : paths) {
-    const Scenario scenario = open_trace(path)->header().scenario;
-    const auto [place, is_new] =
-        places.try_emplace({scenario.name, scenario.simulation, scenario.seed}, matches.size());
-    if (is_new) matches.emplace_back();
-    matches[place->second].push_back(path);
+    const TraceHeader header = open_trace(path)->header();
+    entries.push_back({header.scenario, header.is_from_recorder()});
+  }
+  std::vector<std::vector<std::string>> matches;
+  for (const Entry& leader : entries) {
+    const auto is_run_of_seed = [&](const Entry& other) {
+      return !other.is_dump && other.scenario.seed == leader.scenario.seed;
+    };
+    if (leader.is_dump && std::ranges::any_of(entries, is_run_of_seed)) continue;  // It is in that run's set.
+    std::vector<std::string> match;
+    for (std::size_t at = 0; at < paths.size(); ++at) {
+      const auto& [scenario, is_dump] = entries[at];
+      const bool has_same_names =
+          scenario.name == leader.scenario.name && scenario.simulation == leader.scenario.simulation;
+      if (scenario.seed == leader.scenario.seed && (is_dump || has_same_names)) match.push_back(paths[at]);
+    }
+    if (!contains(matches, match)) matches.push_back(std::move(match));
   }
   return matches;
 }
@@ -63,8 +79,8 @@ ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, 
   }
   if (matches.size() > 1) {
     notes.emplace_back(
-        "the traces are of different matches, and only those with one scenario, simulation and seed "
-        "are compared with each other");
+        "the traces are of different matches: those with different seeds, and runs of different scenarios, "
+        "are not compared with each other");
   }
   result.finding.notes.insert(result.finding.notes.end(), notes.begin(), notes.end());
   if (result.finding.divergence && result.causes.empty()) {

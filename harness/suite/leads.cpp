@@ -57,6 +57,10 @@ const std::string& trace_to_debug(const CheckResult& check) {
   return only_baseline_ran_it ? finding.traces.front() : finding.traces.back();
 }
 
+std::string kept_path(const LeadOptions& options, const std::string& stem, bool is_baseline) {
+  return fmt::format("{}/{}{}.trace", options.artifacts_folder, stem, is_baseline ? ".baseline" : "");
+}
+
 }  // namespace
 
 std::vector<std::string> checks_to_rerun(const CheckResult& check) {
@@ -64,12 +68,18 @@ std::vector<std::string> checks_to_rerun(const CheckResult& check) {
   return {check.name, check.prompted_by};
 }
 
-void keep_traces(const std::string& folder, const std::string& stem, Finding& finding) {
+void check_kept_traces(const LeadOptions& options, const std::string& stem) {
+  for (const bool is_baseline : {false, true})
+    options.guard.check(kept_path(options, stem, is_baseline), OutputKind::kTrace);
+}
+
+void keep_traces(const LeadOptions& options, const std::string& stem, Finding& finding) {
   try {
-    if (!path_exists(folder)) replace_file(folder + "/.gitignore", "*\n");
+    check_kept_traces(options, stem);
+    const std::string& folder = options.artifacts_folder;
+    if (!path_exists(path_once_created(folder))) replace_file(folder + "/.gitignore", "*\n");
     for (std::string& trace : finding.traces) {
-      const std::string kept =
-          fmt::format("{}/{}{}.trace", folder, stem, &trace == &finding.traces.back() ? "" : ".baseline");
+      const std::string kept = kept_path(options, stem, &trace != &finding.traces.back());
       copy_file_atomically(trace, kept);
       trace = kept;
     }
@@ -93,8 +103,7 @@ void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResul
           fmt::format("{} with: {}", advice, shell_line(command_on(options, "accept", result.path)));
     }
     if (finding.traces.empty()) continue;
-    keep_traces(options.artifacts_folder, fmt::format("{}.seed{}.{}", result.name, result.seed, check.name),
-                finding);
+    keep_traces(options, fmt::format("{}.seed{}.{}", result.name, result.seed, check.name), finding);
     if (finding.traces.empty() || !finding.divergence || check.name == "build") continue;
     finding.debug = debugger_command(options.exec.empty() ? std::vector{options.program} : options.exec,
                                      trace_to_debug(check), *finding.divergence);

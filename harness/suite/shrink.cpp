@@ -11,6 +11,7 @@
 #include "scenario/scenario_file.hpp"
 #include "state/hash.hpp"
 #include "suite/leads.hpp"
+#include "suite/output_guard.hpp"
 #include "suite/reduce.hpp"
 
 namespace sametick::harness {
@@ -176,8 +177,8 @@ class Shrinker {
 
   void keep(const Scenario& scenario, const std::string& text, const Outcome& outcome) {
     replace_file(options_.output,
-                 printable(fmt::format("# Shrunk from `{}`. It {}, at tick {}.", prepared_.scenario.name,
-                                       shrunk_.failure, outcome.tick)) +
+                 printable(fmt::format("{}{}`. It {}, at tick {}.", kShrunkScenarioStart,
+                                       prepared_.scenario.name, shrunk_.failure, outcome.tick)) +
                      "\n" + text);
     shrunk_.is_written = true;
     shrunk_.after = size_of(scenario);

@@ -50,7 +50,7 @@ Starter write_starter(const std::string& folder, StarterKind kind) {
     return folder + (folder.ends_with('/') ? "" : "/") + file.path;
   };
   for (const StarterFile& file : files) {
-    if (!path_exists(path_of(file))) continue;
+    if (!path_exists(path_once_created(path_of(file)))) continue;
     throw InputError(path_of(file), "this exists already, so nothing was written; name a new folder");
   }
   Starter starter{.commands = starter_commands(folder)};

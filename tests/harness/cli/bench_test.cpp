@@ -68,7 +68,7 @@ TEST_F(Bench, SaysWhatIsWrong) {
   EXPECT_THAT(sh(kBench + "--max-regression 5"), ExitsSaying(2, "needs --against"));
   EXPECT_THAT(sh(kBench + "--workers 2"), ExitsSaying(2, "no set_workers hook"));
   EXPECT_THAT(sh(kBench + "--ticks 900000000"), ExitsSaying(2, "use --ticks"));
-  EXPECT_THAT(sh(kBench + "--profile scenarios/walk.toml"), ExitsSaying(2, "would replace an input"));
+  EXPECT_THAT(sh(kBench + "--profile scenarios/walk.toml"), ExitsSaying(2, "would replace the input"));
   EXPECT_THAT(sh(kBench + "--set deed=crash"), ExitsSaying(3, "crashed at tick 5"));
 }
 

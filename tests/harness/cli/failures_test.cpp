@@ -41,10 +41,11 @@ TEST_F(Failures, ACrashUnderAVariationFailsThatCheck) {
 }
 
 TEST_F(Failures, AFailedRecordLeavesTheOldFile) {
+  sh("puppet record scenarios/walk.toml -o out/old.trace");
+  const std::string old = contents("out/old.trace");
   add_deed("walk", "crash");
-  replace_file(path("out/old.trace"), "old");
   EXPECT_THAT(sh("puppet record scenarios/walk.toml -o out/old.trace"), ExitsSaying(3, "tick 5"));
-  EXPECT_EQ(sh("ls -A out; cat out/old.trace").out, "old.trace\nold");
+  EXPECT_EQ(sh("ls -A out; cat out/old.trace").out, "old.trace\n" + old);
 }
 
 TEST_F(Failures, AProgramThatIsNotOursIsAnError) {
@@ -90,8 +91,9 @@ TEST_F(Failures, CtrlCStopsEveryChildAndLeavesNoFile) {
 }
 
 TEST_F(Failures, CtrlCAtATerminalStopsAWrappedChildAndKeepsTheOldReport) {
+  sh("puppet verify --checks repeat --runs 1 --html out/page.html");
+  const std::string old = contents("out/page.html");
   add_deed("walk", "hang");
-  replace_file(path("out/page.html"), "old");
   replace_file(path("wrapper"), "puppet \"$@\"; true");
   const Output output =
       sh(std::string("{ ") + kAwaitPid + R"(printf '\003'; } | PUPPET_PID_FILE=pids script -qec \
@@ -99,7 +101,7 @@ TEST_F(Failures, CtrlCAtATerminalStopsAWrappedChildAndKeepsTheOldReport) {
       echo "exit $?"; find out tmp -mindepth 1)" +
          kAwaitEnd);
   EXPECT_EQ(output.out, "exit 130\nout/page.html\nno child is left\n") << contents("typed");
-  EXPECT_EQ(contents("out/page.html"), "old");
+  EXPECT_EQ(contents("out/page.html"), old);
 }
 
 // The document is larger than a pipe holds, so the signal comes while it is being written.
@@ -118,6 +120,17 @@ TEST_F(Failures, CtrlCBeforeADocumentLeavesOnlyTheError) {
   EXPECT_EQ(output.exit_code, 130);
   ASSERT_TRUE(Json::accept(output.out)) << output;
   EXPECT_EQ(Json::parse(output.out).at("exit_code"), 130);
+}
+
+// The signal comes only once the program sleeps: first in opening the pipe, and then in reading it.
+TEST_F(Failures, CtrlCEndsAWaitForAPipe) {
+  for (const std::string writer : {"", "exec 3>pipe"}) {
+    const Output output = sh("rm -f pipe; mkfifo pipe; puppet inspect pipe --json &\n" + writer + R"sh(
+      until grep -qs '^[0-9]* (puppet) S' /proc/$!/stat; do sleep 0.02; done
+      kill -INT $!; wait $!)sh");
+    EXPECT_THAT(output, ExitsSaying(130, "error: interrupted")) << writer;
+    EXPECT_EQ(Json::parse(output.out).at("exit_code"), 130);
+  }
 }
 
 TEST_F(Failures, AKilledParentLeavesNoChild) {

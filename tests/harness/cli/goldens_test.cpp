@@ -183,6 +183,34 @@ TEST_F(Goldens, AnotherSeedSkipsThemAndSaysSo) {
   EXPECT_THAT(sh("puppet verify --ticks 5 --checks golden"), ExitsSaying(2, "had to be skipped"));
 }
 
+TEST_F(Goldens, GitBisectCallsAnAddedFieldGoodAndAChangeBesideItBad) {
+  accept();
+  for (const std::string command :
+       {"verify --checks golden",
+        "verify --checks build --against 'env -u PUPPET_ADD_FIELD -u PUPPET_FLIP_TICK puppet'",
+        "replay golden/walk.trace", "bisect golden/walk.trace",
+        "bisect scenarios/walk.toml --exec-a 'env -u PUPPET_ADD_FIELD -u PUPPET_FLIP_TICK puppet'"}) {
+    const std::string line = "PUPPET_ADD_FIELD=1 puppet " + command + " --git-bisect";
+    EXPECT_THAT(sh(line), ExitsSaying(0, "")) << command;
+    EXPECT_THAT(sh("PUPPET_FLIP_TICK=4 " + line), ExitsSaying(1, "tick 4")) << command;
+  }
+}
+
+TEST_F(Goldens, GitBisectCallsALongerRunGoodAndSkipsAShorterOne) {
+  accept();
+  add_scenario("walk", "", 25);
+  EXPECT_THAT(sh("puppet verify --checks golden --git-bisect"), ExitsSaying(0, "counts that as good"));
+  add_scenario("walk", "", 15);
+  EXPECT_EQ(sh("puppet verify --checks golden --git-bisect").exit_code, 125);
+  EXPECT_EQ(sh("PUPPET_FLIP_TICK=4 puppet verify --checks golden --git-bisect").exit_code, 1);
+}
+
+TEST_F(Goldens, GitBisectSkipsWhatItCannotCompareWhole) {
+  add_scenario("walk", "[params]\nbodies = 4000\n");
+  sh("PUPPET_ADD_FIELD=1 puppet accept --checks repeat --runs 1 --golden-budget 2");
+  EXPECT_THAT(sh("puppet verify --checks golden --git-bisect"), ExitsSaying(125, "the commit is skipped"));
+}
+
 TEST_F(Goldens, GitDiffShowsThemAsText) {
   accept();
   const Output diff = sh("git init -q . && cp " + shell_word(absolute_path(".gitattributes")) + R"( . &&

@@ -33,13 +33,9 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
       {"record scenarios/walk.toml -o scenarios/../scenarios/walk.toml", "would replace the input"},
       {"record scenarios/walk.toml -o t --detail all", "digests, systems and state"},
       {"verify --html scenarios", "not of a folder"},
-      {"verify scenarios/walk.toml --junit ./scenarios/walk.toml", "would replace an input"},
-      {"verify --junit same --markdown same", "or another report"},
-      {"verify --junit scenarios/walk.toml", "looks like a scenario"},
-      {"diff --html a.trace b.trace c.trace", "looks like a scenario"},
-      {"diff --markdown A.CSV b.csv c.csv", "looks like a scenario"},
-      {"merge --junit 1.json 2.json", "looks like a scenario"},
-      {"bench --profile other.toml scenarios/walk.toml", "looks like a scenario"},
+      {"verify scenarios/walk.toml --junit ./scenarios/walk.toml", "would replace the input"},
+      {"verify --junit same --markdown same", "another output"},
+      {"verify --junit scenarios/walk.toml", "would replace the input"},
       {"diff one", "too few"},
       {"inspect a b", "too many"}};
   for (const auto& [arguments, words] : cases)
@@ -129,13 +125,6 @@ TEST_F(Usage, TheScheduleIsATreeOrADrawing) {
   EXPECT_EQ(wear.at("kind"), "system");
   EXPECT_EQ(wear.at("per_frame"), false);
   EXPECT_EQ(wear.at("presentation"), false);
-}
-
-TEST_F(Usage, AReportReplacesNoTraceWhateverItsName) {
-  sh("puppet record scenarios/walk.toml -o a; cp a b; cp a c; echo >blank");
-  EXPECT_THAT(sh("puppet diff --html a b c"), ExitsSaying(2, "looks like a scenario"));
-  EXPECT_EQ(contents("a"), contents("b"));
-  EXPECT_THAT(sh("puppet diff --html blank b c"), ExitsSaying(0, "agree"));
 }
 
 TEST_F(Usage, AnErrorReplacesTheReportsOfTheLastRun) {

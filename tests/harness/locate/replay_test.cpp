@@ -78,6 +78,17 @@ TEST_F(Replay, DoesNotPassDumpsThatEachReplayButDifferFromEachOther) {
   EXPECT_EQ(answer.json.at("agrees_with"), Json({"0.trace", "1.trace"}));
 }
 
+TEST_F(Replay, ComparesADumpWithEveryTraceOfItsSeedWhateverTheirNames) {
+  play("client.trace");
+  play("same.trace", "FLEET_NAME=server");
+  play("other.trace", "FLEET_NAME=server FLEET_LOST_KEY_TICK=2950");
+  EXPECT_THAT(sh("fleet replay client.trace same.trace"), ExitsSaying(0, "to 3000"));
+  EXPECT_THAT(sh("fleet replay client.trace other.trace"), ExitsSaying(1, "at tick 2950"));
+  must("fleet play short.trace 50 262144; fleet record voyage.toml -o run.trace");
+  EXPECT_EQ(sh("fleet diff short.trace run.trace").exit_code, 1);
+  EXPECT_EQ(sh("fleet replay short.trace run.trace").exit_code, 1);
+}
+
 TEST_F(Replay, ComparesTheTracesOfEachMatchWithEachOther) {
   add_fleet("other", 100);
   must(

@@ -166,6 +166,7 @@ class Fleet {
 };
 
 const Simulation<Fleet> kFleet("fleet", "ships in the wind");
+const Simulation<Fleet> kServer("server", "the same ships, under another name");
 
 int play(const char* dump, std::int64_t ticks, std::size_t ring_bytes) {
   constexpr std::uint64_t kSeed = 7;

@@ -45,6 +45,32 @@ TEST_F(Sweep, FailsIfAShardIsAlwaysLost) {
   EXPECT_THAT(swept.out, testing::HasSubstr("shard 2/3 is missing"));
 }
 
+TEST_F(Sweep, LeavesNoEarlierReportWhenItCannotMerge) {
+  std::string reports;
+  for (const char* kind : {"junit", "markdown", "html"})
+    reports += shell_line({std::string("--") + kind, folder_.path() + "/report." + kind}) + " ";
+  const std::pair<const char*, const char*> failures[] = {{"--retries 0 --", "kill -9 $$"},
+                                                          {"--", "[ $1 = merge ] && kill -9 $$"},
+                                                          {"--shards many --", ""},
+                                                          {"--program absent --", ""}};
+  for (const auto& [flags, sabotage] : failures) {
+    shell(shell_word(program("sametick")) + " diff golden/drift.trace golden/drift.trace " + reports);
+    ASSERT_EQ(shell("ls report.* | wc -l", folder_.path()).out, "3\n");
+    EXPECT_GT(sweep(reports + flags, sabotage).exit_code, 1) << flags;
+    EXPECT_EQ(shell("ls report.*", folder_.path()).out, "") << flags;
+  }
+}
+
+TEST_F(Sweep, RefusesAtOnceToReplaceAnotherFile) {
+  const std::string notes = folder_.path() + "/notes.md";
+  replace_file(notes, "# Notes");
+  const Output swept = sweep("--markdown " + shell_word(notes) + " --");
+  EXPECT_EQ(swept.exit_code, 2);
+  EXPECT_THAT(swept.err, testing::AllOf(testing::HasSubstr("would replace"),
+                                        testing::Not(testing::HasSubstr("running"))));
+  EXPECT_EQ(read_file(notes, 100), "# Notes");
+}
+
 TEST_F(Sweep, StopsItsShardAndLeavesNoPartOfAResult) {
   const Output swept = sweep("--", R"(echo '{"form'; kill $(cut -d' ' -f4 /proc/$PPID/stat); exec sleep 99)");
   EXPECT_EQ(swept.exit_code, 130);

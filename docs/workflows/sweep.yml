@@ -24,7 +24,10 @@ jobs:
   shard:
     needs: build
     runs-on: ubuntu-24.04
-    container: debian:12
+    container:
+      image: debian:12
+      # Docker's default profile forbids turning address randomisation off, which the baseline run does.
+      options: --security-opt seccomp=unconfined
     strategy:
       fail-fast: false
       matrix:

@@ -2,10 +2,8 @@
 
 #include <string>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "state/hash.hpp"
+#include "state/inline_xxhash.hpp"
 
 namespace sametick::harness {
 namespace {

@@ -1,8 +1,6 @@
 #include "state/hash.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "state/inline_xxhash.hpp"
 #include "state/wide_hashes.hpp"
 
 namespace sametick::harness {

@@ -78,7 +78,12 @@ endfunction()
 
 # Users' systems compile in their own files, where a fused multiply-add would change results between CPUs.
 function(sametick_exact_floats target)
-  target_compile_options(${target} PUBLIC
-    $<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-ffp-contract=off>
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>)
+  # clang-cl ignores the plain flag, and clang++ refuses /clang:. Whoever links an installed package may use
+  # either, and both take -Xclang.
+  set(for_clang "$<IF:$<PLATFORM_ID:Windows>,SHELL:-Xclang -ffp-contract=off,-ffp-contract=off>")
+  foreach(language C CXX)
+    target_compile_options(${target} PUBLIC
+      $<$<COMPILE_LANG_AND_ID:${language},GNU,AppleClang>:-ffp-contract=off>
+      "$<$<COMPILE_LANG_AND_ID:${language},Clang>:${for_clang}>")
+  endforeach()
 endfunction()

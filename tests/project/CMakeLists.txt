@@ -1,6 +1,9 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_test(NAME Project.IncludesRunOneWay COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/includes.py)
+add_test(NAME Project.Toolchains COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/toolchains.py)
+set_tests_properties(Project.Toolchains PROPERTIES
+  ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};XXHASH_INCLUDE=${SAMETICK_XXHASH_INCLUDE}")
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)

@@ -23,8 +23,11 @@ enum class Layout : std::uint32_t {
   kEarlyMachine,
   kEarlyOneCore,
   kStackGuard,  // The stack protector's value, which functions leave behind. kEarlyFill includes this.
+  kOtherHome,   // $HOME and the XDG variables name empty folders that are the run's own.
 };
-constexpr Layout kLastLayout = Layout::kStackGuard;
+constexpr Layout kLastLayout = Layout::kOtherHome;
+// Added to the number of any layout, this gives the run such a home folder too.
+constexpr std::uint32_t kWithOtherHome = 64;
 
 enum class Order : std::uint32_t { kAscending, kDescending, kScrambled };
 
@@ -37,6 +40,7 @@ constexpr std::uint32_t kEarlyFill = fill_of(0x3F);
 constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 constexpr std::int64_t kPinnedDateSeconds = 1'718'193'600;  // Wednesday 12 June 2024, noon in UTC.
 constexpr std::int64_t kReadingNs = 1000;                   // What each reading of the pinned clock takes.
+constexpr std::uint32_t kStallingClockRate = 1000;          // A clock this fast also stalls now and then.
 constexpr std::uint32_t kPinnedCores = 4;
 constexpr std::uint32_t kManyCores = 48;
 
@@ -63,7 +67,7 @@ struct Settings {
   bool reuse_at_once = false;  // No quarantine: the next allocation gets the block that was freed last.
 
   std::int64_t clock_offset_ns = 0;
-  std::uint32_t clock_rate = 0;  // Above 1: so many times as fast, and with stalls.
+  std::uint32_t clock_rate = 0;  // Above 1: so many times as fast.
   std::int64_t tick_ns = 0;      // Passes before each tick.
 
   std::uint64_t entropy_seed = 0;
@@ -106,12 +110,21 @@ struct Site {
   std::uintptr_t frames[kSiteFramesMax] = {};  // Return addresses, innermost first, then zeros.
 };
 
+constexpr std::size_t kHomeFilesMax = 256;
+
+// A path in the user's home or XDG folders that the simulation tried to read.
+struct HomeFile {
+  const char* path = nullptr;
+  bool exists = false;
+};
+
 struct Usage {
   std::uint64_t calls[kSourceCount] = {};
   std::uint64_t early_calls[kSourceCount] = {};
   std::size_t site_count = 0;
   Site sites[kSitesMax];
   char variables[8][64] = {};  // The first that were read from the environment, of those that are not varied.
+  HomeFile home_files[kHomeFilesMax];
 };
 
 struct Control {
@@ -129,7 +142,7 @@ struct Control {
   const Usage& (*sum_up)();
 };
 
-constexpr std::uint32_t kControlVersion = 1;
+constexpr std::uint32_t kControlVersion = 2;  // Raise this with every change to the types above.
 constexpr const char* kControlSymbol = "sametick_shim_control";
 
 }  // namespace sametick::harness::shim

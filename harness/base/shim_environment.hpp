@@ -19,6 +19,12 @@ constexpr char kFirstLayoutLetter = 'a';
 // The shim writes this locale's numbers, and borrows the rest. A game is unlikely to ask for it by name.
 constexpr const char* kForeignLocale = "de_LU.UTF-8";
 constexpr const char* kBorrowedLocaleFolder = "/usr/lib/locale/C.utf8";
+// The variables that say where a user's files are.
+constexpr const char* kHomeVariables[] = {"HOME",           "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+                                          "XDG_STATE_HOME", "XDG_CACHE_HOME",  "XDG_CONFIG_DIRS",
+                                          "XDG_DATA_DIRS"};
+// In a run with a home folder of its own: the one that getpwuid is to give.
+constexpr const char* kAccountHomeVariable = "SAMETICK_ACCOUNT_HOME";
 constexpr unsigned long kQueryPersonality = 0xFFFFFFFF;
 
 inline bool can_borrow_locale() { return access(kBorrowedLocaleFolder, R_OK) == 0; }

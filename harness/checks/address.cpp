@@ -60,13 +60,17 @@ void narrow_address(Lab& lab, Trial& failed, Finding& finding) {
   }
   const auto layout = static_cast<shim::Layout>(all.layout());
   const auto order = static_cast<shim::Order>(all.heap_order());
-  int part = 0;
+  bool is_heap = true;
   if (layout != shim::Layout::kPlain) {
-    part = narrow_to_first_failure(lab, failed,
-                                   {placement_trial(lab, order, all.heap_seed(), shim::Layout::kPlain),
-                                    placement_trial(lab, shim::Order::kAscending, 0, layout)});
+    // One placement of the heap may by chance give the baseline's result, so it gets a second.
+    const int part = narrow_to_first_failure(
+        lab, failed,
+        {placement_trial(lab, order, all.heap_seed(), shim::Layout::kPlain),
+         placement_trial(lab, shim::Order::kScrambled, all.heap_seed() + 1, shim::Layout::kPlain),
+         placement_trial(lab, shim::Order::kAscending, 0, layout)});
+    is_heap = part == 0 || part == 1;
   }
-  finding.cause = part == 0
+  finding.cause = is_heap
                       ? "the simulation depends on the addresses of its heap objects"
                       : "the simulation depends on where its objects, variables or functions lie in memory";
 }

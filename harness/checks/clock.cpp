@@ -18,27 +18,48 @@ Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, s
   return trial_in(lab, surroundings, varied);
 }
 
+// A game may give up when a wait of its own times out, and that is no desync. So a clock that makes waits
+// time out counts only if the state differs. Returns whether the game could run on that clock.
+bool try_harsh_clock(Lab& lab, const Trial& trial, Trials& trials) {
+  const TrialRun run = lab.run(trial);
+  if (run.diverged) trials.list.push_back(trial);
+  return run.diverged || !run.failure;
+}
+
+// Returns what was tried, in words.
+std::string add_other_speeds(Lab& lab, Trials& trials) {
+  std::vector<std::string> tried = {"on other dates", "with slow ticks"};
+  std::string given_up;
+  const Trial fast =
+      clock_trial(lab, 0, shim::kStallingClockRate, 0, "the clock ran 1000 times as fast, with stalls");
+  if (try_harsh_clock(lab, fast, trials)) {
+    tried.emplace_back("with a fast clock");
+  } else {
+    const bool has_run =
+        try_harsh_clock(lab, clock_trial(lab, 0, 20, 0, "the clock ran 20 times as fast"), trials);
+    if (has_run) tried.emplace_back("with a clock 20 times as fast");
+    given_up =
+        has_run ? "; the simulation gives up on a faster one" : "; the simulation gives up on a fast clock";
+  }
+  trials.list.push_back(clock_trial(lab, kToAprilMorningNs, 0, 1'370'137'013,
+                                    "the clock showed another date, and 1.37 s passed between ticks"));
+  // A span that is timed only once may meet no stall above, and a long one may not end.
+  try_harsh_clock(lab, clock_trial(lab, 0, 100'000, 0, "0.1 s or more passed with each reading of the clock"),
+                  trials);
+  try_harsh_clock(lab,
+                  clock_trial(lab, kToOctoberEveningNs, 0, 59'137'013'701,
+                              "the clock showed another date, and 59 s passed between ticks"),
+                  trials);
+  return in_words(tried) + given_up;
+}
+
 Trials plan_clock(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
   const std::uint64_t readings = baseline_calls(lab, pb::ShimReport::CLOCK);
   const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::CLOCK);
   Trials trials{{clock_trial(lab, kToChristmasNightNs, 0, 0, "the clock showed another date and time")},
-                "the simulation never read the clock"};
-  if (readings > 0) {
-    trials.list.push_back(clock_trial(lab, 0, 1000, 0, "the clock ran 1000 times as fast, with stalls"));
-    trials.list.push_back(clock_trial(lab, kToAprilMorningNs, 0, 1'370'137'013,
-                                      "the clock showed another date, and 1.37 s passed between ticks"));
-    trials.summary =
-        counted(readings, "reading") + ", on 3 other dates, with a fast clock, and with slow ticks";
-    // A span that is timed only once may meet no stall above, and a long one may not end. But a game may well
-    // give up on clocks like these, so a crash does not count.
-    for (const Trial& extreme :
-         {clock_trial(lab, 0, 100'000, 0, "0.1 s or more passed with each reading of the clock"),
-          clock_trial(lab, kToOctoberEveningNs, 0, 59'137'013'701,
-                      "the clock showed another date, and 59 s passed between ticks")}) {
-      if (lab.run(extreme).diverged) trials.list.push_back(extreme);
-    }
-  }
+                "no reading of the clock was seen"};
+  if (readings > 0) trials.summary = counted(readings, "reading") + ", " + add_other_speeds(lab, trials);
   if (early > 0) {
     trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyClock),
                                    "the clock showed an earlier time as the program started"));

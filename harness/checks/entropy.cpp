@@ -14,7 +14,7 @@ Trials plan_entropy(Lab& lab) {
   // Stream 1 has every bit of the baseline's inverted, so even one coin toss comes out differently. A few
   // draws can still give the same choice by chance, so they get more streams than many do.
   const std::uint64_t streams = draws == 0 ? 1 : std::max(draws < 16 ? 8U : 3U, lab.runs_wanted());
-  Trials trials{{}, "the simulation never asked for entropy"};
+  Trials trials{{}, "no request for entropy was seen"};
   for (std::uint64_t stream = 1; stream <= streams; ++stream) {
     pb::Surroundings surroundings = pinned_surroundings(lab);
     surroundings.set_entropy_seed(stream == 1 ? 1 : lab.scenario().seed * 16 + stream);

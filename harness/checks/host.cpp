@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "checks/host_home.hpp"
 #include "checks/surroundings.hpp"
 
 namespace sametick::harness {
@@ -82,7 +83,15 @@ Trials plan_host(Lab& lab) {
     }
   }
   trials.summary = "locale, time zone, directory order, core count, and the machine's name, user and memory";
-  if (trials.list.empty()) trials.summary += ", none of which the simulation asked for";
+  if (trials.list.empty()) trials.summary += ", none of which the simulation was seen to ask for";
+  const HomeOutcome home = add_home_trial(lab, trials.list);
+  trials.summary += "; " + home.covered;
+  // Otherwise a game that saves its settings would put another user's name or a decimal comma in the real
+  // ones.
+  for (Trial& trial : trials.list) {
+    pb::Surroundings& surroundings = *trial.variation.mutable_surroundings();
+    if (home.is_independent) surroundings.set_layout(surroundings.layout() | shim::kWithOtherHome);
+  }
   const auto& variables = lab.baseline_reply().shim().variables();
   if (!variables.empty()) {
     trials.summary +=
@@ -93,6 +102,7 @@ Trials plan_host(Lab& lab) {
 }
 
 void narrow_host(Lab& lab, Trial& failed, Finding& finding) {
+  if (is_home_trial(failed)) return narrow_home(lab, failed, finding);
   const auto is_failed = [&failed](const HostChange& change) { return failed.varied == change.varied; };
   std::vector<Trial> parts;
   for (const HostChange& change : kHostChanges) {
@@ -112,7 +122,7 @@ void narrow_host(Lab& lab, Trial& failed, Finding& finding) {
 extern const Check kHostCheck;
 const Check kHostCheck{
     .name = "host",
-    .why = "players' machines differ in locale, time zone, file system and core count",
+    .why = "players' machines differ in locale, time zone, file system, core count, user and settings files",
     .help =
         "parse numbers without the locale, work in UTC, sort directory listings, and split work without "
         "regard to the core count",

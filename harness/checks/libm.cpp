@@ -27,9 +27,11 @@ Trial coarse_libm_trial(const Lab& lab) {
 
 Trials plan_libm(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
+  if (saw_no_inexact_maths(lab.baseline_reply().shim()))
+    return {{}, "no call of an inexact function of the system's maths library was seen"};
   const std::uint64_t calls = baseline_calls(lab, pb::ShimReport::LIBM);
   const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::LIBM);
-  Trials trials{{libm_trial(lab, kStrongUlps)}, "the simulation never called the maths library"};
+  Trials trials{{libm_trial(lab, kStrongUlps)}};
   trials.list.front().is_essential = true;  // The trial at start-up cannot test its own knob.
   if (calls > 0) {
     trials.list.push_back(libm_trial(lab, -kStrongUlps));
@@ -41,7 +43,8 @@ Trials plan_libm(Lab& lab) {
         trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyLibm),
                  fmt::format("the maths library's inexact results were off by {} ULP as the program started",
                              kStrongUlps)));
-    trials.summary = (calls > 0 ? trials.summary + "; " : "") + counted(early, "call") + " at start-up";
+    trials.summary = (calls > 0 ? trials.summary + "; " : "") +
+                     fmt::format("{} at start-up, off by {} ULP", counted(early, "call"), kStrongUlps);
   }
   return trials;
 }
@@ -69,7 +72,8 @@ const Check kLibmCheck{
         "library versions and even processors",
     .help =
         "compile your own versions into the game, such as those of <sametick/ecs.hpp>, or use tables; sqrt "
-        "and + - * / are the same everywhere",
+        "and + - * / are the same everywhere. If you need only one kind of machine, with the same CPU and "
+        "libraries, say `portable = false` in the scenario",
     .plan = plan_libm,
     .had_no_effect = why_knob_was_dead,
     .narrow = narrow_libm,

@@ -125,6 +125,11 @@ std::uint64_t baseline_early_calls(const Lab& lab, pb::ShimReport::Source source
   return count_of(lab.baseline_reply().shim().early_calls(), source);
 }
 
+bool saw_no_inexact_maths(const pb::ShimReport& report) {
+  return report.unavailable().empty() && count_of(report.calls(), pb::ShimReport::LIBM) == 0 &&
+         count_of(report.early_calls(), pb::ShimReport::LIBM) == 0;
+}
+
 int narrow_to_first_failure(Lab& lab, Trial& failed, const std::vector<Trial>& parts) {
   for (std::size_t index = 0; index < parts.size(); ++index) {
     if (lab.run(parts[index]).agrees()) continue;

@@ -25,6 +25,9 @@ namespace sametick::harness {
 [[nodiscard]] std::uint64_t baseline_calls(const Lab& lab, pb::ShimReport::Source source);
 [[nodiscard]] std::uint64_t baseline_early_calls(const Lab& lab, pb::ShimReport::Source source);
 
+// Whether the shim watched this run, and saw no call of an inexact function. `libm` then has nothing to vary.
+[[nodiscard]] bool saw_no_inexact_maths(const pb::ShimReport& report);
+
 // Replaces `failed` with the first of these that fails too, and says which that was: -1 if none does.
 int narrow_to_first_failure(Lab& lab, Trial& failed, const std::vector<Trial>& parts);
 

@@ -46,7 +46,8 @@ const char* test_heap(const Control& control, const Settings& settings) {
   const bool was_filled = has_malloc && shows_fill(blocks[0], settings.fresh_fill);
   for (void* block : blocks) opaque (&std::free)(block);
 
-  if (!has_malloc) return "the program has its own malloc, or the shim found no room for its heap";
+  if (!has_malloc)
+    return "the program has its own malloc, such as jemalloc's, or the shim found no room for its heap";
   if (!has_new) return "the program's operator new does not use malloc, so the shim cannot reach it";
   if (!was_filled || (settings.freed_fill != 0 && !shows_fill(blocks[0], settings.freed_fill))) {
     return "the shim could not fill the heap";

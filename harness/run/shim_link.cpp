@@ -4,6 +4,7 @@
 #include <cfenv>
 #include <vector>
 
+#include "base/error.hpp"
 #include "run/shim_parts.hpp"
 
 namespace sametick::harness::shim {
@@ -15,6 +16,8 @@ struct Link {
   pb::Surroundings surroundings;
   std::vector<std::uint32_t> only_sites;
   bool name_callers = false;
+  bool wants_other_home = false;
+  bool has_other_home = false;
   std::string ineffective;
   std::uint64_t disturbed_frames = 0;
 };
@@ -73,8 +76,10 @@ Settings settings_from(const pb::Surroundings& from) {
 }  // namespace
 
 void load(char** argv, unsigned layout) {
-  const auto wanted = static_cast<Layout>(std::min(layout, static_cast<unsigned>(kLastLayout)));
-  Loaded loaded = preload(argv, wanted);
+  const auto wanted =
+      static_cast<Layout>(std::min(layout & ~kWithOtherHome, static_cast<unsigned>(kLastLayout)));
+  the_link().wants_other_home = wanted == Layout::kOtherHome || (layout & kWithOtherHome) != 0;
+  Loaded loaded = preload(argv, wanted, the_link().wants_other_home);
   shim_control = loaded.control;
   the_link().loaded = std::move(loaded);
   the_link().layout = wanted;
@@ -82,6 +87,7 @@ void load(char** argv, unsigned layout) {
 
 void configure(const pb::Surroundings& surroundings, bool name_callers) {
   Link& link = the_link();
+  if (link.loaded.is_error) throw RunError(link.loaded.unavailable);
   link.surroundings = surroundings;
   link.name_callers = name_callers;
   disturbs_floats =
@@ -89,6 +95,7 @@ void configure(const pb::Surroundings& surroundings, bool name_callers) {
   if (disturbs_floats) link.ineffective = test_float_modes(surroundings);
   if (shim_control == nullptr) return;
 
+  if (link.wants_other_home) link.has_other_home = furnish_other_home(surroundings);
   Settings settings = settings_from(surroundings);
   shim_control->configure(settings);
   if (link.ineffective.empty()) link.ineffective = test_knobs(*shim_control, settings, link.layout);
@@ -164,6 +171,13 @@ void report(pb::ShimReport& out) {
   for (const char* name : usage.variables) {
     if (*name != '\0') out.add_variables(name);
   }
+  for (const HomeFile& file : usage.home_files) {
+    if (file.path == nullptr) break;
+    pb::ShimReport::HomeFile& described = *out.add_home_files();
+    described.set_path(file.path);
+    described.set_exists(file.exists);
+  }
+  out.set_has_other_home(link.has_other_home);
   if (link.name_callers) describe_sites(usage, out);
 }
 

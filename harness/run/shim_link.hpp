@@ -12,7 +12,7 @@ namespace sametick::harness::shim {
 // cannot.
 void load(char** argv, unsigned layout);
 
-// Tests each knob, and sets them for this run.
+// Tests each knob, and sets them for this run. Throws RunError if the shim should have loaded, and did not.
 void configure(const pb::Surroundings& surroundings, bool name_callers);
 
 // The shim acts on this thread, and on the threads that it starts, from enter to leave. The child enters as
@@ -39,5 +39,8 @@ void begin_frame();
 void begin_tick(std::uint64_t tick);
 
 void report(pb::ShimReport& out);
+
+// For the parent: removes the temporary home folders that crashed runs left behind.
+void remove_abandoned_homes();
 
 }  // namespace sametick::harness::shim

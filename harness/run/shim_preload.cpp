@@ -80,6 +80,14 @@ std::string shim_path() {
   return (library.empty() ? folder.parent_path() / "lib" : folder) / "libsametick-shim.so";
 }
 
+// The loader would map the missing part of such a library, and crash. Linkers put the section headers last.
+bool is_cut_short(int file) {
+  ElfW(Ehdr) header{};
+  if (pread(file, &header, sizeof header, 0) != sizeof header) return false;
+  const auto size = static_cast<std::uint64_t>(lseek(file, 0, SEEK_END));
+  return std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_shoff > size;
+}
+
 // The stack starts below the arguments and the environment. Padding them to a round size puts it in the same
 // place whatever they hold, so that a run can be repeated from another shell.
 void pad_environment(std::vector<std::string>& variables, const std::string& program, char** argv,
@@ -113,7 +121,7 @@ const char* pinned_locale() {
   return kPinnedLocale;
 }
 
-std::vector<std::string> environment_with(const std::string& shim, Layout layout) {
+std::vector<std::string> environment_with(const std::string& shim, Layout layout, bool wants_other_home) {
   std::vector<std::string> variables;
   for (char** variable = environ; *variable != nullptr; ++variable) {
     if (!is_replaced(*variable)) variables.emplace_back(*variable);
@@ -123,6 +131,7 @@ std::vector<std::string> environment_with(const std::string& shim, Layout layout
   variables.push_back(std::string("LANG=") +
                       (is_foreign && can_borrow_locale() ? kForeignLocale : pinned_locale()));
   if (is_foreign) variables.push_back(std::string("LC_NUMERIC=") + kForeignLocale);
+  if (wants_other_home) make_other_home(variables);
   if (std::getenv(kBindNow) == nullptr) variables.push_back(std::string(kBindNow) + "=" + kOwnValue);
   const char* others = std::getenv("LD_PRELOAD");
   variables.push_back("LD_PRELOAD=" + shim + (others != nullptr ? std::string(":") + others : ""));
@@ -131,11 +140,21 @@ std::vector<std::string> environment_with(const std::string& shim, Layout layout
   return variables;
 }
 
+Loaded broken_installation(const std::string& cause) {
+  return {.unavailable = "the installation is broken: " + cause +
+                         ". Put the libsametick-shim.so of the same build beside libsametick.so",
+          .is_error = true};
+}
+
 // Returns only if it fails, with the reason.
-std::string execute_again(char** argv, Layout layout) {
+Loaded execute_again(char** argv, Layout layout, bool wants_other_home) {
   std::string shim = shim_path();
   const int file = open(shim.c_str(), O_RDONLY);
-  if (file < 0) return "the shim cannot be read: " + shim + ": " + std::strerror(errno);
+  if (file < 0) return broken_installation("the shim cannot be read: " + shim + ": " + std::strerror(errno));
+  if (is_cut_short(file)) {
+    close(file);
+    return broken_installation("the shim is cut short: " + shim);
+  }
   // LD_PRELOAD has no way to quote its separators, or the loader's own variables.
   const bool needs_alias = shim.find_first_of(" :$") != std::string::npos;
   if (needs_alias) {
@@ -145,7 +164,7 @@ std::string execute_again(char** argv, Layout layout) {
   }
 
   const std::string program = link_target("/proc/self/exe");
-  std::vector<std::string> variables = environment_with(shim, layout);
+  std::vector<std::string> variables = environment_with(shim, layout, wants_other_home);
   pad_environment(variables, program, argv, layout);
   std::vector<char*> pointers(variables.size() + 1);
   std::transform(variables.begin(), variables.end(), pointers.begin(),
@@ -157,15 +176,15 @@ std::string execute_again(char** argv, Layout layout) {
   const std::string cause = std::strerror(errno);
   personality(before);
   if (needs_alias) close(file);
-  return "the program could not execute itself to load the shim: " + cause;
+  return {.unavailable = "the program could not execute itself to load the shim: " + cause, .is_error = true};
 }
 
 }  // namespace
 
-Loaded preload(char** argv, Layout layout) {
+Loaded preload(char** argv, Layout layout, bool wants_other_home) {
   const auto* control = static_cast<const Control*>(dlsym(RTLD_DEFAULT, kControlSymbol));
   if (control != nullptr && control->version != kControlVersion) {
-    return {.unavailable = "the shim belongs to another version of sametick"};
+    return broken_installation("the shim belongs to another version of sametick: " + shim_path());
   }
   if (control != nullptr) {
     Module harness = harness_module();
@@ -175,10 +194,10 @@ Loaded preload(char** argv, Layout layout) {
   }
   if (std::getenv(kVariables[0]) != nullptr) {
     forget_preload();
-    return {.unavailable = "the system's loader refused the shim, " + shim_path()};
+    return broken_installation("the system's loader refused the shim: " + shim_path());
   }
   const std::string obstacle = why_no_preload();
-  return {.unavailable = obstacle.empty() ? execute_again(argv, layout) : obstacle};
+  return obstacle.empty() ? execute_again(argv, layout, wants_other_home) : Loaded{.unavailable = obstacle};
 }
 
 }  // namespace sametick::harness::shim
@@ -187,7 +206,7 @@ Loaded preload(char** argv, Layout layout) {
 
 namespace sametick::harness::shim {
 
-Loaded preload(char**, Layout) {
+Loaded preload(char**, Layout, bool) {
   return {.unavailable = "the shim needs 64-bit Linux with the GNU C library"};
 }
 

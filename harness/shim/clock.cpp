@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "shim/stack.hpp"
 
@@ -27,6 +28,20 @@ constexpr std::int64_t kWatchdogNs = 3 * kNsPerSecond;
 // tick, or a sleep this long, all calls get the varied time until the next tick.
 constexpr std::uint64_t kMixedReadingsMax = 50'000;
 constexpr std::int64_t kMixedSleepNsMax = 50 * kMillisecondNs;
+
+// A thread that reads the clock from one place again and again may be waiting for another thread, and will
+// give up after some time. So from this many readings in a tick, such a loop gets the baseline's speed.
+constexpr std::uint64_t kSpinReadings = 16;
+// And as the baseline's readings take longer than real ones, it is held back to real time after each so many.
+constexpr std::uint64_t kPacedReadings = 1000;
+
+struct Loop {
+  std::uintptr_t place = 0;
+  std::uint64_t tick_begun = 0;
+  std::uint64_t readings = 0;
+  std::int64_t paced_at = 0;
+};
+constinit thread_local Loop loops[32];
 
 std::atomic<std::int64_t> pinned_elapsed = 0;
 std::atomic<std::int64_t> varied_elapsed = 0;
@@ -66,11 +81,36 @@ std::int64_t shown_ns(clockid_t clock, bool is_varied) {
 std::int64_t varied_reading_ns(std::uint64_t reading) {
   if (settings.clock_rate <= 1) return kReadingNs;
   const std::uint64_t chance = scramble(reading);
-  const std::int64_t stall = chance % 128 == 0  ? 300 * kMillisecondNs
-                             : chance % 16 == 0 ? 40 * kMillisecondNs
-                                                : 0;
+  const std::int64_t stall = settings.clock_rate < kStallingClockRate ? 0
+                             : chance % 128 == 0                      ? 300 * kMillisecondNs
+                             : chance % 16 == 0                       ? 40 * kMillisecondNs
+                                                                      : 0;
   const std::int64_t step = kReadingNs * settings.clock_rate;
   return step + static_cast<std::int64_t>(chance >> 32) % step + stall;
+}
+
+// A tick's places beyond the last share that one.
+Loop& loop_at(std::uintptr_t place) {
+  for (Loop& loop : loops) {
+    if (loop.place == 0 || loop.tick_begun != process.ticks_begun) loop = {place, process.ticks_begun};
+    if (loop.place == place) return loop;
+  }
+  return loops[std::size(loops) - 1];
+}
+
+// Returns whether this reading is part of a wait for another thread.
+bool pace_if_spinning(const void* caller) {
+  if (process.threads_started == 0) return false;
+  Loop& loop = loop_at(reinterpret_cast<std::uintptr_t>(caller) + stack_pointer());
+  if (loop.readings++ % kPacedReadings == 0) {
+    const Unhooked unhooked;
+    const int error = errno;
+    const timespec due = to_timespec(loop.paced_at + static_cast<std::int64_t>(kPacedReadings) * kReadingNs);
+    if (loop.paced_at != 0) clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, nullptr);
+    loop.paced_at = real_ns(CLOCK_MONOTONIC);
+    errno = error;
+  }
+  return loop.readings > kSpinReadings;
 }
 
 void run_watchdog() {
@@ -94,7 +134,7 @@ std::int64_t to_ns(const timespec& time) {
 
 timespec to_timespec(std::int64_t ns) { return {ns / kNsPerSecond, ns % kNsPerSecond}; }
 
-std::int64_t read_clock(clockid_t clock, const char* function) {
+std::int64_t read_clock(clockid_t clock, const char* function, const void* caller) {
   const bool is_chosen = note_call(Source::kClock, function);
   run_watchdog();
   if (is_aside()) {
@@ -102,7 +142,7 @@ std::int64_t read_clock(clockid_t clock, const char* function) {
   } else {
     ++readings_this_tick;
     pinned_elapsed += kReadingNs;
-    varied_elapsed += varied_reading_ns(++readings);
+    varied_elapsed += pace_if_spinning(caller) ? kReadingNs : varied_reading_ns(++readings);
   }
   return shown_ns(clock, is_chosen || !is_mixed());
 }
@@ -135,15 +175,18 @@ clockid_t clock_of(const timespec& deadline) {
 void begin_clock_tick() {
   if (process.tick > 0) varied_elapsed += settings.tick_ns;
   readings_this_tick = 0;
-  follows_real_time_from = 0;
+  forget_real_time();
 }
+
+void forget_real_time() { follows_real_time_from = 0; }
 
 void begin_clock_aside() { aside_elapsed = 0; }
 
 // The hooks that games call most fill the stack behind them, where they have left the real time.
 SHIM_HOOK(int, clock_gettime, clockid_t clock, timespec* time) {
   const int status = SHIM_NEXT(clock_gettime)(clock, time);
-  if (status == 0 && is_acting()) *time = to_timespec(read_clock(clock, "clock_gettime"));
+  if (status == 0 && is_acting())
+    *time = to_timespec(read_clock(clock, "clock_gettime", __builtin_return_address(0)));
   return fill_stack(kShortCallBytes, status);
 }
 
@@ -155,13 +198,14 @@ std::int64_t real_ns(clockid_t clock) {
 
 SHIM_HOOK(int, gettimeofday, timeval* time, void* zone) {
   const int status = SHIM_NEXT(gettimeofday)(time, zone);
-  if (time != nullptr && is_acting()) *time = to_timeval(read_clock(CLOCK_REALTIME, "gettimeofday"));
+  if (time != nullptr && is_acting())
+    *time = to_timeval(read_clock(CLOCK_REALTIME, "gettimeofday", __builtin_return_address(0)));
   return fill_stack(kShortCallBytes, status);
 }
 
 SHIM_HOOK(time_t, time, time_t* out) {
   if (!is_acting()) return SHIM_NEXT(time)(out);
-  const time_t seconds = read_clock(CLOCK_REALTIME, "time") / kNsPerSecond;
+  const time_t seconds = read_clock(CLOCK_REALTIME, "time", __builtin_return_address(0)) / kNsPerSecond;
   if (out != nullptr) *out = seconds;
   return fill_stack(kShortCallBytes, seconds);
 }

@@ -13,7 +13,8 @@ std::int64_t to_ns(const timespec& time);
 timespec to_timespec(std::int64_t ns);
 
 std::int64_t real_ns(clockid_t clock);
-std::int64_t read_clock(clockid_t clock, const char* function);
+// `caller`, a return address, helps to tell one loop that reads the clock from another.
+std::int64_t read_clock(clockid_t clock, const char* function, const void* caller = nullptr);
 
 // How long it is until the simulation's clock shows this deadline; 0 if it has.
 std::int64_t time_until(clockid_t clock, const timespec& deadline);
@@ -24,6 +25,8 @@ void pass_time(std::int64_t ns);
 // For a deadline whose clock is not given: the two show very different numbers.
 clockid_t clock_of(const timespec& deadline);
 
+// Real time that passed before this call no longer moves the clock.
+void forget_real_time();
 void begin_clock_tick();
 void begin_clock_aside();
 

@@ -1,5 +1,4 @@
 // The shim's life: the early part of the process, the harness's commands, and new threads.
-#include <dlfcn.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -9,13 +8,14 @@
 #include "base/shim_environment.hpp"
 #include "shim/clock.hpp"
 #include "shim/heap.hpp"
+#include "shim/process_id.hpp"
 #include "shim/stack.hpp"
 
 namespace sametick::harness::shim {
 namespace {
 
-std::atomic<std::uint32_t> threads_started = 0;
 bool wants_deep_fill = true;
+bool is_simulations_child = false;
 
 Settings early_settings(Layout layout) {
   Settings early;
@@ -43,10 +43,23 @@ Settings early_settings(Layout layout) {
 #endif
 }
 
-// A process that the simulation forks is an ordinary one.
-void leave_in_forked_child() {
+void lock_for_fork() {
+  pthread_mutex_lock(&notes_mutex);
+  lock_heap();
+}
+
+void unlock_after_fork() {
   unlock_heap();
+  pthread_mutex_unlock(&notes_mutex);
+}
+
+// A process that the simulation forks is an ordinary one. One that the harness forks is a copy of the run.
+void begin_forked_child() {
+  unlock_after_fork();
+  is_simulations_child = is_simulations_child || this_thread.side != Side::kHarness;
   this_thread.side = Side::kHarness;
+  note_fork(!is_simulations_child);
+  forget_real_time();
 }
 
 bool attach(std::uintptr_t harness_begin, std::uintptr_t harness_end) {
@@ -57,7 +70,7 @@ bool attach(std::uintptr_t harness_begin, std::uintptr_t harness_end) {
   process.is_early = false;
   settings = {};
   find_stack_bounds();
-  pthread_atfork(lock_heap, unlock_heap, leave_in_forked_child);
+  pthread_atfork(lock_for_fork, unlock_after_fork, begin_forked_child);
   const bool is_fixed = (personality(kQueryPersonality) & ADDR_NO_RANDOMIZE) != 0;
   forget_preload();
   return is_fixed;
@@ -115,7 +128,8 @@ int start_thread(Result (*body)(void*), void* argument, int out_of_memory, Creat
   auto* start = static_cast<ThreadStart<Result>*>(__libc_malloc(sizeof(ThreadStart<Result>)));
   if (start == nullptr) return out_of_memory;
   const Side side = this_thread.side;
-  *start = {body, argument, {.side = side, .number = side == Side::kSimulation ? ++threads_started : 0}};
+  *start = {
+      body, argument, {.side = side, .number = side == Side::kSimulation ? ++process.threads_started : 0}};
   const Unhooked unhooked;
   const int error = create(&ThreadStart<Result>::run, start);
   if (error != 0) __libc_free(start);
@@ -131,32 +145,6 @@ bool read_layout() {
   settings = early_settings(process.layout);
   process.has_layout = true;
   return true;
-}
-
-void* find_next(const char* name) {
-  const Unhooked unhooked;
-  const int error = errno;
-  // Before glibc 2.36, dlsym gives the functions that these versions replaced.
-  constexpr const char* kVersions[][2] = {{"pthread_cond_timedwait", "GLIBC_2.3.2"},
-                                          {"realpath", "GLIBC_2.3"},
-                                          {"nftw", "GLIBC_2.3.3"},
-                                          {"glob", "GLIBC_2.27"}};
-  void* function = nullptr;
-  for (const auto& [replaced, version] : kVersions) {
-    if (std::strcmp(name, replaced) == 0) function = dlvsym(RTLD_NEXT, name, version);
-  }
-  if (function == nullptr) function = dlsym(RTLD_NEXT, name);
-  // What a plug-in brought along is not in the global scope.
-  if (function == nullptr) function = find_in_harness(name);
-  errno = error;
-  return function;
-}
-
-void* find_in_harness(const char* name) {
-  const Unhooked unhooked;
-  Dl_info library{};
-  const bool is_known = dladdr(reinterpret_cast<void*>(process.harness_begin), &library) != 0;
-  return dlsym(is_known ? dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : RTLD_NEXT, name);
 }
 
 SHIM_HOOK(int, pthread_create, pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "shim/process_id.hpp"
 #include "shim/state.hpp"
 
 namespace sametick::harness::shim {
@@ -36,7 +37,8 @@ SHIM_HOOK(long, sysconf, int name) {
 }
 
 SHIM_HOOK(int, sched_getaffinity, pid_t id, std::size_t bytes, cpu_set_t* cores) {
-  return is_acting() ? show_affinity(bytes, cores) : SHIM_NEXT(sched_getaffinity)(id, bytes, cores);
+  return is_acting() ? show_affinity(bytes, cores)
+                     : SHIM_NEXT(sched_getaffinity)(real_process_id(id), bytes, cores);
 }
 
 SHIM_HOOK(int, pthread_getaffinity_np, pthread_t thread, std::size_t bytes, cpu_set_t* cores) {
@@ -49,7 +51,7 @@ SHIM_HOOK(int, sched_getcpu) {
 }
 
 SHIM_HOOK(int, sched_setaffinity, pid_t id, std::size_t bytes, const cpu_set_t* cores) {
-  return is_acting() ? 0 : SHIM_NEXT(sched_setaffinity)(id, bytes, cores);
+  return is_acting() ? 0 : SHIM_NEXT(sched_setaffinity)(real_process_id(id), bytes, cores);
 }
 
 SHIM_HOOK(int, pthread_setaffinity_np, pthread_t thread, std::size_t bytes, const cpu_set_t* cores) {

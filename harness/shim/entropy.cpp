@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 
 #include "shim/state.hpp"
@@ -11,8 +10,6 @@
 namespace sametick::harness::shim {
 namespace {
 
-// Linux gives out no id this high, so a signal sent to one can reach no other process.
-constexpr pid_t kFirstShownId = 1 << 22;
 constexpr std::size_t kGetentropyBytesMax = 256;
 
 struct Draws {
@@ -55,15 +52,7 @@ void draw_entropy(void* into, std::size_t size, const char* function) {
   }
 }
 
-pid_t shown_process_id() {
-  return kFirstShownId + static_cast<pid_t>(word_of(stream_for("getpid"), 0, 0) % kFirstShownId);
-}
-
-SHIM_HOOK(pid_t, getpid) { return is_acting() ? shown_process_id() : SHIM_NEXT(getpid)(); }
-
-pid_t real_process_id(pid_t id) { return id / kFirstShownId == 1 ? SHIM_NEXT(getpid)() : id; }
-
-SHIM_HOOK(int, kill, pid_t id, int signal) { return SHIM_NEXT(kill)(real_process_id(id), signal); }
+std::uint64_t draw_lasting_number(const char* function) { return word_of(stream_for(function), 0, 0); }
 
 SHIM_HOOK(ssize_t, getrandom, void* into, std::size_t size, unsigned flags) {
   if (!is_acting()) return SHIM_NEXT(getrandom)(into, size, flags);

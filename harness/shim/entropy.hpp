@@ -2,17 +2,14 @@
 // tick.
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstddef>
+#include <cstdint>
 
 namespace sametick::harness::shim {
 
 void draw_entropy(void* into, std::size_t size, const char* function);
 
-// The process id is entropy too: games mix it into seeds.
-pid_t shown_process_id();
-// The real id if this is one that was shown; otherwise `id` itself.
-pid_t real_process_id(pid_t id);
+// A number that is the same all through a run, as a process id is.
+std::uint64_t draw_lasting_number(const char* function);
 
 }  // namespace sametick::harness::shim

@@ -4,6 +4,9 @@
 //
 // A freed slot waits in a quarantine of bounded size, and then serves its size class again. Threads have
 // pools of their own, so that one's timing does not move another's blocks.
+//
+// Filling a block costs far more than allocating it. So once a size class has been reused heavily in a tick,
+// only the ends of its blocks are cleared and filled. Their middles keep the fill of an earlier use.
 #include "shim/heap.hpp"
 
 #include <sys/mman.h>
@@ -30,11 +33,15 @@ constexpr std::size_t kQuarantineBytes = 4 << 20;
 constexpr std::size_t kReleasedSlotBytes = 256 << 10;  // From this size, an idle slot gives its pages back.
 constexpr std::size_t kFilledBytesMax = 32 << 20;  // Allocators take larger blocks from the system, zeroed.
 constexpr std::size_t kMarginBytes = 16;  // Filled, on both sides: a read just outside finds the fill.
+constexpr std::size_t kEndBytes = 1024;
+// For each size class of a pool: how much is filled whole when reused in one tick, and when new in one run.
+constexpr std::size_t kReusedFillBytes = 16 << 20;
+constexpr std::size_t kNewFillBytes = 1 << 30;
 constexpr std::size_t kSealedBytesMax = 1024;
 constexpr std::size_t kTurnCounters = 251;
 constexpr std::size_t kClasses = 256;
 
-enum class Use : std::uint16_t { kLive = 0xA11C, kFreed = 0xF4EE };
+enum class Use : std::uint16_t { kLive = 0xA11C, kFreed = 0xF4EE, kReleased = 0xF4EF };
 
 // Lies before a block's front margin, so that a freed block keeps all of its contents.
 struct Header {
@@ -67,10 +74,29 @@ struct Queue {
   Header* pop() { return first == nullptr ? nullptr : std::exchange(first, first->next); }
 };
 
+// How much filling a size class has taken.
+struct Turnover {
+  std::uint64_t tick_begun = 0;
+  std::size_t reuses = 0;  // In that tick.
+  std::size_t new_bytes = 0;
+
+  void count_reuse() {
+    if (tick_begun != process.ticks_begun) reuses = 0;
+    tick_begun = process.ticks_begun;
+    ++reuses;
+  }
+  [[nodiscard]] bool is_heavy(std::size_t slot_bytes) const {
+    constexpr std::size_t kAlwaysFilled = 4;
+    return tick_begun == process.ticks_begun && reuses > kAlwaysFilled &&
+           reuses * slot_bytes > kReusedFillBytes;
+  }
+};
+
 struct Pool {
   Queue quarantine;
   std::size_t quarantined_bytes = 0;
   Queue idle[kClasses];
+  Turnover turnover[kClasses];
   std::uint8_t slots_cut[kTurnCounters] = {};  // By exact size, which tends to tell types apart.
   std::uint64_t draws = 0;
   std::size_t mapping_offset = 0;
@@ -173,6 +199,13 @@ void fill_bytes(char* bytes, std::size_t count, std::uint32_t fill, std::uint64_
   }
 }
 
+void fill_block(char* block, std::size_t size, bool only_ends, std::uint32_t fill, std::uint64_t chance) {
+  if (!only_ends || size <= 2 * kEndBytes)
+    return fill_bytes(block, std::min(size, kFilledBytesMax), fill, chance);
+  fill_bytes(block, kEndBytes, fill, chance);
+  fill_bytes(block + size - kEndBytes, kEndBytes, fill, ~chance);
+}
+
 std::uint64_t chance_for(std::uint32_t fill, std::size_t pool) {
   return fill == kVaryingFill ? draw(pool) : 0;
 }
@@ -189,10 +222,21 @@ void release_pages(Header* header) {
   std::memset(last, 0, end - last);
   if (madvise(first, last - first, MADV_DONTNEED) != 0) std::memset(first, 0, last - first);
   *header = kept;
+  header->use = Use::kReleased;
+}
+
+void clear_slot(Header* header, bool only_ends) {
+  char* slot = header->slot();
+  const std::size_t bytes = class_bytes(header->size_class);
+  if (!only_ends && bytes >= kReleasedSlotBytes && header->use != Use::kReleased) release_pages(header);
+  if (!only_ends && bytes < kReleasedSlotBytes) std::memset(slot, 0, bytes);
+  std::memset(header, 0, sizeof *header);
 }
 
 void make_idle(Pool& pool, Header* header) {
-  if (class_bytes(header->size_class) >= kReleasedSlotBytes) release_pages(header);
+  const std::size_t bytes = class_bytes(header->size_class);
+  if (bytes >= kReleasedSlotBytes && !pool.turnover[header->size_class].is_heavy(bytes))
+    release_pages(header);
   Queue& idle = pool.idle[header->size_class];
   settings.reuse_at_once ? idle.push_front(header) : idle.push_back(header);
 }
@@ -242,7 +286,7 @@ Header* live_header(void* block) {
   auto* header = reinterpret_cast<Header*>(static_cast<char*>(block) - kFrontBytes);
   if (header->use == Use::kLive) return header;
   const Unhooked unhooked;
-  std::fputs(header->use == Use::kFreed
+  std::fputs(header->use == Use::kFreed || header->use == Use::kReleased
                  ? "a heap block was freed twice\n"
                  : "a pointer that was freed is not a heap block's, or the heap is overwritten\n",
              stderr);
@@ -261,16 +305,20 @@ void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
   Header* used = pools[pool].idle[size_class].pop();
   char* slot = used != nullptr ? used->slot() : cut_slot(pool, bytes, size);
   const std::uint64_t chance = chance_for(settings.fresh_fill, pool);
+  Turnover& turnover = pools[pool].turnover[size_class];
+  if (used != nullptr) turnover.count_reuse();
+  if (used == nullptr) turnover.new_bytes += std::min(bytes, kFilledBytesMax);
+  const bool only_ends = !zeroed && size > 2 * kEndBytes &&
+                         (used != nullptr ? turnover.is_heavy(bytes) : turnover.new_bytes > kNewFillBytes);
   unlock_heap();
   if (slot == nullptr) return nullptr;
 
-  if (used != nullptr)
-    bytes < kReleasedSlotBytes ? std::memset(slot, 0, bytes) : std::memset(used, 0, sizeof *used);
+  if (used != nullptr) clear_slot(used, only_ends);
   auto* block =
       reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(slot) + kFrontBytes, alignment));
-  if (settings.fresh_fill != 0) {
+  if (settings.fresh_fill != 0 || (only_ends && used != nullptr)) {
     fill_bytes(block - kMarginBytes, kMarginBytes, settings.fresh_fill, ~chance);
-    if (!zeroed) fill_bytes(block, std::min(size, kFilledBytesMax), settings.fresh_fill, chance);
+    if (!zeroed) fill_block(block, size, only_ends, settings.fresh_fill, chance);
     fill_bytes(block + size, kMarginBytes, settings.fresh_fill, chance + 1);
   }
   auto* header = reinterpret_cast<Header*>(block - kFrontBytes);
@@ -286,11 +334,12 @@ void heap_free(void* block) {
   Header* header = live_header(block);
   const Locked locked(heap_mutex);
   header->use = Use::kFreed;
+  Pool& pool = pools[header->pool];
   if (settings.freed_fill != 0) {
-    fill_bytes(static_cast<char*>(block), std::min(header->size, kFilledBytesMax), settings.freed_fill,
+    const bool only_ends = pool.turnover[header->size_class].is_heavy(class_bytes(header->size_class));
+    fill_block(static_cast<char*>(block), header->size, only_ends, settings.freed_fill,
                chance_for(settings.freed_fill, header->pool));
   }
-  Pool& pool = pools[header->pool];
   settings.reuse_at_once ? make_idle(pool, header) : quarantine(pool, header);
 }
 
@@ -305,6 +354,18 @@ bool heap_resize(void* block, std::size_t size) {
   fill_bytes(static_cast<char*>(block) + kept, size - kept + kMarginBytes, settings.fresh_fill, size);
   header->size = size;
   return true;
+}
+
+char* copy_off_heap(const char* text) {
+  const Unhooked unhooked;
+  const std::size_t bytes = std::strlen(text) + 1;
+  void* copy = __libc_malloc(bytes);
+  if (copy == nullptr) std::abort();
+  return static_cast<char*>(std::memcpy(copy, text, bytes));
+}
+
+void fill_foreign_block(void* block, std::size_t size) {
+  fill_block(static_cast<char*>(block), size, true, settings.fresh_fill, size);
 }
 
 bool heap_owns(const void* block) {

@@ -16,6 +16,12 @@ namespace sametick::harness::shim {
 
 constexpr std::size_t kPlainAlignment = 16;
 
+// A copy on the C library's heap, so that the simulation's own blocks do not move.
+char* copy_off_heap(const char* text);
+
+// Writes the fill of new blocks to one that another allocator gave out.
+void fill_foreign_block(void* block, std::size_t size);
+
 // Null if the heap has no room, and the C library must serve.
 void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed);
 void heap_free(void* block);

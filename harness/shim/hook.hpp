@@ -9,16 +9,39 @@
   extern "C" [[gnu::visibility("default")]] Result hook_##name(__VA_ARGS__) __asm__(#name); \
   Result hook_##name(__VA_ARGS__)
 
+// The C library's oldest version on this kind of processor.
+#if defined(__x86_64__)
+#define SHIM_FIRST_VERSION "GLIBC_2.2.5"
+#else
+#define SHIM_FIRST_VERSION "GLIBC_2.17"
+#endif
+
+// A hook that only references to this version of `name` reach. With the version "", all references do.
+#define SHIM_VERSIONED_HOOK(version, Result, name, ...)                                                    \
+  extern "C" [[gnu::visibility("default")]] Result hook_##name(__VA_ARGS__);                               \
+  __asm__(".ifb " version "\n.globl " #name "\n.set " #name ", hook_" #name "\n.else\n.symver hook_" #name \
+          ", " #name "@" version "\n.endif");                                                              \
+  Result hook_##name(__VA_ARGS__)
+
+// A hook for any function whose arguments and result are integers or pointers. It passes on the six registers
+// that can hold them, and so needs no list of their types.
+#define SHIM_PASSING_HOOK(name) SHIM_HOOK(long, name, long a, long b, long c, long d, long e, long f)
+
 // A second symbol for a hook that is defined above, such as the name for large files.
 #define SHIM_ALIAS(alias, name) __asm__(".globl " #alias "\n.set " #alias ", " #name)
 
 // The function that the hook hides.
 #define SHIM_NEXT(name) ::sametick::harness::shim::cached<hook_##name, find_next>(#name)
 
+// The linker's names for the start of this library and the end of its code.
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
+
 namespace sametick::harness::shim {
 
 void* find_next(const char* name);
 void* find_in_harness(const char* name);
+// `library` is a name such as "libm".
+bool is_in_library(void* function, const char* library);
 
 template <auto Hook, void* (*Find)(const char*)>
 [[gnu::visibility("hidden")]] auto cached(const char* name) {

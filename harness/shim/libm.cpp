@@ -1,11 +1,9 @@
-// Moves the inexact results of the maths library, as another library would. A result moves the same way each
-// time, and its negative the opposite way, so functions stay functions and keep their symmetry.
+#include "shim/libm.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <limits>
 #include <type_traits>
-
-#include "shim/stack.hpp"
 
 namespace sametick::harness::shim {
 namespace {
@@ -22,7 +20,7 @@ bool is_whole(Real value) {
 // Every library gets sin(0), pow(10, 5) and hypot(1.5, 2) right. Such a result has few significant bits, or
 // is a whole number made from whole numbers. Nor do they differ on pow(x, 1) or atan2(y, 0).
 template <class Real, class... Arguments>
-Real moved(Real result, [[maybe_unused]] Arguments... arguments) {
+Real move_result(Real result, Arguments... arguments) {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   constexpr Bits kSign = Bits{1} << (sizeof(Bits) * 8 - 1);
   constexpr Bits kLowBits = (Bits{1} << std::numeric_limits<Real>::digits / 2) - 1;
@@ -45,78 +43,20 @@ Real moved(Real result, [[maybe_unused]] Arguments... arguments) {
   return std::bit_cast<Real>(static_cast<Bits>((std::bit_cast<Bits>(result) & kSign) | (size + step)));
 }
 
-// Moves as far as the nearest double would.
-template <class... Arguments>
-long double moved(long double result, Arguments... arguments) {
-  const auto near = static_cast<double>(result);
-  const double other = moved(near, static_cast<double>(arguments)...);
-  return std::bit_cast<std::uint64_t>(other) == std::bit_cast<std::uint64_t>(near) ? result : other;
-}
-
-bool is_moved(const char* function, const void* caller) {
-  return is_acting() && note_call(Source::kLibm, function, caller) && settings.libm_ulps != 0;
-}
-
 }  // namespace
 
-#define SHIM_IS_MOVED(name) is_moved(#name, __builtin_return_address(0))
+[[gnu::noinline]] float moved(float result, float x, float y) { return move_result(result, x, y); }
+[[gnu::noinline]] double moved(double result, double x, double y) { return move_result(result, x, y); }
 
-#define SHIM_UNARY(Real, name)                                                           \
-  SHIM_HOOK(Real, name, Real x) {                                                        \
-    const Real result = SHIM_NEXT(name)(x);                                              \
-    return fill_stack(kShortCallBytes, SHIM_IS_MOVED(name) ? moved(result, x) : result); \
-  }
+[[gnu::noinline]] bool MathsFunction::is_moved(const void* caller) const {
+  return is_systems_ && is_acting() && note_call(Source::kLibm, name_, caller) && settings.libm_ulps != 0;
+}
 
-#define SHIM_BINARY(Real, name)                                                             \
-  SHIM_HOOK(Real, name, Real x, Real y) {                                                   \
-    const Real result = SHIM_NEXT(name)(x, y);                                              \
-    return fill_stack(kShortCallBytes, SHIM_IS_MOVED(name) ? moved(result, x, y) : result); \
-  }
-
-// Compilers join a sin and a cos of one angle into this.
-#define SHIM_SINCOS(Real, name)                                                                   \
-  SHIM_HOOK(void, name, Real x, std::add_pointer_t<Real> sine, std::add_pointer_t<Real> cosine) { \
-    SHIM_NEXT(name)(x, sine, cosine);                                                             \
-    if (!SHIM_IS_MOVED(name)) return;                                                             \
-    *sine = moved(*sine, x);                                                                      \
-    *cosine = moved(*cosine, x);                                                                  \
-  }
-
-// std::abs, std::arg and std::exp of a std::complex, which some games use as a vector.
-__extension__ using floatComplex = __complex__ float;
-__extension__ using doubleComplex = __complex__ double;
-
-#define SHIM_OF_COMPLEX(Real, name)                                              \
-  SHIM_HOOK(Real, name, Real##Complex z) {                                       \
-    const Real result = SHIM_NEXT(name)(z);                                      \
-    return SHIM_IS_MOVED(name) ? moved(result, __real__ z, __imag__ z) : result; \
-  }
-
-#define SHIM_TO_COMPLEX(Real, name)                 \
-  SHIM_HOOK(Real##Complex, name, Real##Complex z) { \
-    Real##Complex result = SHIM_NEXT(name)(z);      \
-    if (!SHIM_IS_MOVED(name)) return result;        \
-    __real__ result = moved(__real__ result);       \
-    __imag__ result = moved(__imag__ result);       \
-    return result;                                  \
-  }
-
-#define SHIM_MATHS(KIND, name) KIND(float, name##f) KIND(double, name) KIND(long double, name##l)
-
-// clang-format off
-SHIM_MATHS(SHIM_UNARY, sin)    SHIM_MATHS(SHIM_UNARY, cos)    SHIM_MATHS(SHIM_UNARY, tan)
-SHIM_MATHS(SHIM_UNARY, asin)   SHIM_MATHS(SHIM_UNARY, acos)   SHIM_MATHS(SHIM_UNARY, atan)
-SHIM_MATHS(SHIM_UNARY, sinh)   SHIM_MATHS(SHIM_UNARY, cosh)   SHIM_MATHS(SHIM_UNARY, tanh)
-SHIM_MATHS(SHIM_UNARY, asinh)  SHIM_MATHS(SHIM_UNARY, acosh)  SHIM_MATHS(SHIM_UNARY, atanh)
-SHIM_MATHS(SHIM_UNARY, exp)    SHIM_MATHS(SHIM_UNARY, exp2)   SHIM_MATHS(SHIM_UNARY, exp10)
-SHIM_MATHS(SHIM_UNARY, log)    SHIM_MATHS(SHIM_UNARY, log2)   SHIM_MATHS(SHIM_UNARY, log10)
-SHIM_MATHS(SHIM_UNARY, expm1)  SHIM_MATHS(SHIM_UNARY, log1p)  SHIM_MATHS(SHIM_UNARY, cbrt)
-SHIM_MATHS(SHIM_UNARY, erf)    SHIM_MATHS(SHIM_UNARY, erfc)   SHIM_MATHS(SHIM_UNARY, tgamma)
-SHIM_MATHS(SHIM_UNARY, lgamma) SHIM_MATHS(SHIM_UNARY, j0)     SHIM_MATHS(SHIM_UNARY, j1)
-SHIM_MATHS(SHIM_BINARY, atan2) SHIM_MATHS(SHIM_BINARY, pow)   SHIM_MATHS(SHIM_BINARY, hypot)
-SHIM_MATHS(SHIM_SINCOS, sincos)
-SHIM_OF_COMPLEX(float, cabsf)  SHIM_OF_COMPLEX(float, cargf)  SHIM_TO_COMPLEX(float, cexpf)
-SHIM_OF_COMPLEX(double, cabs)  SHIM_OF_COMPLEX(double, carg)  SHIM_TO_COMPLEX(double, cexp)
-// clang-format on
+[[gnu::noinline]] void* MathsFunction::find() {
+  void* function = find_next(name_);
+  is_systems_ = is_in_library(function, "libm") || is_in_library(function, "libmvec");
+  next_.store(function, std::memory_order_release);
+  return function;
+}
 
 }  // namespace sametick::harness::shim

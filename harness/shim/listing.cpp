@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "shim/process_id.hpp"
+#include "shim/user.hpp"
+
 namespace sametick::harness::shim {
 
 bool is_listed_before(const char* a, const char* b) {
@@ -42,6 +45,7 @@ Listing* read_listing(DIR* folder, dirent* (*read_entry)(DIR*)) {
     if (listing.count == room) listing.entries = resized(listing.entries, room = room * 2 + 16);
     dirent& copy = listing.entries[listing.count++] = {};
     std::memcpy(&copy, entry, std::min<std::size_t>(entry->d_reclen, sizeof copy));
+    show_name(copy.d_name);
   }
   std::sort(listing.entries, listing.entries + listing.count,
             [](const dirent& a, const dirent& b) { return is_listed_before(a.d_name, b.d_name); });
@@ -104,8 +108,10 @@ SHIM_HOOK(int, closedir, DIR* folder) {
 // Entries that the caller's comparison leaves tied keep the listing's order.
 SHIM_HOOK(int, scandir, const char* path, dirent*** out, int (*keep)(const dirent*),
           int (*compare)(const dirent**, const dirent**)) {
-  const int count = SHIM_NEXT(scandir)(path, out, keep, compare);
+  note_if_users_file(path);
+  const int count = SHIM_NEXT(scandir)(RealName(path).get(), out, keep, compare);
   if (count <= 0 || !is_acting()) return count;
+  for (int index = 0; index < count; ++index) show_name((*out)[index]->d_name);
   count_call(Source::kListing);
   std::sort(*out, *out + count, [compare](const dirent* a, const dirent* b) {
     const int order = compare != nullptr ? compare(&a, &b) : 0;
@@ -117,9 +123,10 @@ SHIM_ALIAS(scandir64, scandir);
 
 SHIM_HOOK(int, glob, const char* pattern, int flags, int (*on_error)(const char*, int), glob_t* found) {
   const std::size_t earlier = (flags & GLOB_APPEND) != 0 ? found->gl_pathc : 0;
-  const int status = SHIM_NEXT(glob)(pattern, flags, on_error, found);
+  const int status = SHIM_NEXT(glob)(RealName(pattern).get(), flags, on_error, found);
   if (status != 0 || !is_acting()) return status;
   char** paths = found->gl_pathv + ((flags & GLOB_DOOFFS) != 0 ? found->gl_offs : 0);
+  std::for_each(paths + earlier, paths + found->gl_pathc, show_name);
   if ((flags & GLOB_NOSORT) != 0) {
     count_call(Source::kListing);
     std::sort(paths + earlier, paths + found->gl_pathc, is_listed_before);

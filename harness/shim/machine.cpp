@@ -1,41 +1,23 @@
-// What tells one machine from another: its name, its user, its memory, and its environment variables.
+// What tells one machine from another: its name, its memory, and its environment variables.
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <climits>
 #include <cstdio>
 #include <cstring>
 #include <string_view>
 
+#include "base/shim_environment.hpp"
 #include "shim/clock.hpp"
+#include "shim/user.hpp"
 
 namespace sametick::harness::shim {
 namespace {
 
-bool is_other_machine() {
-  if (!is_acting()) return false;
-  count_call(Source::kMachine);
-  return settings.other_machine;
-}
-
 // Names that need no name server.
 const char* other_host_name(const char* name) {
   return std::strcmp(name, "localhost") == 0 ? "127.0.0.1" : "localhost";
-}
-
-char* other_user_name() {
-  static char name[] = "another-player";
-  return name;
-}
-
-// The same folder under another name, so that its files are still found.
-char* other_home(const char* home) {
-  static char path[PATH_MAX];
-  if (home == nullptr) return nullptr;
-  if (*path == '\0') std::snprintf(path, sizeof path, "%s/./.", home);
-  return path;
 }
 
 template <class Size>
@@ -45,9 +27,8 @@ Size shown_memory(Size real) {
 
 // Any other variable may be a setting, a path or a command, so it is only noted.
 void note_variable(std::string_view name) {
-  if (name.starts_with("GLIBC") || name.starts_with("SAMETICK_") || is_aside()) return;
-  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  const Locked locked(mutex);
+  if (name.starts_with("GLIBC") || name.starts_with("SAMETICK_")) return;
+  const Locked locked(notes_mutex);
   name.remove_suffix(name.size() - std::min(name.size(), sizeof usage.variables[0] - 1));
   for (char* known : usage.variables) {
     if (*known == '\0') std::copy(name.begin(), name.end(), known);
@@ -72,7 +53,9 @@ SHIM_HOOK(char*, getenv, const char* text) {
   if (name == "USER" || name == "USERNAME" || name == "LOGNAME" || name == "HOSTNAME") {
     return is_other_machine() ? other_user_name() : value;
   }
-  if (name == "HOME") return is_other_machine() ? other_home(value) : value;
+  // A variable that is not set stays so, and the game then falls back on $HOME, which is varied.
+  if (std::find(std::begin(kHomeVariables), std::end(kHomeVariables), name) != std::end(kHomeVariables))
+    return value;
   if (name == "LANG" || name == "LANGUAGE" || name.starts_with("LC_")) {
     count_call(Source::kLocale);
   } else if (name == "TZ") {
@@ -84,7 +67,7 @@ SHIM_HOOK(char*, getenv, const char* text) {
 }
 SHIM_ALIAS(secure_getenv, getenv);  // The shim is never loaded with raised rights.
 
-SHIM_HOOK(char*, getlogin) { return is_other_machine() ? other_user_name() : SHIM_NEXT(getlogin)(); }
+SHIM_HOOK(long, gethostid) { return SHIM_NEXT(gethostid)() ^ (is_other_machine() ? 0x5A5A5A5B : 0); }
 
 SHIM_HOOK(int, gethostname, char* name, std::size_t room) {
   const int status = SHIM_NEXT(gethostname)(name, room);

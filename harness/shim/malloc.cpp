@@ -1,5 +1,8 @@
 // The C library's allocation functions, which operator new uses too. A block goes back to the heap that it
 // came from, whichever side frees it.
+//
+// An allocator such as jemalloc or mimalloc has many more ways in than these, and a block may pass between
+// any of them. So where the program has one, it serves every block.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,27 +17,74 @@
 namespace sametick::harness::shim {
 namespace {
 
+// The functions that the program would call without the shim.
+struct Allocator {
+  void* (*malloc)(std::size_t) = nullptr;
+  void* (*calloc)(std::size_t, std::size_t) = nullptr;
+  void* (*realloc)(void*, std::size_t) = nullptr;
+  void* (*memalign)(std::size_t, std::size_t) = nullptr;
+  void (*free)(void*) = nullptr;
+  bool is_foreign = false;
+};
+constinit Allocator next_allocator;
+
+template <class Function>
+void find_as(Function& function, const char* name) {
+  function = reinterpret_cast<Function>(find_next(name));
+}
+
+// The first allocation comes before any thread. An old C library allocates as it looks a name up, and copes
+// with a refusal: that is when this returns false.
+bool find_allocator() {
+  static bool has_begun = false;
+  if (next_allocator.free != nullptr) return true;
+  if (std::exchange(has_begun, true)) return false;
+  find_as(next_allocator.malloc, "malloc");
+  find_as(next_allocator.calloc, "calloc");
+  find_as(next_allocator.realloc, "realloc");
+  find_as(next_allocator.memalign, "memalign");
+  next_allocator.is_foreign = !is_in_library(reinterpret_cast<void*>(next_allocator.malloc), "libc");
+  find_as(next_allocator.free, "free");
+  return true;
+}
+
+bool uses_own_heap() { return !next_allocator.is_foreign && is_acting(); }
+
+// Filling what another allocator gives out still shows most reads of memory that was never written.
+void* filled(void* block, std::size_t size) {
+  if (block != nullptr && settings.fresh_fill != 0 && is_acting()) fill_foreign_block(block, size);
+  return block;
+}
+
 void* allocate(std::size_t size, bool zeroed = false) {
-  void* block = is_acting() ? heap_allocate(size, kPlainAlignment, zeroed) : nullptr;
+  if (!find_allocator()) return nullptr;
+  void* block = uses_own_heap() ? heap_allocate(size, kPlainAlignment, zeroed) : nullptr;
   if (block != nullptr) return block;
-  return zeroed ? __libc_calloc(1, size) : __libc_malloc(size);
+  return zeroed ? call_unhooked(next_allocator.calloc, 1, size)
+                : filled(call_unhooked(next_allocator.malloc, size), size);
 }
 
 void* allocate_aligned(std::size_t alignment, std::size_t size) {
-  const bool is_ours = is_acting() && std::has_single_bit(alignment);
+  if (!find_allocator()) return nullptr;
+  const bool is_ours = uses_own_heap() && std::has_single_bit(alignment);
   void* block = is_ours ? heap_allocate(size, std::max(alignment, kPlainAlignment), false) : nullptr;
-  return fill_stack(kShortCallBytes, block != nullptr ? block : __libc_memalign(alignment, size));
+  if (block == nullptr) block = filled(call_unhooked(next_allocator.memalign, alignment, size), size);
+  return fill_stack(kShortCallBytes, block);
 }
 
 void release(void* block) {
-  if (!heap_owns(block)) return __libc_free(block);
-  if (is_acting()) count_call(Source::kFree);
-  heap_free(block);
+  if (heap_owns(block)) {
+    if (is_acting() && !is_aside()) count_call(Source::kFree);
+    heap_free(block);
+  } else if (block != nullptr && find_allocator()) {
+    call_unhooked(next_allocator.free, block);
+  }
 }
 
 void* reallocate(void* block, std::size_t size) {
   if (block == nullptr) return allocate(size);
-  if (!heap_owns(block)) return __libc_realloc(block, size);
+  if (!heap_owns(block))
+    return find_allocator() ? call_unhooked(next_allocator.realloc, block, size) : nullptr;
   if (size > 0 && heap_resize(block, size)) return block;
   void* moved = size > 0 ? allocate(size) : nullptr;
   if (moved != nullptr) std::memcpy(moved, block, std::min(size, heap_size_of(block)));

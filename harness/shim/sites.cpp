@@ -5,9 +5,6 @@
 
 #include "shim/stack.hpp"
 
-// The linker's names for the start of this library and the end of its code.
-extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
-
 namespace sametick::harness::shim {
 namespace {
 
@@ -34,8 +31,7 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* state) {
 }
 
 void remember(const Site& site) {
-  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  const Locked locked(mutex);
+  const Locked locked(notes_mutex);
   const auto is_same = [&site](const Site& other) { return other.id == site.id; };
   if (usage.site_count == kSitesMax || std::any_of(usage.sites, usage.sites + usage.site_count, is_same))
     return;

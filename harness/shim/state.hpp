@@ -31,7 +31,8 @@ struct ProcessState {
   Layout layout = Layout::kPlain;
   Settings settings;
   std::atomic<std::uint64_t> tick = 0;
-  std::atomic<std::uint64_t> ticks_begun = 0;  // Unlike the tick, this never goes back.
+  std::atomic<std::uint64_t> ticks_begun = 0;      // Unlike the tick, this never goes back.
+  std::atomic<std::uint32_t> threads_started = 0;  // By the simulation.
   std::uintptr_t harness_begin = 0;
   std::uintptr_t harness_end = 0;
 };
@@ -39,6 +40,7 @@ struct ProcessState {
 inline constinit thread_local ThreadState this_thread;
 inline constinit ProcessState process;
 inline constinit Usage usage;
+inline pthread_mutex_t notes_mutex = PTHREAD_MUTEX_INITIALIZER;  // For the lists in `usage`.
 inline constinit Settings& settings = process.settings;
 
 // False while the loader has not yet set up the environment.
@@ -62,6 +64,12 @@ class Unhooked {
   Side before_;
 };
 
+template <class Function, class... Arguments>
+auto call_unhooked(Function function, Arguments... arguments) {
+  const Unhooked unhooked;
+  return function(arguments...);
+}
+
 class Locked {
  public:
   explicit Locked(pthread_mutex_t& mutex) : mutex_(mutex) { pthread_mutex_lock(&mutex_); }
@@ -83,8 +91,8 @@ inline std::uint64_t hash_name(const char* name) {
   return scramble(hash);
 }
 
+// What the hooks that show or save state ask for counts too, as it can reach the digest.
 inline void count_call(Source source) {
-  if (is_aside()) return;
   std::uint64_t* counts = process.is_early ? usage.early_calls : usage.calls;
   __atomic_fetch_add(&counts[static_cast<std::size_t>(source)], 1, __ATOMIC_RELAXED);
 }

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "shim/listing.hpp"
+#include "shim/process_id.hpp"
 
 namespace sametick::harness::shim {
 namespace {
@@ -25,8 +26,8 @@ constinit thread_local Tree gathered;
 
 int gather(const char* path, const struct stat* status, int kind, FTW* place) {
   if (gathered.count % 256 == 0) gathered.visits = resized(gathered.visits, gathered.count + 256);
-  const std::size_t bytes = std::strlen(path) + 1;
-  auto* copy = static_cast<char*>(std::memcpy(resized<char>(nullptr, bytes), path, bytes));
+  char* copy = copy_off_heap(path);
+  show_name(copy);
   gathered.visits[gathered.count++] = {copy, *status, kind, *place};
   return 0;
 }
@@ -52,7 +53,7 @@ template <class Call>
 int walk_in_order(int (*walk_tree)(const char*, Visitor, int, int), const char* root, int descriptors,
                   int flags, Call call) {
   count_call(Source::kListing);
-  int result = walk_tree(root, gather, descriptors, flags);
+  int result = walk_tree(RealName(root).get(), gather, descriptors, flags);
   const Tree tree = std::exchange(gathered, {});
   std::sort(tree.visits, tree.visits + tree.count, [flags](const Visit& a, const Visit& b) {
     return is_visited_before(a.path, b.path, (flags & FTW_DEPTH) != 0);
@@ -70,7 +71,7 @@ int walk_in_order(int (*walk_tree)(const char*, Visitor, int, int), const char* 
 // A walk that the visitor steers, or that changes the working folder, cannot be made beforehand.
 SHIM_HOOK(int, nftw, const char* root, Visitor visitor, int descriptors, int flags) {
   if (!is_acting() || (flags & (FTW_CHDIR | FTW_ACTIONRETVAL)) != 0) {
-    return SHIM_NEXT(nftw)(root, visitor, descriptors, flags);
+    return SHIM_NEXT(nftw)(RealName(root).get(), visitor, descriptors, flags);
   }
   return walk_in_order(SHIM_NEXT(nftw), root, descriptors, flags, [visitor](Visit& each) {
     return visitor(each.path, &each.status, each.kind, &each.place);
@@ -79,7 +80,7 @@ SHIM_HOOK(int, nftw, const char* root, Visitor visitor, int descriptors, int fla
 SHIM_ALIAS(nftw64, nftw);
 
 SHIM_HOOK(int, ftw, const char* root, int (*visitor)(const char*, const struct stat*, int), int descriptors) {
-  if (!is_acting()) return SHIM_NEXT(ftw)(root, visitor, descriptors);
+  if (!is_acting()) return SHIM_NEXT(ftw)(RealName(root).get(), visitor, descriptors);
   return walk_in_order(SHIM_NEXT(nftw), root, descriptors, 0, [visitor](Visit& each) {
     return visitor(each.path, &each.status, each.kind == FTW_SLN ? FTW_NS : each.kind);
   });

@@ -96,6 +96,17 @@ SHIM_HOOK(int, ppoll, pollfd* files, nfds_t count, const timespec* timeout, cons
   return wait_for_files(timeout_ns(timeout), [&] { return SHIM_NEXT(ppoll)(files, count, timeout, mask); });
 }
 
+SHIM_HOOK(int, __poll_chk, pollfd* files, nfds_t count, int timeout, std::size_t room) {
+  return wait_for_files(timeout_ns(timeout),
+                        [&] { return SHIM_NEXT(__poll_chk)(files, count, timeout, room); });
+}
+
+SHIM_HOOK(int, __ppoll_chk, pollfd* files, nfds_t count, const timespec* timeout, const sigset_t* mask,
+          std::size_t room) {
+  return wait_for_files(timeout_ns(timeout),
+                        [&] { return SHIM_NEXT(__ppoll_chk)(files, count, timeout, mask, room); });
+}
+
 SHIM_HOOK(int, select, int count, fd_set* in, fd_set* out, fd_set* odd, timeval* timeout) {
   return wait_for_files(timeout_ns(timeout), [&] { return SHIM_NEXT(select)(count, in, out, odd, timeout); });
 }

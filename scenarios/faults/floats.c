@@ -13,6 +13,7 @@ typedef struct Boat {
 
 typedef struct Regatta {
   int calls_libm, resets_rounding;
+  float flag_angle; /* Only drawn, so the platform's sine may set it. */
   sametick_field x, y, heading;
   sametick_phase sail;
   Boat boats[kBoats];
@@ -66,6 +67,7 @@ static void tick(sametick_run* run, void* self) {
       boat->y += 0.1F * own_sine(boat->heading);
     }
   }
+  regatta->flag_angle = sinf(regatta->boats[0].heading);
   sametick_phase_end(run);
 }
 

@@ -1,7 +1,9 @@
-/* An army whose kinds of unit are loaded from data, in two ways that depend on the player's machine. */
+/* An army whose kinds of unit are loaded from data, in ways that depend on the player's machine. */
 #include <dirent.h>
 #include <locale.h>
+#include <pwd.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "c_game.h"
 
@@ -71,6 +73,18 @@ static void* setup_from_folder(sametick_run* run, void* folder) {
   return muster(run, speeds, kinds);
 }
 
+/* The army's colour is worked out from the player's name, and each colour marches at its own speed. */
+static void* setup_from_account(sametick_run* run, void* context) {
+  (void)context;
+  const struct passwd* account = getpwuid(getuid());
+  const char* name = account != NULL ? account->pw_name : getenv("USER");
+  if (name == NULL || sametick_param_bool(run, "fixed", 0)) name = "first player";
+  unsigned colour = 0;
+  for (; *name != '\0'; ++name) colour = colour * 31 + (unsigned char)*name;
+  const double speed = 1 + colour % 4096;
+  return muster(run, &speed, 1);
+}
+
 static void tick(sametick_run* run, void* self) {
   Army* army = self;
   sametick_phase_begin(run, army->march);
@@ -95,6 +109,9 @@ static void load(sametick_run* run, void* self, const void* data, size_t size) {
 
 REGISTER(register_decimal_comma, .name = "decimal-comma", .summary = "rules are parsed in the user's locale",
          .setup = setup_from_rules, .tick = tick, .show = show, .teardown = free, .save = save, .load = load)
+REGISTER(register_user_name, .name = "user-name", .summary = "a rule follows from the user's name",
+         .setup = setup_from_account, .tick = tick, .show = show, .teardown = free, .save = save,
+         .load = load)
 REGISTER(register_folder_order, .name = "folder-order", .summary = "content loads in directory order",
          .context = UNITS_FOLDER, .setup = setup_from_folder, .tick = tick, .show = show, .teardown = free,
          .save = save, .load = load)

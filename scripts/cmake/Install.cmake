@@ -25,7 +25,7 @@ install(TARGETS ${libraries} EXPORT sametick INCLUDES DESTINATION ${CMAKE_INSTAL
 if(TARGET sametick_shim)
   get_target_property(shim_type sametick_shim TYPE)
   if(shim_type STREQUAL MODULE_LIBRARY)
-    install(TARGETS sametick_shim DESTINATION ${CMAKE_INSTALL_LIBDIR})
+    install(TARGETS sametick_shim EXPORT sametick DESTINATION ${CMAKE_INSTALL_LIBDIR})
   endif()
 endif()
 

@@ -1,5 +1,5 @@
 # find_package(sametick [COMPONENTS ecs c harness]) gives sametick::ecs, sametick::c, sametick::harness
-# and sametick_add_tests.
+# and sametick_add_tests. Where there is a shim, sametick::shim names the file that must lie beside sametick::c's.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/sametickTargets.cmake")

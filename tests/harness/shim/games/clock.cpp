@@ -1,4 +1,5 @@
 // Each line that a finding must name ends with `// Blamed`.
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <semaphore.h>
@@ -15,7 +16,6 @@
 #include <csignal>
 #include <cstdio>
 #include <ctime>
-#include <filesystem>
 #include <fstream>
 #include <future>
 #include <random>
@@ -41,6 +41,21 @@ namespace {
 struct Stopwatch {
   steady_clock::time_point start = steady_clock::now();
 };
+
+// Returns whether the job ended in time.
+bool spin_until_done(steady_clock::duration timeout) {
+  std::atomic<bool> is_done = false;
+  std::thread job([&] {
+    usleep(1000);
+    is_done = true;
+  });
+  const auto deadline = steady_clock::now() + timeout;
+  while (!is_done && steady_clock::now() < deadline) {
+  }
+  const bool was_in_time = is_done;
+  job.join();
+  return was_in_time;
+}
 
 const std::time_t kLaunched = std::time(nullptr);  // Blamed
 const unsigned kSalt = std::random_device()();     // Blamed
@@ -129,6 +144,29 @@ GAME("clock-uptime", "sysinfo at") {
   return static_cast<double>(about.uptime);
 }
 
+GAME("clock-found-by-name", "time at") {
+  const auto now =
+      reinterpret_cast<std::time_t (*)(std::time_t*)>(dlsym(dlopen("libc.so.6", RTLD_NOW), "time"));
+  return static_cast<double>(now(nullptr) / 86400);  // Blamed
+}
+
+#if defined(__x86_64__) && __GLIBC_PREREQ(2, 34)
+GAME("clock-found-by-version", "time at") {
+  const auto now =
+      reinterpret_cast<std::time_t (*)(std::time_t*)>(dlvsym(RTLD_DEFAULT, "time", "GLIBC_2.2.5"));
+  return static_cast<double>(now(nullptr) / 86400);  // Blamed
+}
+#endif
+
+GAME("clock-budget-beside-a-spin-wait", "clock at") {
+  spin_until_done(20s);
+  int nodes = 0;
+  for (const std::clock_t start = std::clock(); nodes < 50; ++nodes) {  // Blamed
+    if (std::clock() - start > CLOCKS_PER_SEC / 200) break;             // Blamed
+  }
+  return nodes;
+}
+
 GAME("clock-before-main", "time at") { return static_cast<double>(kLaunched % 100); }
 
 GAME("entropy-one-coin", "random_device at") {
@@ -155,8 +193,15 @@ GAME("entropy-read", "/dev/urandom at") {
 }
 
 GAME("entropy-getc", "/dev/urandom at") {
-  std::FILE* file = std::fopen("/dev/random", "rb");  // Blamed
-  const int seed = std::getc(file);
+  std::FILE* file = std::fopen("/dev/random", "rb");
+  const int seed = std::getc(file);  // Blamed
+  std::fclose(file);
+  return seed;
+}
+
+GAME("entropy-fdopen", "/dev/urandom at") {
+  std::FILE* file = fdopen(open("/dev/urandom", O_RDONLY), "rb");
+  const int seed = std::getc(file);  // Blamed
   std::fclose(file);
   return seed;
 }
@@ -213,6 +258,16 @@ GAME("clean-answered-waits", "") {
   return sem_timedwait(&loaded, &deadline) == 0 && loader.wait_for(100s) == std::future_status::ready;
 }
 
+GAME("clean-spin-wait", "") { return spin_until_done(20s) ? match.tick : -1; }
+
+GAME("clean-gives-up-after-a-stall", "") {
+  const auto start = steady_clock::now();
+  for (int poll = 0; poll < 100; ++poll) {
+    if (steady_clock::now() - start > 50ms) std::abort();
+  }
+  return match.tick;
+}
+
 GAME("clean-background-thread", "") {
   struct Music {
     std::atomic<bool> is_over = false;
@@ -238,13 +293,5 @@ GAME("unknown-wait", "") {
   const timespec nap{0, 100'000'000};
   const auto until = steady_clock::now() + 200ms;
   while (match.tick == 1 && steady_clock::now() < until) sigtimedwait(&none, nullptr, &nap);
-  return match.tick;
-}
-
-GAME("clean-own-process", "") {
-  const bool is_alive = kill(getpid(), 0) == 0;
-  if (!is_alive || !std::ifstream("/proc/" + std::to_string(getpid()) + "/status")) std::abort();
-  if (std::filesystem::read_symlink("/proc/" + std::to_string(getpid()) + "/exe").empty()) std::abort();
-  if (match.tick == 1 && std::system("test -z \"$SAMETICK_SHIM\"") != 0) std::abort();
   return match.tick;
 }

@@ -1,6 +1,7 @@
 #include "game.hpp"
 
 #include <cfenv>
+#include <cmath>
 #include <sametick/engine.hpp>
 
 namespace games {
@@ -11,6 +12,7 @@ struct Engine {
   sametick_field field;
   sametick_phase phase;  // Negative if the game is to have none.
   bool resets_floats;
+  bool shows_sine;
   Match match;
   double value = 0;
 };
@@ -20,7 +22,8 @@ void* set_up(sametick_run* run, void* rule) {
   auto* engine = new Engine{.rule = reinterpret_cast<Rule>(rule),
                             .field = api.schema().field<double>("Unit", "value").get(),
                             .phase = api.param("phases", true) ? api.phase({.name = "Rule"}) : -1,
-                            .resets_floats = api.param("resets_floats", true)};
+                            .resets_floats = api.param("resets_floats", true),
+                            .shows_sine = api.param("shows_sine", false)};
   engine->match.dice = api.seed();
   return engine;
 }
@@ -36,7 +39,8 @@ void tick(sametick_run* run, void* self) {
 
 void show(sametick_state* state, void* self) {
   const Engine& engine = *static_cast<Engine*>(self);
-  sametick_put_f64(state, engine.field, 1, engine.value);
+  sametick_put_f64(state, engine.field, 1,
+                   engine.shows_sine ? std::sin(engine.match.tick + 0.5) : engine.value);
 }
 
 // A script's edit may compute, and comes before the tick that resets the floating-point modes.

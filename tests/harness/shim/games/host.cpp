@@ -1,9 +1,11 @@
-// Dependence on the machine's settings and maths library. Each line that a finding must name ends with `//
-// Blamed`.
+// Dependence on the machine's settings and maths library.
+// Each line that a finding must name ends with `// Blamed`.
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fts.h>
 #include <ftw.h>
 #include <glob.h>
+#include <pwd.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -24,6 +26,8 @@
 #include "game.hpp"
 
 using games::from_afar;
+
+extern "C" double own_maths_score(int tick);
 
 namespace {
 
@@ -65,7 +69,7 @@ std::tm local_date(std::time_t time) { return *std::localtime(&time); }
 
 const int kEpochHour = local_date(0).tm_hour;
 const unsigned kWorkers = std::thread::hardware_concurrency();
-const float kDrag = std::exp(from_afar(-0.3F));  // Blamed
+const float kDrag = std::getenv("NO_DRAG") != nullptr ? 0 : std::exp(from_afar(-0.3F));  // Blamed
 
 }  // namespace
 
@@ -128,7 +132,20 @@ GAME("host-user", "machine's name") {
   return user != nullptr ? user[0] : 0;
 }
 
-GAME("host-home", "machine's name") { return static_cast<double>(std::strlen(std::getenv("HOME"))); }
+GAME("host-account", "machine's name") { return getpwuid(getuid())->pw_name[0]; }
+
+GAME("host-account-by-name", "machine's name") {
+  passwd account{};
+  passwd* found = nullptr;
+  char room[4096];
+  getpwnam_r(getpwuid(getuid())->pw_name, &account, room, sizeof room, &found);
+  return static_cast<double>(std::strlen(found->pw_gecos));
+}
+
+GAME("host-account-home", "home folder") {
+  return static_cast<double>(std::strlen(getpwuid(getuid())->pw_dir));
+}
+GAME("host-home", "home folder") { return static_cast<double>(std::strlen(std::getenv("HOME"))); }
 GAME("host-memory", "amount of memory") { return static_cast<double>(sysconf(_SC_PHYS_PAGES)); }
 
 GAME("host-nftw-order", "directory listing") { return first_letter(walk_mods(FTW_PHYS).back()); }
@@ -203,6 +220,43 @@ GAME("libm-on-a-thread", "expf at") {
 GAME("libm-complex", "cexpf at") {
   return std::exp(from_afar(std::complex<float>(0.5F, angle_of(match)))).real();  // Blamed
 }
+
+GAME("libm-complex-long-double", "csinhl at") {
+  return static_cast<double>(
+      std::sinh(from_afar(std::complex<long double>(0.5L, angle_of(match)))).imag());  // Blamed
+}
+
+GAME("libm-bessel", "yn at") {
+  return yn(2, 1.5 + match.tick);  // Blamed
+}
+
+GAME("libm-found-by-name", "j1 at") {
+  const auto bessel = reinterpret_cast<double (*)(double)>(dlsym(dlopen("libm.so.6", RTLD_NOW), "j1"));
+  return bessel(1.5 + match.tick);  // Blamed
+}
+
+#if defined(__x86_64__)
+using Pair [[gnu::vector_size(16)]] = double;
+extern "C" Pair _ZGVbN2v_cos(Pair angles);
+
+GAME("libm-vectorised", "_ZGVbN2v_cos at") {
+  return _ZGVbN2v_cos(Pair{0, 0.1 * match.tick})[1];  // Blamed
+}
+
+__extension__ using Quad = __float128;
+struct ComplexQuad {
+  Quad real, imaginary;
+};
+
+GAME("libm-complex-quad", "cexpf128 at") {
+  const auto exponential = reinterpret_cast<ComplexQuad (*)(ComplexQuad)>(dlsym(RTLD_DEFAULT, "cexpf128"));
+  const ComplexQuad result = exponential({0, 1});  // Blamed
+  if (std::abs(static_cast<double>(result.imaginary) - 0.84147) > 0.01) std::abort();
+  return static_cast<double>(result.real);
+}
+#endif
+
+GAME("clean-names-of-its-own", "") { return own_maths_score(match.tick); }
 
 GAME("libm-before-main", "expf at") { return kDrag; }
 

@@ -73,7 +73,7 @@ void replace_earlier_reports(const std::vector<std::string>& words, const Compar
   std::vector<std::string> possible_inputs;
   bool are_flags_over = false;
   for (std::size_t at = 1; at < words.size(); ++at) {
-    const std::string word = words[at];
+    const std::string& word = words[at];
     const std::string flag = word.substr(0, word.find('='));
     are_flags_over |= word == "--";
     if (are_flags_over || find_report_flag(flag) == nullptr) {

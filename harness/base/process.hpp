@@ -2,35 +2,50 @@
 
 #include <chrono>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/printed.hpp"
+#include "base/shared_page.hpp"
+
 namespace sametick::harness {
 
+struct ProcessOptions {
+  std::map<std::string, std::string> variables;  // Set in its environment, which is otherwise ours.
+  const SharedPage* page = nullptr;              // It inherits this.
+  bool echo_errors = false;                      // Pass on what it prints to standard error.
+};
+
 // Another program, with pipes to its standard streams. Destroying this ends it, and all that it started.
+// On Linux and Windows they also end if we are killed.
 class ChildProcess {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
 
-  // `input` is fed to its standard input.
-  ChildProcess(const std::vector<std::string>& command, std::string input, bool echo_errors);
+  // Throws a RunError if it cannot be started.
+  ChildProcess(const std::vector<std::string>& command, const ProcessOptions& options);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
+  // Feeds its standard input in the background. It must have read all that was sent before.
+  void send(std::string bytes, bool is_last);
   // Some of its standard output: 0 bytes at the end, and nothing once the deadline has passed.
   std::optional<std::size_t> read(char* into, std::size_t size, Deadline deadline);
-  // Waits for its end. Empty for exit code 0; otherwise "exited with code 1", or the like.
-  std::string wait(Deadline deadline);
-  // The last lines of its standard error.
-  std::string last_words();
+  // Waits for its end. Empty for exit code 0; otherwise "exited with code 1", or the like. Nothing once the
+  // deadline has passed.
+  std::optional<std::string> wait(Deadline deadline);
+  // Its standard error so far.
+  const Printed& printed();
+  // The id of the process group that it leads; 0 where there are none.
+  [[nodiscard]] int group() const;
 
  private:
   bool read_errors();
-  void keep_errors(std::string_view text);
 
 #ifdef _WIN32
   struct Handles;
@@ -45,11 +60,12 @@ class ChildProcess {
   int input_[2] = {-1, -1};
   int output_[2] = {-1, -1};
   int errors_[2] = {-1, -1};
+  int lifeline_[2] = {-1, -1};
   std::string unsent_;
   std::size_t sent_ = 0;
+  bool is_input_complete_ = false;
 #endif
-  std::string last_errors_;
-  bool echo_errors_;
+  Printed printed_;
 };
 
 }  // namespace sametick::harness

@@ -25,6 +25,7 @@ namespace sametick::harness {
 namespace {
 
 constexpr int kPollMs = 50;
+constexpr int kLifelineDescriptor = SharedPage::kInheritedDescriptor + 1;
 
 bool open_pipe(int ends[2]) {
   return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
@@ -36,46 +37,98 @@ void close_end(int& end) {
   end = -1;
 }
 
+std::vector<char*> as_pointers(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_plus(const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (!variables.contains(std::string(text.substr(0, text.find('='))))) all.emplace_back(text);
+  }
+  for (const auto& [name, value] : variables) all.push_back(fmt::format("{}={}", name, value));
+  return all;
+}
+
 // In a process group of its own: Ctrl-C then reaches only us, and one signal ends all that it started.
-int spawn(const std::vector<std::string>& command, int input, int output, int errors, pid_t& id) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
+// `descriptors` maps each of the child's to one of ours.
+int spawn(const std::vector<std::string>& command, const ProcessOptions& options,
+          const std::map<int, int>& descriptors, pid_t& id) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+  // Copies above all the child's numbers, so that giving it one descriptor cannot close the source of
+  // another.
+  std::vector<int> copies;
+  for (const auto& [theirs, ours] : descriptors) {
+    copies.push_back(fcntl(ours, F_DUPFD_CLOEXEC, kLifelineDescriptor + 1));
+    posix_spawn_file_actions_adddup2(&actions, copies.back(), theirs);
+  }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+  const std::vector<std::string> environment = environment_plus(options.variables);
+  const int error = contains(copies, -1)
+                        ? EMFILE
+                        : posix_spawnp(&id, command[0].c_str(), &actions, &attributes,
+                                       as_pointers(command).data(), as_pointers(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
+  for (int& copy : copies) close_end(copy);
   return error;
+}
+
+// Nothing is ever written to this pipe. When we die its writing end closes, and Linux kills the group.
+void kill_group_when_closed([[maybe_unused]] int reading_end, [[maybe_unused]] int group) {
+#ifdef __linux__
+  fcntl(reading_end, F_SETOWN, -group);
+  fcntl(reading_end, F_SETSIG, SIGKILL);
+  fcntl(reading_end, F_SETFL, O_ASYNC);
+#endif
 }
 
 }  // namespace
 
-ChildProcess::ChildProcess(const std::vector<std::string>& command, std::string input, bool echo_errors)
-    : unsent_(std::move(input)), echo_errors_(echo_errors) {
+ChildProcess::ChildProcess(const std::vector<std::string>& command, const ProcessOptions& options)
+    : printed_(options.echo_errors) {
   throw_if_interrupted();
   // One at a time, or a child could inherit another's pipe before it is marked close-on-exec.
   static std::mutex spawning;
   const std::scoped_lock lock(spawning);
-  const bool has_pipes = open_pipe(input_) && open_pipe(output_) && open_pipe(errors_);
-  const int error = has_pipes ? spawn(command, input_[0], output_[1], errors_[1], id_) : errno;
+  int error =
+      open_pipe(input_) && open_pipe(output_) && open_pipe(errors_) && open_pipe(lifeline_) ? 0 : errno;
+  std::map<int, int> descriptors = {{STDIN_FILENO, input_[0]},
+                                    {STDOUT_FILENO, output_[1]},
+                                    {STDERR_FILENO, errors_[1]},
+                                    {kLifelineDescriptor, lifeline_[0]}};
+  if (options.page != nullptr && options.page->data() != nullptr)
+    descriptors[SharedPage::kInheritedDescriptor] = options.page->descriptor();
+  if (error == 0) error = spawn(command, options, descriptors, id_);
   if (error != 0) {
     close_pipes();
     throw RunError(
         fmt::format("cannot start {}: {}", shell_word(command[0]), std::generic_category().message(error)));
   }
+  kill_group_when_closed(lifeline_[0], id_);
   // input_[0] stays open, so that writing to a dead child raises no SIGPIPE.
+  close_end(lifeline_[0]);
   close_end(output_[1]);
   close_end(errors_[1]);
   fcntl(input_[1], F_SETFL, O_NONBLOCK);
   fcntl(errors_[0], F_SETFL, O_NONBLOCK);
+}
+
+int ChildProcess::group() const { return id_; }
+
+void ChildProcess::send(std::string bytes, bool is_last) {
+  unsent_ = std::move(bytes);
+  sent_ = 0;
+  is_input_complete_ = is_last;
+  if (unsent_.empty() && is_last) close_end(input_[1]);
   pump(0, false);
 }
 
@@ -85,7 +138,7 @@ ChildProcess::~ChildProcess() {
 }
 
 void ChildProcess::close_pipes() {
-  for (int* ends : {input_, output_, errors_}) {
+  for (int* ends : {input_, output_, errors_, lifeline_}) {
     close_end(ends[0]);
     close_end(ends[1]);
   }
@@ -111,7 +164,7 @@ bool ChildProcess::read_errors() {
   const ssize_t count = ::read(errors_[0], block, sizeof block);
   if (count == 0) close_end(errors_[0]);
   if (count <= 0) return false;
-  keep_errors({block, static_cast<std::size_t>(count)});
+  printed_.add({block, static_cast<std::size_t>(count)});
   return true;
 }
 
@@ -125,7 +178,7 @@ bool ChildProcess::pump(int timeout_ms, bool wants_output) {
   if (ends[2].revents != 0) {
     const ssize_t count = write(input_[1], unsent_.data() + sent_, unsent_.size() - sent_);
     if (count > 0) sent_ += static_cast<std::size_t>(count);
-    if (sent_ == unsent_.size()) close_end(input_[1]);
+    if (sent_ == unsent_.size() && is_input_complete_) close_end(input_[1]);
   }
   return ends[0].revents != 0;
 }
@@ -143,10 +196,10 @@ std::optional<std::size_t> ChildProcess::read(char* into, std::size_t size, Dead
   return std::nullopt;
 }
 
-std::string ChildProcess::wait(Deadline deadline) {
+std::optional<std::string> ChildProcess::wait(Deadline deadline) {
   while (!has_ended()) {
     throw_if_interrupted();
-    if (std::chrono::steady_clock::now() > deadline) return "did not exit";
+    if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
     if (errors_[0] >= 0) {
       pump(1, false);
     } else {

@@ -48,11 +48,23 @@ std::size_t read_ready(const Handle& pipe, char* into, std::size_t size) {
   return ReadFile(pipe.get(), into, wanted, &count, nullptr) != 0 ? count : 0;
 }
 
-void feed(const Handle pipe, std::string_view input) {
+void feed(const Handle& pipe, std::string_view input) {
   for (DWORD count = 0; !input.empty(); input.remove_prefix(count)) {
     const auto size = static_cast<DWORD>(std::min<std::size_t>(input.size(), kPipeBytes));
     if (WriteFile(pipe.get(), input.data(), size, &count, nullptr) == 0) return;
   }
+}
+
+// Each NAME=VALUE ends with a zero, and one more ends the block.
+std::wstring environment_block(const std::map<std::string, std::string>& variables) {
+  std::wstring block;
+  wchar_t* const ours = GetEnvironmentStringsW();
+  for (std::wstring_view entry = ours; !entry.empty(); entry = entry.data() + entry.size() + 1) {
+    if (!variables.contains(from_utf16(entry.substr(0, entry.find(L'=', 1))))) block.append(entry) += L'\0';
+  }
+  FreeEnvironmentStringsW(ours);
+  for (const auto& [name, value] : variables) block.append(to_utf16(name + "=" + value)) += L'\0';
+  return block + L'\0';
 }
 
 // Closing it ends its processes, also when we are killed.
@@ -69,6 +81,7 @@ Handle make_job() {
 struct ChildProcess::Handles {
   Handle job = make_job();
   Handle process;
+  Handle input;
   Handle output;
   Handle errors;
   std::thread feeder;
@@ -78,8 +91,8 @@ struct ChildProcess::Handles {
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& command, std::string input, bool echo_errors)
-    : handles_(std::make_unique<Handles>()), echo_errors_(echo_errors) {
+ChildProcess::ChildProcess(const std::vector<std::string>& command, const ProcessOptions& options)
+    : handles_(std::make_unique<Handles>()), printed_(options.echo_errors) {
   throw_if_interrupted();
   std::wstring line;
   for (const std::string& word : command)
@@ -94,8 +107,10 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, std::string 
   // One at a time, or a child could inherit another's pipe.
   static std::mutex spawning;
   const std::scoped_lock lock(spawning);
-  Handle to_child, its_input, its_output, its_errors;
-  require(open_pipe(its_input, to_child, its_input) && open_pipe(handles_->output, its_output, its_output) &&
+  Handle its_input, its_output, its_errors;
+  std::wstring environment = environment_block(options.variables);
+  require(open_pipe(its_input, handles_->input, its_input) &&
+          open_pipe(handles_->output, its_output, its_output) &&
           open_pipe(handles_->errors, its_errors, its_errors));
   STARTUPINFOW streams{.cb = sizeof streams,
                        .dwFlags = STARTF_USESTDHANDLES,
@@ -105,25 +120,33 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, std::string 
   PROCESS_INFORMATION child{};
   // In a group of its own, Ctrl-C reaches only us. Suspended, it starts nothing before it is in the job.
   require(CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE,
-                         CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED, nullptr, nullptr, &streams,
-                         &child) != 0);
+                         CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT,
+                         environment.data(), nullptr, &streams, &child) != 0);
   handles_->process.reset(child.hProcess);
   AssignProcessToJobObject(handles_->job.get(), child.hProcess);
   ResumeThread(Handle(child.hThread).get());
-  handles_->feeder = std::thread(
-      [pipe = std::move(to_child), input = std::move(input)]() mutable { feed(std::move(pipe), input); });
+}
+
+int ChildProcess::group() const { return 0; }
+
+void ChildProcess::send(std::string bytes, bool is_last) {
+  if (handles_->feeder.joinable()) handles_->feeder.join();
+  handles_->feeder = std::thread([&pipe = handles_->input, bytes = std::move(bytes), is_last] {
+    feed(pipe, bytes);
+    if (is_last) pipe.reset();
+  });
 }
 
 ChildProcess::~ChildProcess() {
   TerminateProcess(handles_->process.get(), 3);
   handles_->job.reset();
-  handles_->feeder.join();  // Its pipe has no reader now.
+  if (handles_->feeder.joinable()) handles_->feeder.join();  // Its pipe has no reader now.
 }
 
 bool ChildProcess::read_errors() {
   char block[1 << 16];
   const std::size_t count = read_ready(handles_->errors, block, sizeof block);
-  keep_errors({block, count});
+  printed_.add({block, count});
   return count > 0;
 }
 
@@ -138,10 +161,10 @@ std::optional<std::size_t> ChildProcess::read(char* into, std::size_t size, Dead
   return std::nullopt;
 }
 
-std::string ChildProcess::wait(Deadline deadline) {
+std::optional<std::string> ChildProcess::wait(Deadline deadline) {
   while (!handles_->ends_within(read_errors() ? 0 : kPollMs)) {
     throw_if_interrupted();
-    if (std::chrono::steady_clock::now() > deadline) return "did not exit";
+    if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
   }
   DWORD code = 0;
   GetExitCodeProcess(handles_->process.get(), &code);

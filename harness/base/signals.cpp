@@ -12,6 +12,7 @@
 #ifdef _WIN32
 #include "base/windows.hpp"
 #else
+#include <pthread.h>
 #include <unistd.h>
 #endif
 
@@ -22,6 +23,11 @@ constexpr int kAbortSignal = 6;  // Windows numbers it differently, and a parent
 
 std::atomic<bool> interrupted;
 void (*death_handler)(int);
+std::atomic<bool> is_silent_fork;
+
+void report_death(int signal) {
+  if (!is_silent_fork) death_handler(signal);
+}
 
 void note_interrupt(int signal) {
   interrupted = true;
@@ -29,7 +35,7 @@ void note_interrupt(int signal) {
 }
 
 void die_of(int signal) {
-  death_handler(signal == SIGABRT ? kAbortSignal : signal);
+  report_death(signal == SIGABRT ? kAbortSignal : signal);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -77,11 +83,12 @@ void throw_if_interrupted() {
 
 void on_death(void (*last_words)(int signal)) {
   death_handler = last_words;
-  std::atexit([] { death_handler(0); });
+  std::atexit([] { report_death(0); });
 #ifdef _WIN32
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);  // Nobody is there to close a dialog.
   for (const int signal : {SIGSEGV, SIGFPE, SIGILL, SIGABRT}) std::signal(signal, die_of);
 #else
+  pthread_atfork(nullptr, nullptr, [] { is_silent_fork = true; });
   // A stack of its own, so that a stack overflow can be reported too.
   static char stack[1 << 16];
   stack_t alternate{};
@@ -98,6 +105,8 @@ void on_death(void (*last_words)(int signal)) {
   }
 #endif
 }
+
+void report_death_of_this_fork() { is_silent_fork = false; }
 
 std::string signal_name(int signal) {
   switch (signal) {

@@ -23,7 +23,9 @@ class CaughtSignals {
 void throw_if_interrupted();
 
 // Calls `last_words` as the process dies of a signal (or with 0, as it exits). It must be signal-safe.
+// A process that this one forks dies in silence, unless it calls report_death_of_this_fork.
 void on_death(void (*last_words)(int signal));
+void report_death_of_this_fork();
 [[nodiscard]] std::string signal_name(int signal);
 // From now on, writing to a closed pipe fails, and does not end the process.
 void survive_broken_pipes();

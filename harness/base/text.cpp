@@ -137,7 +137,7 @@ std::string suggest_name(std::string_view wrong, const std::vector<std::string>&
   const auto nearest = std::min_element(
       names.begin(), names.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
   const bool is_far = distance(*nearest) * 2 > std::max({wrong.size(), nearest->size(), std::size_t{4}});
-  if (!is_far || names.size() == 1 || names.size() > 20) return fmt::format("; did you mean `{}`?", *nearest);
+  if (!is_far || names.size() == 1 || names.size() > 30) return fmt::format("; did you mean `{}`?", *nearest);
   return fmt::format("; the nearest is `{}`, of {}", *nearest, in_words(names));
 }
 

@@ -106,7 +106,7 @@ void sametick_skip_check(sametick_run* run, const char* check, const char* reaso
     const std::string name = required_text(check, "the check to skip");
     if (!contains(check_names(), name))
       throw Misuse("there is no check `" + name + "` to skip" + suggest_name(name, check_names()));
-    if (name == "golden" || name == "expect" || name == "repeat")
+    if (name == "golden" || name == "expect" || name == "repeat" || name == "activity" || name == "show")
       throw Misuse("`" + name + "` applies to every simulation; only a scenario's [skip] can waive it");
     subject.declarations("sametick_skip_check").skips[name] =
         required_text(reason, "the reason to skip a check");

@@ -16,7 +16,7 @@ const std::vector<const Check*>& disturbances() {
 
 const std::vector<std::string>& check_names() {
   static const std::vector<std::string> names = [] {
-    std::vector<std::string> all = {"expect", "schedule", "golden"};
+    std::vector<std::string> all = {"expect", "schedule", "golden", "activity", "show"};
     for (const Check* check : disturbances()) all.emplace_back(check->name);
     return all;
   }();

@@ -20,6 +20,9 @@ struct Trial {
   // A check whose factor this trial cannot help varying too. If it fails alike, it is the cause.
   std::string overlaps;
   bool is_essential = false;  // If it has no effect, the check is skipped, whatever the others show.
+  Tick show_interval = 0;     // Above 0: the state is shown only so often, and on the last tick.
+  bool shows_twice = false;
+  std::optional<Tick> last_tick;  // If the trial ends before the scenario does.
 };
 
 struct TrialRun {
@@ -27,6 +30,13 @@ struct TrialRun {
   std::optional<RunFailure> failure;  // Why it did not finish.
   pb::Reply reply;
   [[nodiscard]] bool agrees() const { return !diverged && !failure; }
+};
+
+// What came of loading many saves in a process that was set up once.
+struct Loads {
+  bool were_forked = false;  // Each went into a forked copy of that process, and not into its one instance.
+  bool agreed = false;
+  std::optional<Checkpoint> suspect;  // The save after which a tick differed, or the run failed.
 };
 
 // What a check may ask about one scenario. The baseline has run, and is stable.
@@ -45,6 +55,8 @@ class Lab {
   virtual TrialRun run(const Trial& trial, bool name_callers = false) = 0;
   // The baseline's saves at these ticks.
   virtual std::vector<Checkpoint> checkpoints(const std::vector<Tick>& ticks) = 0;
+  // Loads a save of each of these ticks, and runs on to the next.
+  virtual Loads load_many(const std::vector<Tick>& ticks, bool may_fork) = 0;
 };
 
 struct Trials {

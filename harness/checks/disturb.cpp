@@ -63,8 +63,7 @@ std::uint32_t count_odd_runs(const std::vector<std::optional<KeptRun>>& runs, bo
     ++failed;
     most_alike = std::max(most_alike, ++alike[{run->diverged, run->digest.value_or(0)}]);
   }
-  const bool is_baseline_odd =
-      !is_baseline_stable && most_alike * 2 > runs.size() && most_alike < runs.size();
+  const bool is_baseline_odd = !is_baseline_stable && most_alike * 2 > runs.size();
   return is_baseline_odd ? static_cast<std::uint32_t>(runs.size()) - most_alike : failed;
 }
 
@@ -78,8 +77,9 @@ class Disturber {
     }
   }
 
-  Disturbed run() {
+  Disturbed run(const std::optional<OddRun>& odd_run) {
     confirm_baseline();
+    if (odd_run) note_instability(odd_run->trial, odd_run->run);
     workers_.for_each(checks_.size(), [&](std::size_t index) { guarded(checks_[index], &Disturber::plan); });
     run_trials();
     const auto has_failed = [](const CheckInProgress& each) { return each.first_failed != SIZE_MAX; };
@@ -88,6 +88,11 @@ class Disturber {
                       [&](std::size_t index) { guarded(checks_[index], &Disturber::conclude); });
     for (CheckInProgress& each : checks_) guarded(each, &Disturber::look_closer);
     for (CheckInProgress& each : checks_) defer_to_overlap(each);
+    // An odd baseline may repeat by chance, and be found out only while the failures are confirmed.
+    for (CheckInProgress& each : checks_) {
+      if (is_unstable_ && each.check->counts_every_run && has_failed(each))
+        each.result.failed_runs = count_odd_runs(each.runs, false);
+    }
     Disturbed disturbed{.unstable = std::move(unstable_)};
     for (CheckInProgress& each : checks_) disturbed.results.push_back(std::move(each.result));
     return disturbed;
@@ -227,7 +232,7 @@ class Disturber {
     const bool counts = each.check->counts_every_run;
     result.status = Status::kFail;
     result.runs = static_cast<std::uint32_t>(counts ? each.runs.size() : each.first_failed + 1);
-    result.failed_runs = counts ? count_odd_runs(each.runs, !is_unstable_) : 0;
+    result.failed_runs = counts ? count_odd_runs(each.runs, true) : 0;
     Trial trial = each.trials.list[each.first_failed];
     KeptRun run = *each.runs[each.first_failed];
     if (is_unstable_) return;
@@ -305,8 +310,9 @@ class Disturber {
 
 }  // namespace
 
-Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers) {
-  return Disturber(lab, checks, workers).run();
+Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers,
+                  const std::optional<OddRun>& odd_run) {
+  return Disturber(lab, checks, workers).run(odd_run);
 }
 
 }  // namespace sametick::harness

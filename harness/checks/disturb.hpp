@@ -15,6 +15,8 @@ struct Disturbed {
   std::optional<Finding> unstable;
 };
 
-[[nodiscard]] Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers);
+// `odd_run` is one that has been seen already, and proves the baseline unstable.
+[[nodiscard]] Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers,
+                                const std::optional<OddRun>& odd_run);
 
 }  // namespace sametick::harness

@@ -11,16 +11,55 @@ namespace {
 
 constexpr std::uint32_t kRestarts = 8;
 
+Trial restart_from(const Lab& lab, Checkpoint save) {
+  Trial trial =
+      trial_from_baseline(lab, fmt::format("saved at tick {}, and loaded in a fresh process", save.tick));
+  trial.start = std::move(save);
+  return trial;
+}
+
 std::vector<Trial> restart_trials(Lab& lab, const std::vector<Tick>& ticks) {
   std::vector<Trial> trials;
-  for (Checkpoint& checkpoint : lab.checkpoints(ticks)) {
-    if (checkpoint.tick >= lab.scenario().ticks) continue;
-    Trial& trial = trials.emplace_back(trial_from_baseline(
-        lab, fmt::format("saved at tick {}, and loaded in a fresh process", checkpoint.tick)));
-    trial.variation.set_restart_tick(checkpoint.tick);
-    trial.start = std::move(checkpoint);
+  for (Checkpoint& save : lab.checkpoints(ticks)) {
+    if (save.tick < lab.scenario().ticks) trials.push_back(restart_from(lab, std::move(save)));
   }
   return trials;
+}
+
+// Only a fresh process can convict: a fork or a used instance may fail for reasons of its own.
+std::optional<Trial> convict(Lab& lab, const Loads& loads) {
+  if (!loads.suspect) return std::nullopt;
+  std::vector<Trial> trials = restart_trials(lab, {loads.suspect->tick});
+  if (trials.empty() || trials.front().start->save != loads.suspect->save) {
+    // An earlier load lost something that is saved but not shown, and the saves have passed that on.
+    trials.push_back(restart_from(lab, *loads.suspect));
+    trials.back().varied =
+        fmt::format("saved and loaded at several ticks up to tick {}", loads.suspect->tick);
+  }
+  for (Trial& trial : trials) {
+    if (!lab.run(trial).agrees()) return std::move(trial);
+  }
+  return std::nullopt;
+}
+
+// Returns false if neither forks nor one instance can stand in for fresh processes.
+bool load_after_one_setup(Lab& lab, const std::vector<Tick>& ticks, Trials& trials) {
+  if (lab.description().revision < 1) return false;
+  for (const bool may_fork : {true, false}) {
+    const Loads loads = lab.load_many(ticks, may_fork);
+    if (loads.agreed) {
+      trials.summary +=
+          fmt::format(", and {} in {}", ticks.size(),
+                      loads.were_forked ? "copies of a fresh process" : "one instance, latest first");
+      return true;
+    }
+    if (std::optional<Trial> guilty = convict(lab, loads)) {
+      trials.list.push_back(std::move(*guilty));
+      return true;
+    }
+    if (!loads.were_forked) break;
+  }
+  return false;
 }
 
 // Whoever waives `reuse` has said that a second instance may go wrong, so it only shows where to look.
@@ -36,7 +75,7 @@ void scout_with(Lab& lab, Trial reloads, Trials& trials) {
 
 Trials plan_restore(Lab& lab) {
   if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
-  const std::vector<Tick> many = telling_ticks(lab, affordable_saves(lab), 2);
+  const std::vector<Tick> many = telling_ticks(lab, saves_to_try(lab), 2);
   // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
   Trials trials{{trial_from_baseline(lab, "saved at many ticks, and ran on")}};
   trials.list.back().variation.mutable_save_ticks()->Add(many.begin(), many.end());
@@ -44,7 +83,8 @@ Trials plan_restore(Lab& lab) {
     trials.list.push_back(std::move(restart));
   trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
                                counted(trials.list.size() - 1, "load"));
-  // A new process for each of these would take too long, so they only get a new instance of the simulation.
+  if (load_after_one_setup(lab, many, trials)) return trials;
+  // The last resort costs a set-up for each load, and varies what `reuse` does too.
   Trial reloads = trial_from_baseline(lab, "saved and loaded at many ticks");
   reloads.variation.mutable_reload_ticks()->Add(many.begin(), many.end());
   reloads.overlaps = "reuse";

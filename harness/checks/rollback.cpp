@@ -11,7 +11,7 @@ Trials plan_rollback(Lab& lab) {
   Trials trials;
   std::size_t rollbacks = 0;
   // The short ones begin where `restore` saves, so that what both can find gets the more specific name.
-  const std::size_t saves = std::max<std::size_t>(affordable_saves(lab), 100);
+  const std::size_t saves = saves_to_try(lab);
   for (const auto& [depth, count] : {std::pair<std::uint32_t, std::size_t>{8, 60}, {2, saves}}) {
     // Only a save before an event has the event undone.
     const std::vector<Tick> ticks = telling_ticks(lab, count, depth, 1);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/shim_control.hpp"
+#include "checks/many_loads.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
@@ -35,6 +36,9 @@ pb::Plan ScenarioLab::plan_for(const Trial& trial) const {
   pb::Plan plan = plan_;
   *plan.mutable_variation() = trial.variation;
   if (trial.start) encode(*trial.start, *plan.mutable_start());
+  plan.set_show_interval(trial.show_interval);
+  plan.set_shows_twice(trial.shows_twice);
+  plan.set_last_tick(trial.last_tick.value_or(plan.last_tick()));
   return plan;
 }
 
@@ -44,15 +48,27 @@ Launcher ScenarioLab::launcher_for(const Trial& trial) const {
   return launcher;
 }
 
+void ScenarioLab::expect_baseline(pb::Plan& plan, Tick first) const {
+  plan.set_expected_from(first);
+  plan.mutable_expected()->Add(digests_.values.begin() + static_cast<std::ptrdiff_t>(first),
+                               digests_.values.end());
+}
+
+bool ScenarioLab::baseline_repeats() {
+  pb::Plan plan = plan_;
+  plan.set_systems(true);
+  const std::string path = scratch_path();
+  run_to_file(options_.launcher, plan, path);
+  return read_digests(path).values == digests_.values;
+}
+
 KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
   // A load may leave derived state for the next tick to work out, so the tick of the save is not held against
   // it.
   const Tick first = trial.start ? trial.start->tick + 1 : 0;
   pb::Plan plan = plan_for(trial);
   plan.set_name_callers(name_callers);
-  plan.set_expected_from(first);
-  plan.mutable_expected()->Add(digests_.values.begin() + static_cast<std::ptrdiff_t>(first),
-                               digests_.values.end());
+  expect_baseline(plan, first);
   // What is found where the system places the program may never come back, so systems are recorded at once.
   plan.set_systems(is_placed_by_chance(trial) && !trial.variation.trust_stamps());
 
@@ -71,7 +87,8 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
     if (!holds_whole_trace(run.trace_path)) return run;
   }
   const Digests digests = read_digests(run.trace_path);
-  for (Tick tick = first; tick <= scenario().ticks && !run.diverged; ++tick) {
+  for (Tick tick = trial.show_interval > 0 ? digests.first : first; tick <= plan.last_tick() && !run.diverged;
+       ++tick) {
     run.digest = digests.at(tick);
     if (!run.digest) throw RunError(fmt::format("the run did not send tick {}", tick));
     if (run.digest != digests_.at(tick)) run.diverged = tick;
@@ -92,6 +109,13 @@ std::vector<Checkpoint> ScenarioLab::checkpoints(const std::vector<Tick>& ticks)
   run.finish();
   require_whole(trace->ending());
   return saves;
+}
+
+Loads ScenarioLab::load_many(const std::vector<Tick>& ticks, bool may_fork) {
+  pb::Plan plan = plan_;
+  expect_baseline(plan, 0);
+  if (options_.on_run) options_.on_run();
+  return load_saves(options_.launcher, plan, ticks, may_fork);
 }
 
 }  // namespace sametick::harness

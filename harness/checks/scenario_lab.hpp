@@ -26,6 +26,12 @@ struct KeptRun : TrialRun {
   std::string trace_path;               // Kept only if it diverged.
 };
 
+// A pinned run that differed from the baseline for no reason that its check could find.
+struct OddRun {
+  Trial trial;
+  KeptRun run;
+};
+
 // Whether the system, and not the trial, decides where the program lies in memory.
 [[nodiscard]] bool is_placed_by_chance(const Trial& trial);
 
@@ -45,8 +51,11 @@ class ScenarioLab final : public Lab {
   }
   TrialRun run(const Trial& trial, bool name_callers) override { return run_and_keep(trial, name_callers); }
   std::vector<Checkpoint> checkpoints(const std::vector<Tick>& ticks) override;
+  Loads load_many(const std::vector<Tick>& ticks, bool may_fork) override;
 
   KeptRun run_and_keep(const Trial& trial, bool name_callers = false);
+  // Makes the baseline run again exactly as at first, when it showed the state after every phase too.
+  [[nodiscard]] bool baseline_repeats();
   [[nodiscard]] pb::Plan plan_for(const Trial& trial) const;
   [[nodiscard]] Launcher launcher_for(const Trial& trial) const;
   [[nodiscard]] Trial baseline_trial() const {
@@ -59,6 +68,8 @@ class ScenarioLab final : public Lab {
   [[nodiscard]] std::string scratch_path();
 
  private:
+  void expect_baseline(pb::Plan& plan, Tick first) const;
+
   const Prepared& prepared_;
   const LabOptions& options_;
   TempFolder scratch_;

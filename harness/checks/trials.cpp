@@ -42,11 +42,7 @@ std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t
   return {ticks.begin(), ticks.end()};
 }
 
-std::size_t affordable_saves(const Lab& lab) {
-  // In coarse steps, so that a rerun picks the same ticks.
-  const std::uint64_t setup_us = lab.baseline_reply().setup_cpu_us();
-  return std::max(setup_us < 10'000 ? 1000U : setup_us < 100'000 ? 100U : 10U, lab.runs_wanted());
-}
+std::size_t saves_to_try(const Lab& lab) { return std::max(1000U, lab.runs_wanted()); }
 
 std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails) {
   for (std::size_t passes = 0; most - passes > 1;) {

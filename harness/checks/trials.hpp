@@ -19,8 +19,8 @@ namespace sametick::harness {
 // ticks before something unusual happened, and the rest are scattered so that they follow no rhythm.
 [[nodiscard]] std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream,
                                               Tick lead = 0);
-// How many ticks `restore` and `rollback` save at. It is fewer if setting up is slow.
-[[nodiscard]] std::size_t affordable_saves(const Lab& lab);
+// How many ticks `restore` and `rollback` save at.
+[[nodiscard]] std::size_t saves_to_try(const Lab& lab);
 // The least count from 1 to `most` for which `fails` holds, given that it does for `most` and not for 0.
 [[nodiscard]] std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails);
 

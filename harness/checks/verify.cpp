@@ -10,12 +10,20 @@
 #include "checks/disturb.hpp"
 #include "checks/golden.hpp"
 #include "checks/lint.hpp"
+#include "checks/show.hpp"
 
 namespace sametick::harness {
 namespace {
 
 void skip(CheckResult& check, std::string reason) {
   check = {.name = check.name, .status = Status::kSkipped, .reason = std::move(reason)};
+}
+
+// `libm` runs unless a scenario opts out, as one binary already differs between CPUs. `fpenv` is opt-in.
+std::string why_not_portable_enough(const Check& check, std::optional<bool> portable) {
+  if (!check.portable_only || portable == true) return {};
+  if (portable == false) return "the scenario says portable = false";
+  return check.name == std::string_view("libm") ? "" : "the scenario is not marked portable";
 }
 
 class Verifier {
@@ -33,17 +41,8 @@ class Verifier {
     if (!check_schedule()) return skip_all_but("schedule", "the schedule has errors");
     ScenarioLab lab(prepared_, options_.lab);
     result_.digest = lab.digests().chained();
-    examine_baseline(lab.baseline_reply());
-    Disturbed disturbed = disturb(lab, wanted_disturbances(), workers);
-    for (CheckResult& each : disturbed.results) *find(each.name) = std::move(each);
-    if (disturbed.unstable) {
-      report_instability(std::move(*disturbed.unstable), lab.baseline_reply().shim());
-    } else {
-      if (CheckResult* check = wanted("expect")) check_expectations(lab.baseline_reply(), *check);
-      if (CheckResult* check = wanted("golden")) check_golden(lab, *check);
-      result_.causes = name_causes(result_.checks);
-      refuse_named_skips();
-    }
+    refuse_empty_state(lab.baseline_reply(), scenario_);
+    check_against_baseline(lab, workers);
     settle_status();
     if (options_.afterwards) options_.afterwards(lab, result_);
   }
@@ -68,6 +67,34 @@ class Verifier {
     return found == result_.checks.end() ? nullptr : &*found;
   }
 
+  // For a result that is reported although --checks left it out.
+  CheckResult& find_or_add(const std::string& name) {
+    CheckResult* check = find(name);
+    return check != nullptr ? *check : result_.checks.emplace_back(CheckResult{.name = name});
+  }
+
+  [[nodiscard]] bool is_waived(const std::string& name) const { return scenario_.skips.contains(name); }
+
+  void check_against_baseline(ScenarioLab& lab, Workers& workers) {
+    std::optional<ShowResult> shown;
+    if (CheckResult* check = wanted("show")) *check = shown.emplace(check_show(lab, workers)).result;
+    if (shown && shown->result.status == Status::kFail) return report_show_fault(shown->result);
+    Disturbed disturbed = disturb(lab, wanted_disturbances(), workers, shown ? shown->odd_run : std::nullopt);
+    if (disturbed.unstable && !shown && !is_waived("show")) {
+      const CheckResult show = check_show(lab, workers).result;
+      if (show.status == Status::kFail) return report_show_fault(show);
+    }
+    for (CheckResult& each : disturbed.results) *find(each.name) = std::move(each);
+    if (disturbed.unstable)
+      return report_instability(std::move(*disturbed.unstable), lab.baseline_reply().shim());
+    if (CheckResult* check = wanted("expect")) check_expectations(lab.baseline_reply(), *check);
+    if (CheckResult* check = wanted("golden")) check_golden(lab, *check);
+    check_activity(lab.baseline_reply());
+    judge_nan(lab.baseline_reply().first_nan());
+    result_.causes = name_causes(result_.checks);
+    refuse_named_skips();
+  }
+
   CheckResult* wanted(std::string_view name) {
     CheckResult* check = find(name);
     return check != nullptr && check->status != Status::kSkipped ? check : nullptr;
@@ -78,8 +105,9 @@ class Verifier {
     for (const Check* check : disturbances()) {
       CheckResult* result = wanted(check->name);
       if (result == nullptr) continue;
-      if (check->portable_only && !scenario_.portable && !contains(options_.required_checks, check->name)) {
-        skip(*result, "the scenario is not marked portable");
+      const std::string reason = why_not_portable_enough(*check, scenario_.portable);
+      if (!reason.empty() && !contains(options_.required_checks, check->name)) {
+        skip(*result, reason);
       } else {
         checks.push_back(check);
       }
@@ -117,20 +145,53 @@ class Verifier {
       if (check != nullptr) check->covered = counted(findings->size(), "warning");
       return true;
     }
-    if (find("schedule") == nullptr) result_.checks.push_back({.name = "schedule"});
-    *find("schedule") = {.name = "schedule", .status = Status::kFail, .finding = std::move(errors)};
+    find_or_add("schedule") = {.name = "schedule", .status = Status::kFail, .finding = std::move(errors)};
     result_.causes = {"schedule"};
     return false;
   }
 
-  void examine_baseline(const pb::Reply& reply) {
-    refuse_empty_state(reply, scenario_);
-    if (!reply.state_changed())
-      result_.warnings.emplace_back("the state never changes, so the checks prove little");
-    if (!reply.first_nan().empty()) {
-      result_.warnings.push_back(
-          fmt::format("{} is NaN, and the bits of a NaN differ between CPUs", reply.first_nan()));
+  // Runs in which nothing happens always agree, so no choice of checks lets them pass.
+  void check_activity(const pb::Reply& reply) {
+    if (is_waived("activity")) return;
+    if (reply.state_changed()) {
+      if (CheckResult* check = find("activity")) check->covered = "the state changes";
+      return;
     }
+    find_or_add("activity") = {
+        .name = "activity",
+        .status = Status::kBadInput,
+        .finding = {.message = fmt::format("the state never changes in {}, so the runs prove nothing",
+                                           counted(scenario_.ticks, "tick")),
+                    .help =
+                        "see that the match starts, and that the show hook shows the live state; if standing "
+                        "still is what this scenario tests, say so under [skip]: activity = \"why\""}};
+  }
+
+  void judge_nan(const std::string& first_nan) {
+    if (first_nan.empty()) return;
+    const std::string message =
+        fmt::format("{} is NaN, and the bits of a NaN differ between CPUs", first_nan);
+    const bool promises_every_cpu = scenario_.portable == true && !is_waived("fpenv") &&
+                                    (find("fpenv") != nullptr || find("golden") != nullptr);
+    if (!promises_every_cpu || find_or_add("fpenv").status == Status::kFail)
+      return result_.warnings.push_back(message);
+    *find("fpenv") = {
+        .name = "fpenv",
+        .status = Status::kFail,
+        .finding = {
+            .message = message,
+            .why = "0/0 and the like give a negative NaN on x86 and a positive one on ARM, so the digests "
+                   "of this portable scenario would differ between them",
+            .help = "guard the division, root or logarithm that makes it, and mark a missing value in "
+                    "another way"}};
+  }
+
+  void report_show_fault(CheckResult show) {
+    skip_all_but("show", "the show hook changes the simulation, and every other check relies on that hook");
+    if (show.finding.divergence) result_.change = change_in_words(*show.finding.divergence);
+    find_or_add("show") = std::move(show);
+    result_.causes = {"show"};
+    result_.verdict = Verdict::kNondeterministic;
   }
 
   void check_expectations(const pb::Reply& reply, CheckResult& check) const {
@@ -171,8 +232,7 @@ class Verifier {
 
   void report_instability(Finding finding, const pb::ShimReport& shim) {
     skip_all_but("repeat", "runs differ even when pinned, so every check would look guilty");
-    if (find("repeat") == nullptr) result_.checks.push_back({.name = "repeat"});
-    CheckResult& check = *find("repeat");
+    CheckResult& check = find_or_add("repeat");
     if (check.failed_runs == 0) check = {.name = "repeat"};
     check.status = Status::kFail;
     check.finding = std::move(finding);
@@ -209,7 +269,11 @@ class Verifier {
   void settle_status() {
     result_.status = result_.error.empty() ? Status::kPass : Status::kBadInput;
     for (const CheckResult& check : result_.checks) {
-      if (check.status != Status::kSkipped) result_.status = std::max(result_.status, check.status);
+      // A change that froze the game is a failure, and `git bisect` must not skip it as bad input.
+      const bool is_secondary =
+          check.name == "activity" && !result_.causes.empty() && result_.verdict != Verdict::kMissing;
+      if (check.status != Status::kSkipped && !is_secondary)
+        result_.status = std::max(result_.status, check.status);
     }
   }
 

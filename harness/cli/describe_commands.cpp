@@ -28,7 +28,7 @@ void write_listing_json(const std::vector<ScenarioFile>& files, const Simulation
           .key("ticks")
           .number(scenario.ticks);
       json.key("portable")
-          .boolean(scenario.portable)
+          .boolean(scenario.portable.value_or(false))
           .key("manual")
           .boolean(scenario.manual)
           .key("golden")
@@ -66,7 +66,7 @@ void write_listing_text(const std::vector<ScenarioFile>& files, const Simulation
             ? "error: " + error
             : fmt::format("{} of {}{}, seed {}{}{}", counted(scenario.ticks, "tick"), scenario.simulation,
                           is_known ? "" : " (not in this program)", scenario.seed,
-                          scenario.portable ? ", portable" : "", scenario.manual ? ", manual" : ""));
+                          scenario.portable == true ? ", portable" : "", scenario.manual ? ", manual" : ""));
   }
   write_columns("scenarios", rows, out);
   if (rows.size() < files.size()) {

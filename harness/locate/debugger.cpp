@@ -87,9 +87,9 @@ void run_with_breakpoint(RunSide& side, const Breakpoint& breakpoint, Hunt& hunt
   add_state_range(side.plan, breakpoint.tick, breakpoint.tick);
   side.trace_path = hunt.scratch_path();
   OutputFile file(side.trace_path);
-  Whereabouts whereabouts;
+  Progress progress;
   pb::Reply reply;
-  const bool was_reached = run_plan(side.plan, file, whereabouts, reply, breakpoint);
+  const bool was_reached = run_plan(side.plan, file, progress, reply, breakpoint);
   file.close();
   if (!was_reached)
     throw InputError("--break", fmt::format("{} did not run on tick {}", breakpoint.system, breakpoint.tick));

@@ -6,11 +6,15 @@
 #include <cstdio>
 #include <thread>
 
+#include "base/arguments.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/modules.hpp"
 #include "base/self.hpp"
+#include "base/shared_page.hpp"
 #include "base/signals.hpp"
 #include "base/stream.hpp"
+#include "run/load_server.hpp"
 #include "run/protocol.hpp"
 #include "run/run_plan.hpp"
 #include "run/shim_link.hpp"
@@ -29,7 +33,8 @@ class ParentLine final : public ByteSink {
  public:
   Stream input = take_standard_input();
   Stream output = take_standard_output();
-  Whereabouts whereabouts;
+  void* const page = SharedPage::inherited();
+  Progress& progress = page != nullptr ? *static_cast<Progress*>(page) : *new Progress;
 
   void write(std::string_view trace_bytes) override {
     constexpr std::size_t kPieceBytes = 1 << 20;
@@ -54,15 +59,11 @@ class ParentLine final : public ByteSink {
   // Safe in a signal handler.
   void send_pulse(RecordKind kind, int signal) {
     if (has_replied_) return;
-    const Pulse pulse{whereabouts.progress, whereabouts.tick, static_cast<std::uint64_t>(signal)};
-    char body[sizeof pulse + Whereabouts::kNameBytes];
+    const Pulse pulse{progress.steps, progress.tick, static_cast<std::uint32_t>(signal),
+                      static_cast<std::uint32_t>(progress.hook.load())};
+    char body[sizeof pulse + Progress::kNameBytes];
     std::memcpy(body, &pulse, sizeof pulse);
-    std::size_t size = sizeof pulse;
-    for (const std::atomic<char>& letter : whereabouts.phase) {
-      body[size] = letter.load(std::memory_order_relaxed);
-      if (body[size] == '\0') break;
-      ++size;
-    }
+    const std::size_t size = sizeof pulse + progress.copy_phase(body + sizeof pulse);
     char record[sizeof body + kRecordFrameBytesMax];
     if (!output.write_raw({record, frame_record(record, kind, {body, size})})) end_own_group();
   }
@@ -78,6 +79,7 @@ ParentLine* parent_line;
 void keep_in_touch() {
   survive_broken_pipes();
   on_death([](int signal) { parent_line->send_pulse(RecordKind::kDeath, signal); });
+  if (parent_line->page != nullptr) return;
   std::thread([] {
     for (;;) {
       std::this_thread::sleep_for(kHeartbeatPeriod);
@@ -108,13 +110,15 @@ std::uint64_t digest_of_file(const std::string& path) {
   return digest;
 }
 
-}  // namespace
+bool ends_as_a_childs(const std::vector<std::string>& words) {
+  return words.size() >= 3 && words[words.size() - 2] == kChildFlag;
+}
 
-bool is_child(int argc, char** argv) { return argc >= 3 && argv[argc - 2] == kChildFlag; }
-
-int child_main(int argc, char** argv) {
-  const std::uint64_t number = parse_unsigned(argv[argc - 1]).value_or(0);
-  if (number > 0) shim::load(argv, static_cast<unsigned>(number - 1));
+int serve(std::vector<std::string> words) {
+  std::vector<char*> argv(words.size() + 1);
+  std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) { return word.data(); });
+  const std::uint64_t number = parse_unsigned(words.back()).value_or(0);
+  if (number > 0) shim::load(argv.data(), static_cast<unsigned>(number - 1));
   parent_line = new ParentLine;
   parent_line->output.write(kGreeting);
   pb::Reply reply;
@@ -122,23 +126,43 @@ int child_main(int argc, char** argv) {
     const pb::Request request = read_request();
     keep_in_touch();
     if (request.run().timed() != pb::Plan::NOTHING) {
-      time_plan(request.run(), *parent_line, parent_line->whereabouts, reply);
+      time_plan(request.run(), *parent_line, parent_line->progress, reply);
+    } else if (request.run().loads() != pb::Plan::NONE) {
+      serve_loads(request.run(), parent_line->input, *parent_line, parent_line->progress, reply);
     } else if (request.has_run()) {
-      run_plan(request.run(), *parent_line, parent_line->whereabouts, reply);
+      run_plan(request.run(), *parent_line, parent_line->progress, reply);
     } else {
-      describe_plan(request.describe(), parent_line->whereabouts, reply);
+      describe_plan(request.describe(), parent_line->progress, reply);
       if (request.identify()) reply.set_program_digest(digest_of_file(own_executable(argv[0])));
     }
   } catch (const std::exception& error) {
     reply.set_error(error.what());
   }
   std::fflush(nullptr);
+  reply.set_is_sanitized(is_sanitized());
   reply.set_protocol(kProtocolVersion);
   parent_line->send_heartbeat();
   parent_line->send(RecordKind::kReply, reply.SerializeAsString());
   // A simulation that failed was not torn down, and its threads may still run.
   if (!reply.error().empty()) std::_Exit(0);
   return 0;
+}
+
+}  // namespace
+
+// The process's own arguments count too. A `main` that drops them would otherwise take each child for the
+// user's command, and start children of its own without end.
+bool is_child(int argc, char** argv) {
+  return ends_as_a_childs({argv, argv + argc}) || ends_as_a_childs(process_arguments());
+}
+
+int child_main(int argc, char** argv) {
+  const std::vector<std::string> given(argv, argv + argc);
+  const std::vector<std::string> own = process_arguments();
+  const int exit_code = serve(ends_as_a_childs(own) ? own : given);
+  // The caller believes that it ran another command, and may go on to run more.
+  if (!ends_as_a_childs(given)) std::exit(exit_code);
+  return exit_code;
 }
 
 }  // namespace sametick::harness

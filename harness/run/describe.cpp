@@ -15,8 +15,8 @@ std::string place_of(const Scenario& scenario, Line line) {
 pb::Reply answer(const Launcher& launcher, const pb::Request& request) {
   if (!launcher.command.empty()) return ChildRun(launcher, request).finish();
   pb::Reply reply;
-  Whereabouts whereabouts;
-  describe_plan(request.describe(), whereabouts, reply);
+  Progress progress;
+  describe_plan(request.describe(), progress, reply);
   return reply;
 }
 

@@ -4,9 +4,12 @@
 
 #include "base/files.hpp"
 #include "base/process.hpp"
+#include "base/self.hpp"
 #include "base/signals.hpp"
 #include "base/text.hpp"
+#include "run/progress.hpp"
 #include "run/protocol.hpp"
+#include "run/watchdog.hpp"
 #include "state/hash.hpp"
 #include "trace/container.hpp"
 #include "trace/messages.hpp"
@@ -16,7 +19,6 @@ namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kPreambleBytesMax = 1 << 20;
-constexpr std::chrono::milliseconds kWaitSlice(250);
 
 std::vector<std::string> child_command(const Launcher& launcher, const pb::Request& request) {
   const pb::Variation& variation = (request.has_run() ? request.run() : request.describe()).variation();
@@ -27,9 +29,17 @@ std::vector<std::string> child_command(const Launcher& launcher, const pb::Reque
   return command;
 }
 
-std::string framed_request(const pb::Request& request) {
+ProcessOptions child_options(const Launcher& launcher, const SharedPage& page) {
+  ProcessOptions options{.page = &page, .echo_errors = launcher.echo_output};
+  // These sanitizers would report a fault and go on. Stopping there fails the run, and gives us its tick.
+  for (const char* name : {"UBSAN_OPTIONS", "TSAN_OPTIONS"})
+    options.variables[name] = environment_variable(name).value_or("") + ":halt_on_error=1";
+  return options;
+}
+
+std::string framed(RecordKind kind, const std::string& body) {
   StringSink sink;
-  write_record(sink, RecordKind::kRequest, request.SerializeAsString());
+  write_record(sink, kind, body);
   return std::move(sink.bytes);
 }
 
@@ -45,42 +55,70 @@ class ChildRun::Line final : private ByteSource {
  public:
   Line(const Launcher& launcher, const pb::Request& request)
       : launcher_(launcher),
-        process_(child_command(launcher, request), framed_request(request), launcher.echo_output) {}
+        process_(child_command(launcher, request), child_options(launcher, page_)),
+        watchdog_(launcher.timeout, process_.group()),
+        takes_orders_(request.run().loads() != pb::Plan::NONE) {
+    process_.send(framed(RecordKind::kRequest, request.SerializeAsString()), !takes_orders_);
+  }
 
   // The next piece of the trace; empty once the reply has come.
   std::string_view& piece() {
     if (!unread_.empty() || reply_) return unread_;
-    renew_deadline();  // Time in which we did not read is not the child's.
+    watchdog_.reset();  // Time in which we did not read is not the child's.
     if (!is_greeted_) skip_to_greeting();
     while (unread_.empty() && !reply_) take_record();
     return unread_;
   }
 
+  void send(const pb::LoadOrder& order) {
+    SAMETICK_ASSERT(takes_orders_);
+    process_.send(framed(RecordKind::kLoadOrder, order.SerializeAsString()), false);
+  }
+
   pb::Reply finish() {
+    if (std::exchange(takes_orders_, false)) process_.send({}, true);
     while (!piece().empty()) unread_ = {};
-    renew_deadline();
-    const std::string end = process_.wait(deadline_);
+    watchdog_.reset();
+    const std::string end = await_end();
     if (!end.empty()) fail("ended its run, but then " + end);
+    // Behind a launcher that drops our environment, a sanitizer does not stop the run.
+    if (reply_->is_sanitized() && !process_.printed().sanitizer_report().empty())
+      fail("came to its end, but a sanitizer found a fault");
     return std::move(*reply_);
   }
 
  private:
-  void renew_deadline() {
-    last_awake_ = std::chrono::steady_clock::now();
-    deadline_ =
-        last_awake_ + std::chrono::duration_cast<std::chrono::steady_clock::duration>(launcher_.timeout);
-  }
+  static ChildProcess::Deadline next_look() { return std::chrono::steady_clock::now() + Watchdog::kPeriod; }
 
-  // Waits in slices, so that the time for which a whole job or container was suspended makes no hang.
   std::size_t await_bytes() {
     for (;;) {
-      const auto now = std::chrono::steady_clock::now();
-      const auto gap = now - std::exchange(last_awake_, now);
-      if (gap > 2 * kWaitSlice) deadline_ += gap;
-      if (now >= deadline_) hung();
-      const auto count = process_.read(buffer_, sizeof buffer_, std::min(deadline_, now + kWaitSlice));
-      if (count) return *count;
+      read_page();
+      if (watchdog_.has_run_out()) hung();
+      if (const auto count = process_.read(buffer_, sizeof buffer_, next_look())) return *count;
     }
+  }
+
+  std::string await_end() {
+    for (;;) {
+      if (auto end = process_.wait(next_look())) return *end;
+      if (watchdog_.has_run_out()) return "did not exit";
+    }
+  }
+
+  // Returns whether the child keeps its progress on the page.
+  bool read_page() {
+    const auto* progress = static_cast<const Progress*>(page_.data());
+    if (progress == nullptr || (progress->steps == 0 && progress->hook == Hook::kNone)) return false;
+    char phase[Progress::kNameBytes];
+    note_progress(progress->steps, progress->tick, progress->hook, {phase, progress->copy_phase(phase)});
+    return true;
+  }
+
+  void note_progress(std::uint64_t steps, Tick tick, Hook hook, std::string_view phase) {
+    if (std::exchange(steps_, steps) != steps) watchdog_.reset();
+    tick_ = tick;
+    hook_ = hook;
+    phase_ = phase;
   }
 
   std::size_t read(char* into, std::size_t size) override {
@@ -102,7 +140,7 @@ class ChildRun::Line final : private ByteSource {
     for (char next = 0; !seen.ends_with(kGreeting); seen += next) {
       const bool has_ended = read(&next, 1) == 0;
       if (!has_ended && seen.size() < kPreambleBytesMax) continue;
-      const std::string end = has_ended ? process_.wait(deadline_) : "printed more than 1 MiB";
+      const std::string end = has_ended ? await_end() : "printed more than 1 MiB";
       fail(fmt::format("{} without answering; it must be a program that calls sametick_main",
                        end.empty() ? "exited" : end));
     }
@@ -114,9 +152,10 @@ class ChildRun::Line final : private ByteSource {
     if (!record && records_.ending().kind == Ending::kCorrupt)
       fail("sent rubbish: " + records_.ending().message);
     if (!record) {
-      const std::string end = process_.wait(deadline_);
-      fail(fmt::format("{} {}{}", end.empty() ? "exited" : end, tick_ ? "at or after" : "as it began",
-                       place("")));
+      const std::string end = await_end();
+      // The last heartbeat may be some ticks old.
+      const char* preposition = read_page() ? " at" : " at or after";
+      fail((end.empty() ? "exited" : end) + (tick_ ? place(preposition) : " as it began"));
     }
     switch (record->kind) {
       case RecordKind::kTraceBytes:
@@ -143,9 +182,8 @@ class ChildRun::Line final : private ByteSource {
     Pulse pulse;
     if (body.size() < sizeof pulse) fail("sent a heartbeat that is too short");
     std::memcpy(&pulse, body.data(), sizeof pulse);
-    if (std::exchange(progress_, pulse.progress) != pulse.progress) renew_deadline();
-    tick_ = pulse.tick;
-    phase_ = body.substr(sizeof pulse);
+    note_progress(pulse.steps, pulse.tick, static_cast<Hook>(pulse.hook),
+                  std::string_view(body).substr(sizeof pulse));
     return pulse;
   }
 
@@ -153,15 +191,23 @@ class ChildRun::Line final : private ByteSource {
     pb::Reply reply;
     if (!reply.ParseFromString(body) || reply.protocol() == 0) fail("sent a reply that cannot be read");
     if (!reply.error().empty()) {
+      if (hook_ != Hook::kTeardown) hook_ = Hook::kNone;  // The error says what went wrong.
       fail(fmt::format("failed{}: {}", place(" at"), reply.error()),
            reply.is_unplayable() ? RunFailure::Kind::kUnplayable : RunFailure::Kind::kBroke);
     }
+    launcher_.builds->require_unchanged(launcher_.command, reply);
     reply_ = std::move(reply);
   }
 
   [[nodiscard]] std::string place(const char* preposition) const {
     if (!tick_) return {};
-    return fmt::format("{} tick {}{}", preposition, *tick_, phase_.empty() ? "" : ", in system " + phase_);
+    if (hook_ == Hook::kTeardown)
+      return fmt::format(" in the teardown hook, {}",
+                         *tick_ == 0 ? "right after set-up" : fmt::format("after tick {}", *tick_));
+    std::string text = fmt::format("{} tick {}", preposition, *tick_);
+    const bool is_in_step = hook_ == Hook::kTick || hook_ == Hook::kFrame || *hook_name(hook_) == '\0';
+    if (!phase_.empty()) return text + ", in system " + phase_;
+    return is_in_step ? text : fmt::format("{}, in the {} hook", text, hook_name(hook_));
   }
 
   [[noreturn]] void hung() {
@@ -172,23 +218,31 @@ class ChildRun::Line final : private ByteSource {
 
   [[noreturn]] void fail(const std::string& what, RunFailure::Kind kind = RunFailure::Kind::kBroke) {
     std::string message = (is_greeted_ ? "the run " : "`" + shell_line(launcher_.command) + "` ") + what;
-    const std::string printed = process_.last_words();
-    if (!printed.empty()) message += "\nIt last printed:\n" + printed;
-    throw RunFailure(message, tick_, phase_, kind);
+    const Printed& printed = process_.printed();
+    if (!printed.sanitizer_report().empty()) {
+      message += "\nIt reported:\n" + printed.sanitizer_report();
+    } else if (!printed.last_lines().empty()) {
+      message += "\nIt last printed:\n" + printed.last_lines();
+    }
+    const bool ran_no_tick = hook_ == Hook::kTeardown && tick_ == 0;
+    throw RunFailure(message, ran_no_tick ? std::nullopt : tick_, phase_, kind);
   }
 
   const Launcher launcher_;
+  static_assert(sizeof(Progress) <= SharedPage::kBytes);
+  SharedPage page_;
   ChildProcess process_;
-  ChildProcess::Deadline deadline_;
-  ChildProcess::Deadline last_awake_;
+  Watchdog watchdog_;
+  bool takes_orders_;
   char buffer_[1 << 16];
   std::string_view buffered_;
   RecordReader records_{*this};
   bool is_greeted_ = false;
   std::string piece_;
   std::string_view unread_;
-  std::uint64_t progress_ = 0;
+  std::uint64_t steps_ = 0;
   std::optional<Tick> tick_;
+  Hook hook_ = Hook::kNone;
   std::string phase_;
   std::optional<pb::Reply> reply_;
 };
@@ -215,6 +269,8 @@ std::size_t ChildRun::read(char* into, std::size_t size) {
 }
 
 std::string_view ChildRun::take_piece() { return std::exchange(line_->piece(), {}); }
+
+void ChildRun::send(const pb::LoadOrder& order) { line_->send(order); }
 
 pb::Reply ChildRun::finish() { return line_->finish(); }
 

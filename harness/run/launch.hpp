@@ -9,6 +9,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "run/known_builds.hpp"
 #include "trace/plan.pb.h"
 #include "trace/trace.hpp"
 
@@ -18,6 +19,7 @@ struct Launcher {
   std::vector<std::string> command;
   std::chrono::duration<double> timeout{30};  // A run that ends no tick for so long has hung.
   bool echo_output = false;
+  std::shared_ptr<KnownBuilds> builds = std::make_shared<KnownBuilds>();  // Copies share it.
 };
 
 // A run that started, and then crashed, hung or failed.
@@ -41,6 +43,8 @@ class ChildRun final : public ByteSource {
   std::size_t read(char* into, std::size_t size) override;
   // What has come since the last call, valid until the next; empty at the end.
   std::string_view take_piece();
+  // For a plan with loads, once the child has answered the order before.
+  void send(const pb::LoadOrder& order);
   // Reads to the end, and waits for the child.
   pb::Reply finish();
 

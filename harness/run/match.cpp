@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/modules.hpp"
 #include "base/random.hpp"
 #include "base/self.hpp"
 #include "base/stream.hpp"
@@ -21,20 +22,14 @@ constexpr std::uint64_t kIdleFramesMax = 100'000;
 
 }  // namespace
 
-void Whereabouts::set_phase(std::string_view name) {
-  name = name.substr(0, kNameBytes);
-  for (std::size_t i = 0; i < name.size(); ++i) phase[i].store(name[i], std::memory_order_relaxed);
-  if (name.size() < kNameBytes) phase[name.size()].store('\0', std::memory_order_relaxed);
-}
-
 Match::Match(const Simulation& simulation, const Scenario& scenario, const pb::Variation& variation,
-             Whereabouts& whereabouts, std::optional<Breakpoint> breakpoint)
+             Progress& progress, std::optional<Breakpoint> breakpoint)
     : simulation_(simulation),
       scenario_(scenario),
       variation_(variation),
-      whereabouts_(whereabouts),
+      progress_(progress),
       breakpoint_(std::move(breakpoint)) {
-  whereabouts_.tick = 0;
+  progress_.tick = 0;
   stop_if_at(0, {});
   set_up_subject();
 }
@@ -57,7 +52,7 @@ void Match::set_up_subject() {
     }
     subject_->reorder(order);
   }
-  ++whereabouts_.progress;
+  ++progress_.steps;
 }
 
 void Match::replace_subject() {
@@ -95,7 +90,7 @@ Checkpoint Match::save() {
 }
 
 void Match::load(const Checkpoint& checkpoint) {
-  whereabouts_.tick = tick_ = checkpoint.tick;
+  progress_.tick = tick_ = checkpoint.tick;
   labels_ = checkpoint.labels;
   subject_->load(checkpoint.save);
   if (observer_ != nullptr) observer_->forget_stamps();
@@ -149,6 +144,12 @@ void Match::run_unrecorded(Tick ticks, const Guess& guess) {
 }
 
 void Match::report(pb::Reply& reply) const {
+  // Before teardown, which may unload the game's libraries.
+  for (const auto& [path, id] : loaded_builds()) {
+    pb::Reply::Module& module = *reply.add_modules();
+    module.set_path(path);
+    module.set_build_id(id);
+  }
   reply.set_phase_sequence(phase_sequence_);
   reply.set_idle_frames(idle_frames_);
   reply.set_catch_up_frames(catch_up_frames_);
@@ -160,6 +161,12 @@ void Match::cross(Side from, Side to) {
   if (from == Side::kAside) shim::leave_aside();
   if (to == Side::kEngine) shim::enter();
   if (to == Side::kAside) shim::enter_aside();
+}
+
+Hook Match::exchange_hook(Hook hook) {
+  const Hook before = progress_.hook.load(std::memory_order_relaxed);
+  progress_.hook.store(hook, std::memory_order_relaxed);
+  return before;
 }
 
 void Match::call_hook(void (*body)(void*), void* context) { shim::call_hook(body, context); }
@@ -184,11 +191,11 @@ void Match::run_script(Tick tick) {
   auto edit = std::lower_bound(scenario_.edits.begin(), scenario_.edits.end(), tick, is_earlier);
   if (edit == scenario_.edits.end() || edit->tick != tick) return;
   stop_if_at(tick, "script");
-  whereabouts_.set_phase("script");
+  progress_.set_phase("script");
   shim::spare_floats(true);
   for (; edit != scenario_.edits.end() && edit->tick == tick; ++edit) apply_edit(*edit, *subject_, labels_);
   shim::spare_floats(false);
-  whereabouts_.set_phase({});
+  progress_.set_phase({});
   if (observer() != nullptr) {
     observer()->add_step(*subject_, tick, {.phase = subject_->description().index_of(OwnPhase::kScript)});
   }
@@ -200,7 +207,7 @@ bool Match::tick_begin() {
   was_refused_ = tick_ >= last_ || has_diverged_ || subject_->has_failed();
   if (was_refused_) return false;
   note_gap(OwnPhase::kFrame);
-  whereabouts_.tick = tick_ + 1;
+  progress_.tick = tick_ + 1;
   shim::begin_tick(tick_ + 1);
   is_in_tick_ = true;
   hook_ = OwnPhase::kTick;
@@ -226,7 +233,7 @@ void Match::tick_end() {
   is_in_tick_ = false;
   hook_ = OwnPhase::kFrame;
   ++tick_;
-  ++whereabouts_.progress;
+  ++progress_.steps;
   if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
 }
 
@@ -251,7 +258,7 @@ void Match::phase_begin(std::uint32_t phase) {
   note_gap(hook_);
   open_step_ = Step{.phase = phase};
   phase_sequence_ = chain(phase_sequence_, phase);
-  whereabouts_.set_phase(name);
+  progress_.set_phase(name);
   stop_if_at(tick_ + 1, name);
   if (times_phases()) stopwatch_->begin_phase();
 }
@@ -275,7 +282,7 @@ void Match::phase_end() {
   Step step = std::move(*open_step_);
   open_step_.reset();
   if (observer() != nullptr) observer()->add_step(*subject_, tick_ + 1, std::move(step));
-  whereabouts_.set_phase({});
+  progress_.set_phase({});
 }
 
 bool Match::job_order(std::uint32_t* order, std::uint32_t count) {

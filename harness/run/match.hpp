@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "run/progress.hpp"
 #include "scenario/input_feed.hpp"
 #include "subject/subject.hpp"
 
@@ -11,15 +12,6 @@ namespace sametick::harness {
 
 class Observer;
 class Stopwatch;
-
-// Where a run is. Other threads and signal handlers read it.
-struct Whereabouts {
-  std::atomic<std::uint64_t> progress = 0;
-  std::atomic<Tick> tick = 0;
-  static constexpr std::size_t kNameBytes = 64;
-  std::atomic<char> phase[kNameBytes] = {};  // Ends with a zero, unless it is full.
-  void set_phase(std::string_view name);
-};
 
 struct Breakpoint {
   Tick tick = 0;
@@ -31,7 +23,7 @@ struct Breakpoint {
 class Match final : private Driver {
  public:
   Match(const Simulation& simulation, const Scenario& scenario, const pb::Variation& variation,
-        Whereabouts& whereabouts, std::optional<Breakpoint> breakpoint = {});
+        Progress& progress, std::optional<Breakpoint> breakpoint = {});
   ~Match() override;
 
   [[nodiscard]] Subject& subject() { return *subject_; }
@@ -60,6 +52,7 @@ class Match final : private Driver {
 
  private:
   void cross(Side from, Side to) override;
+  Hook exchange_hook(Hook hook) override;
   void call_hook(void (*body)(void*), void* context) override;
   bool tick_begin() override;
   void tick_end() override;
@@ -81,7 +74,7 @@ class Match final : private Driver {
   const Simulation& simulation_;
   const Scenario& scenario_;
   const pb::Variation& variation_;
-  Whereabouts& whereabouts_;
+  Progress& progress_;
   // Not on the heap: the engine sees its address, which must not depend on what the harness has allocated.
   std::optional<Subject> subject_;
   std::unique_ptr<InputFeed> feed_;

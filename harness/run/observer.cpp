@@ -59,6 +59,12 @@ Observer::Observer(const pb::Plan& plan, const Scenario& scenario, const Subject
 
 bool Observer::probes(Tick tick) const { return contains(plan_.probe_ticks(), tick); }
 
+bool Observer::shows(Tick tick) const {
+  if (tick < plan_.first_recorded_tick()) return false;
+  return plan_.show_interval() == 0 || tick == plan_.last_tick() ||
+         (tick > 0 && tick % plan_.show_interval() == 0);
+}
+
 bool Observer::wants_steps(Tick tick) const {
   return tick >= plan_.first_recorded_tick() && (plan_.systems() || probes(tick));
 }
@@ -126,11 +132,13 @@ void Observer::examine(Tick tick, const std::vector<InputValue>& inputs, const L
 bool Observer::end_tick(Subject& subject, Tick tick, const std::vector<InputValue>& inputs,
                         const Labels& labels) {
   write_held_record();
-  if (tick < plan_.first_recorded_tick()) return true;
+  if (!shows(tick)) return true;
+  if (plan_.shows_twice()) look(subject, {});
   bool has_state = stores_state(tick);
-  // A NaN spreads, so looking now and then is enough.
-  const bool find_nan = plan_.examine() && findings_.first_nan().empty() &&
-                        (tick % kTicksBetweenNanSearches == 0 || tick == plan_.last_tick());
+  // For a warning, looking now and then is enough. In a portable scenario one tick with a NaN is a failure.
+  const bool find_nan =
+      plan_.examine() && findings_.first_nan().empty() &&
+      (scenario_.portable == true || tick % kTicksBetweenNanSearches == 0 || tick == plan_.last_tick());
   look(subject, {.keep = has_state || expectations_.contains(tick), .find_nan = find_nan});
   if (find_nan && view_.first_nan())
     findings_.set_first_nan(fmt::format("{} at tick {}", *view_.first_nan(), tick));
@@ -142,6 +150,8 @@ bool Observer::end_tick(Subject& subject, Tick tick, const std::vector<InputValu
   const bool is_expected = tick < plan_.expected_from() ||
                            index >= static_cast<Tick>(plan_.expected_size()) ||
                            plan_.expected(static_cast<int>(index)) == last_digest_;
+  if (plan_.loads() != pb::Plan::NONE) return is_expected;
+  if (plan_.show_interval() > 0 && is_expected && tick < plan_.last_tick()) return true;
   held_.inputs = inputs;
   held_.component_digests.clear();
   if (wants_steps(tick)) {

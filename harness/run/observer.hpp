@@ -32,6 +32,7 @@ class Observer {
 
  private:
   [[nodiscard]] bool probes(Tick tick) const;
+  [[nodiscard]] bool shows(Tick tick) const;
   [[nodiscard]] bool stores_state(Tick tick);
   void look(Subject& subject, ShowOptions options);
   void examine(Tick tick, const std::vector<InputValue>& inputs, const Labels& labels);

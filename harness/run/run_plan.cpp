@@ -1,10 +1,10 @@
 #include "run/run_plan.hpp"
 
 #include <algorithm>
-#include <ctime>
 
 #include "base/random.hpp"
 #include "run/observer.hpp"
+#include "run/protocol.hpp"
 #include "run/shim_link.hpp"
 #include "trace/messages.hpp"
 
@@ -84,10 +84,10 @@ void roll_back(Match& match, const Scenario& scenario, std::uint32_t depth, Inpu
 }
 
 void abandon_a_match(const Simulation& simulation, Scenario scenario, const pb::Variation& variation,
-                     Whereabouts& whereabouts) {
+                     Progress& progress) {
   const bool is_same_match = scenario.seed == variation.abandoned_seed();
   scenario.seed = variation.abandoned_seed();
-  Match match(simulation, scenario, variation, whereabouts);
+  Match match(simulation, scenario, variation, progress);
   match.start();
   const Tick last = variation.abandoned_ticks();
   if (is_same_match) {
@@ -103,19 +103,21 @@ void abandon_a_match(const Simulation& simulation, Scenario scenario, const pb::
 
 }  // namespace
 
-void describe_plan(const pb::Plan& plan, Whereabouts& whereabouts, pb::Reply& reply) {
+void describe_plan(const pb::Plan& plan, Progress& progress, pb::Reply& reply) {
   for (const auto& [name, simulation] : registered_simulations()) {
     pb::Description::Named& entry = *reply.mutable_description()->add_simulations();
     entry.set_name(name);
     entry.set_text(simulation.summary);
   }
+  reply.mutable_description()->set_revision(kProtocolRevision);
   if (!plan.has_scenario()) return;
   const Scenario scenario = decode(plan.scenario());
   if (!registered_simulations().contains(scenario.simulation)) return;
   shim::configure(plan.variation().surroundings(), false);
   try {
-    Match match(simulation_named(scenario.simulation), scenario, plan.variation(), whereabouts);
+    Match match(simulation_named(scenario.simulation), scenario, plan.variation(), progress);
     encode(match.subject().description(), *reply.mutable_description());
+    match.report(reply);
     match.subject().teardown();
   } catch (const RefusedParam& refusal) {
     reply.mutable_description()->mutable_refused_param()->set_name(refusal.name);
@@ -123,7 +125,7 @@ void describe_plan(const pb::Plan& plan, Whereabouts& whereabouts, pb::Reply& re
   }
 }
 
-bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, pb::Reply& reply,
+bool run_plan(const pb::Plan& plan, ByteSink& trace, Progress& progress, pb::Reply& reply,
               const std::optional<Breakpoint>& breakpoint) {
   const Scenario scenario = decode(plan.scenario());
   const Simulation& simulation = simulation_named(scenario.simulation);
@@ -132,16 +134,11 @@ bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, p
   if (variation.abandoned_ticks() > 0) {
     // A game may refuse random inputs, and the script may not fit another seed's world.
     reply.set_is_unplayable(variation.abandoned_seed() != scenario.seed);
-    abandon_a_match(simulation, scenario, variation, whereabouts);
+    abandon_a_match(simulation, scenario, variation, progress);
     reply.set_is_unplayable(false);
   }
 
-  const std::clock_t before_setup = std::clock();
-  Match match(simulation, scenario, variation, whereabouts, breakpoint);
-  if (plan.examine()) {
-    reply.set_setup_cpu_us(
-        static_cast<std::uint64_t>(1e6 * static_cast<double>(std::clock() - before_setup) / CLOCKS_PER_SEC));
-  }
+  Match match(simulation, scenario, variation, progress, breakpoint);
   Observer observer(plan, scenario, match.subject(), trace);
   match.observe_with(&observer);
   if (plan.has_start()) {

@@ -8,9 +8,9 @@
 namespace sametick::harness {
 
 // Both work in this process, and throw if the simulation fails.
-void describe_plan(const pb::Plan& plan, Whereabouts& whereabouts, pb::Reply& reply);
+void describe_plan(const pb::Plan& plan, Progress& progress, pb::Reply& reply);
 // Returns whether the breakpoint, if there is one, was reached.
-bool run_plan(const pb::Plan& plan, ByteSink& trace, Whereabouts& whereabouts, pb::Reply& reply,
+bool run_plan(const pb::Plan& plan, ByteSink& trace, Progress& progress, pb::Reply& reply,
               const std::optional<Breakpoint>& breakpoint = {});
 
 }  // namespace sametick::harness

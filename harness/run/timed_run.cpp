@@ -49,9 +49,9 @@ pb::Plan timed_plan(const Scenario& scenario, pb::Plan::Timed timed, std::uint32
   return plan;
 }
 
-void time_plan(const pb::Plan& plan, ByteSink& timings, Whereabouts& whereabouts, pb::Reply& reply) {
+void time_plan(const pb::Plan& plan, ByteSink& timings, Progress& progress, pb::Reply& reply) {
   const Scenario scenario = decode(plan.scenario());
-  Match match(simulation_named(scenario.simulation), scenario, plan.variation(), whereabouts);
+  Match match(simulation_named(scenario.simulation), scenario, plan.variation(), progress);
   Stopwatch stopwatch(match.subject(), plan.timed() == pb::Plan::PHASES, timings);
   match.start();
   if (plan.timed() == pb::Plan::SAVES) {
@@ -63,6 +63,7 @@ void time_plan(const pb::Plan& plan, ByteSink& timings, Whereabouts& whereabouts
   }
   stopwatch.finish();
   reply.set_peak_memory_bytes(peak_memory_bytes());
+  match.report(reply);
   match.subject().teardown();
 }
 
@@ -83,9 +84,9 @@ std::vector<std::uint64_t> read_timings(ByteSource& timings, const std::function
 
 std::uint64_t time_ticks_here(const Scenario& scenario) {
   StringSink sent;
-  Whereabouts whereabouts;
+  Progress progress;
   pb::Reply reply;
-  time_plan(timed_plan(scenario, pb::Plan::TICKS, 1), sent, whereabouts, reply);
+  time_plan(timed_plan(scenario, pb::Plan::TICKS, 1), sent, progress, reply);
   StringSource timings(std::move(sent.bytes));
   std::uint64_t total_ns = 0;
   read_timings(timings, [&](const Span& span) { total_ns += span.work == kTickWork ? span.length_ns : 0; });

@@ -22,7 +22,7 @@ struct Span {
 [[nodiscard]] pb::Plan timed_plan(const Scenario& scenario, pb::Plan::Timed timed, std::uint32_t workers);
 
 // Works in this process, and throws if the simulation fails.
-void time_plan(const pb::Plan& plan, ByteSink& timings, Whereabouts& whereabouts, pb::Reply& reply);
+void time_plan(const pb::Plan& plan, ByteSink& timings, Progress& progress, pb::Reply& reply);
 
 // Reads what time_plan wrote, and returns the digests from tick 0 on.
 std::vector<std::uint64_t> read_timings(ByteSource& timings, const std::function<void(const Span&)>& visit);

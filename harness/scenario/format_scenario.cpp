@@ -160,7 +160,7 @@ std::string format_scenario(const Scenario& scenario, const Schema& schema) {
   std::string text = toml_line("simulation", double_quoted(scenario.simulation));
   text += toml_number("seed", scenario.seed) + toml_number("ticks", scenario.ticks);
   if (scenario.tick_rate != 60) text += toml_number("tick_rate", scenario.tick_rate);
-  if (scenario.portable) text += "portable = true\n";
+  if (scenario.portable) text += fmt::format("portable = {}\n", *scenario.portable);
   if (scenario.manual) text += "manual = true\n";
   if (!scenario.golden) text += "golden = false\n";
   if (!scenario.params.empty()) text += "\n[params]\n";

@@ -110,7 +110,7 @@ struct Scenario {
   std::uint64_t seed = 0;
   Tick ticks = 0;
   std::uint32_t tick_rate = 60;
-  bool portable = false;
+  std::optional<bool> portable;  // Left out, it is neither promised nor ruled out.
   bool manual = false;
   bool golden = true;
   std::map<std::string, ParamValue> params;

@@ -145,7 +145,7 @@ class ScenarioParser {
     scenario_.ticks = number(*root.find("ticks"), 1, kTicksMax);
     scenario_.seed = number_or(root, "seed", 0, 0, UINT64_MAX);
     scenario_.tick_rate = static_cast<std::uint32_t>(number_or(root, "tick_rate", 60, 1, kTickRateMax));
-    scenario_.portable = flag_or(root, "portable", false);
+    if (root.find("portable") != nullptr) scenario_.portable = flag_or(root, "portable", false);
     scenario_.manual = flag_or(root, "manual", false);
     scenario_.golden = flag_or(root, "golden", true);
   }

@@ -44,7 +44,8 @@ Description decode(const pb::Description& message) {
                           .phases = std::move(header.phases),
                           .hooks = {message.hooks().begin(), message.hooks().end()},
                           .has_own_lint = message.has_own_lint(),
-                          .build = std::move(header.build)};
+                          .build = std::move(header.build),
+                          .revision = message.revision()};
   for (const auto& param : message.params())
     description.params.push_back({param.name(), decode(param.fallback())});
   for (const auto& skip : message.skips()) description.skips[skip.name()] = skip.text();

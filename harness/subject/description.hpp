@@ -25,6 +25,7 @@ struct Description {
   std::vector<LintFinding> lint;
   bool has_own_lint = false;
   Build build;
+  std::uint32_t revision = 0;  // Of the protocol, in the child that sent this.
 
   [[nodiscard]] bool has_hook(std::string_view hook) const { return contains(hooks, hook); }
   [[nodiscard]] std::uint32_t engine_phases() const {

@@ -54,17 +54,19 @@ Subject::OnSide::~OnSide() {
 Subject::Subject(const Simulation& simulation, const Scenario& scenario, Driver& driver)
     : simulation_(simulation), scenario_(scenario), driver_(driver) {}
 
-template <class Hook, class... Arguments>
-void Subject::call(const char* name, Side side, Hook hook, Arguments... arguments) {
-  if (hook == nullptr) throw RunError(fmt::format("the simulation has no {} hook", name));
+template <class Function, class... Arguments>
+void Subject::call(Hook hook, Side side, Function function, Arguments... arguments) {
+  if (function == nullptr) throw RunError(fmt::format("the simulation has no {} hook", hook_name(hook)));
+  const Hook outer = driver_.exchange_hook(hook);
   try {
     const OnSide inside(*this, side);
-    auto bound = [&] { hook(arguments...); };
+    auto bound = [&] { function(arguments...); };
     driver_.call_hook([](void* context) { (*static_cast<decltype(bound)*>(context))(); }, &bound);
   } catch (const std::exception& error) {
-    fail(fmt::format("an exception left the {} hook: {}", name, error.what()));
+    fail(fmt::format("an exception left the {} hook: {}", hook_name(hook), error.what()));
   }
   throw_if_failed();
+  driver_.exchange_hook(outer);
 }
 
 void Subject::throw_if_failed() {
@@ -87,11 +89,10 @@ void Subject::refuse_param(const std::string& name, const std::string& reason) {
 }
 
 void Subject::setup() {
-  using Hook = void (*)(Subject*);
-  const Hook hook = [](Subject* self) {
+  void (*const function)(Subject*) = [](Subject* self) {
     self->self_ = self->simulation_.hooks.setup(self->handle(), self->simulation_.hooks.context);
   };
-  call("setup", Side::kEngine, hook, this);
+  call(Hook::kSetup, Side::kEngine, function, this);
   is_set_up_ = true;
   schema_.freeze();
   description_.schema = schema_.schema();
@@ -102,26 +103,26 @@ void Subject::setup() {
 
 void Subject::teardown() {
   if (simulation_.hooks.teardown != nullptr)
-    call("teardown", Side::kEngine, simulation_.hooks.teardown, self_);
+    call(Hook::kTeardown, Side::kEngine, simulation_.hooks.teardown, self_);
 }
 
-void Subject::tick() { call("tick", Side::kEngine, simulation_.hooks.tick, handle(), self_); }
+void Subject::tick() { call(Hook::kTick, Side::kEngine, simulation_.hooks.tick, handle(), self_); }
 
 void Subject::frame(std::int64_t elapsed) {
-  call("frame", Side::kEngine, simulation_.hooks.frame, handle(), self_, elapsed);
+  call(Hook::kFrame, Side::kEngine, simulation_.hooks.frame, handle(), self_, elapsed);
 }
 
 void Subject::present(std::uint32_t player) {
-  call("present", Side::kEngine, simulation_.hooks.present, handle(), self_, player);
+  call(Hook::kPresent, Side::kEngine, simulation_.hooks.present, handle(), self_, player);
 }
 
 void Subject::edit(sametick_edit& edit) {
-  call("edit", Side::kEngine, simulation_.hooks.edit, handle(), self_, &edit);
+  call(Hook::kEdit, Side::kEngine, simulation_.hooks.edit, handle(), self_, &edit);
 }
 
 void Subject::show(StateView& view, const ShowOptions& options) {
   view.begin(options);
-  call("show", Side::kAside, simulation_.hooks.show, reinterpret_cast<sametick_state*>(&view), self_);
+  call(Hook::kShow, Side::kAside, simulation_.hooks.show, reinterpret_cast<sametick_state*>(&view), self_);
   schema_.freeze();  // Reports a declaration that came too late.
   view.end();
 }
@@ -129,21 +130,21 @@ void Subject::show(StateView& view, const ShowOptions& options) {
 std::string Subject::save() {
   std::string bytes;
   save_ = &bytes;
-  call("save", Side::kAside, simulation_.hooks.save, handle(), self_);
+  call(Hook::kSave, Side::kAside, simulation_.hooks.save, handle(), self_);
   save_ = nullptr;
   return bytes;
 }
 
 void Subject::load(std::string_view bytes) {
-  call("load", Side::kEngine, simulation_.hooks.load, handle(), self_, bytes.data(), bytes.size());
+  call(Hook::kLoad, Side::kEngine, simulation_.hooks.load, handle(), self_, bytes.data(), bytes.size());
 }
 
 void Subject::set_workers(std::uint32_t workers) {
-  call("set_workers", Side::kEngine, simulation_.hooks.set_workers, handle(), self_, workers);
+  call(Hook::kSetWorkers, Side::kEngine, simulation_.hooks.set_workers, handle(), self_, workers);
 }
 
 void Subject::reorder(const std::vector<sametick_phase>& order) {
-  call("reorder", Side::kEngine, simulation_.hooks.reorder, handle(), self_, order.data(), order.size());
+  call(Hook::kReorder, Side::kEngine, simulation_.hooks.reorder, handle(), self_, order.data(), order.size());
 }
 
 std::int64_t Subject::step() const {

@@ -15,6 +15,7 @@
 #include "state/schema_builder.hpp"
 #include "state/state_view.hpp"
 #include "subject/description.hpp"
+#include "subject/hook.hpp"
 #include "subject/registry.hpp"
 
 namespace sametick::harness {
@@ -34,6 +35,8 @@ class Driver {
  public:
   virtual ~Driver() = default;
   virtual void cross(Side from, Side to) = 0;
+  // Notes which hook is running, and returns the one that was.
+  virtual Hook exchange_hook(Hook hook) = 0;
   virtual void call_hook(void (*body)(void*), void* context) = 0;
   virtual bool tick_begin() = 0;
   virtual void tick_end() = 0;
@@ -98,8 +101,8 @@ class Subject {
   };
 
  private:
-  template <class Hook, class... Arguments>
-  void call(const char* name, Side side, Hook hook, Arguments... arguments);
+  template <class Function, class... Arguments>
+  void call(Hook hook, Side side, Function function, Arguments... arguments);
   void throw_if_failed();
   sametick_run* handle() { return reinterpret_cast<sametick_run*>(this); }
 

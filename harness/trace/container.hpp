@@ -23,6 +23,8 @@ enum class RecordKind : std::uint8_t {
   kReply = 19,
   kDeath = 20,
   kTimings = 21,
+  kLoadOrder = 22,
+  kLoadAnswer = 23,
 };
 
 struct Record {

@@ -139,7 +139,7 @@ void encode(const Scenario& scenario, pb::Scenario& out) {
   out.set_seed(scenario.seed);
   out.set_ticks(scenario.ticks);
   out.set_tick_rate(scenario.tick_rate);
-  out.set_portable(scenario.portable);
+  out.set_portable(scenario.portable.value_or(false));
   out.set_manual(scenario.manual);
   out.set_golden(scenario.golden);
   for (const auto& [name, param] : scenario.params) {
@@ -168,7 +168,7 @@ Scenario decode(const pb::Scenario& message) {
                     .seed = message.seed(),
                     .ticks = message.ticks(),
                     .tick_rate = message.tick_rate(),
-                    .portable = message.portable(),
+                    .portable = message.portable() ? std::optional(true) : std::nullopt,
                     .manual = message.manual(),
                     .golden = message.golden()};
   for (const auto& param : message.params()) {

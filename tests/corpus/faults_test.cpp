@@ -183,9 +183,8 @@ TEST_F(Faults, TwoAtDifferentTicksAreBothNamed) {
   expect_clean(verify(path, "--set fixed=true"));
 }
 
-TEST_F(Faults, AFailedRollbackShowsRestoreWhereToSave) {
+TEST_F(Faults, AnUnsavedStaticIsTheFaultOfRestoreThoughRollbackFailsToo) {
   const std::string path = "scenarios/faults/several/static-burn.toml";
-  ASSERT_EQ(verify(path, "--checks restore").output.exit_code, 0) << "the saves were meant to miss the burn";
   const Verdict verdict = verify(path, "--checks restore,rollback");
   EXPECT_THAT(verdict.causes(), ElementsAre("restore"));
   expect_rerun_finds_it(verdict.check("restore"), "restore");

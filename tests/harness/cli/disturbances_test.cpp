@@ -25,16 +25,11 @@ TEST_F(Disturbances, ARareEventOfALongMatchIsRolledBack) {
 }
 
 TEST_F(Disturbances, PhasesAreNotWatchedInASecondSetUp) {
-  EXPECT_THAT(sh("puppet verify --checks restore --set deed='warm up' -v"),
-              ExitsSaying(0, "fresh instances"));
+  EXPECT_EQ(sh("puppet verify --checks reuse --set deed='warm up'").exit_code, 0);
 }
 
-TEST_F(Disturbances, WaivingReuseSparesAnEngineOfOneMatchASecondSetUp) {
-  const std::string verify = "puppet verify --checks restore --set deed='one match'";
-  EXPECT_THAT(sh(verify), ExitsSaying(1, "played twice"));
-  EXPECT_EQ(sh(verify + " --set skip=reuse").exit_code, 0);
-  add_scenario("walk", "[skip]\nreuse = 'one match a process'\n");
-  EXPECT_EQ(sh(verify).exit_code, 0);
+TEST_F(Disturbances, AnEngineOfOneMatchAProcessCanBeRestored) {
+  EXPECT_EQ(sh("puppet verify --checks restore --set deed='one match'").exit_code, 0);
 }
 
 TEST_F(Disturbances, AMatchThatTheSimulationRefusesLeavesNothingBehindToBlame) {

@@ -155,9 +155,8 @@ TEST_F(Failures, AHugeKeyOrAResultInUtf16GetsAShortAndClearError) {
   EXPECT_THAT(sh("puppet merge shard.json"), ExitsSaying(2, "is UTF-16"));
 }
 
-TEST_F(Failures, StillStateAndNansGetWarnings) {
+TEST_F(Failures, ANanGetsAWarning) {
   EXPECT_THAT(sh("puppet verify --checks repeat").all(), Not(HasSubstr("warning")));
-  EXPECT_THAT(sh("puppet verify --checks repeat --set deed=rest"), ExitsSaying(0, "the state never changes"));
   EXPECT_THAT(sh("puppet verify --checks repeat --set deed=nan"), ExitsSaying(0, "is NaN"));
 }
 

@@ -39,7 +39,7 @@ TEST(ScenarioForms, ReadsEverySetting) {
   const Scenario scenario = load_text(kWholeScenario);
   EXPECT_EQ(scenario.seed, 0xFEEDFACECAFEBEEF);
   EXPECT_EQ(scenario.tick_rate, 30U);
-  EXPECT_TRUE(scenario.portable);
+  EXPECT_EQ(scenario.portable, true);
   EXPECT_TRUE(scenario.manual);
   EXPECT_FALSE(scenario.golden);
   EXPECT_EQ(scenario.skips.at("pacing"), "it has no frames");

@@ -119,7 +119,7 @@ TEST(ScenarioFormat, LoadsAsTheSameScenario) {
   EXPECT_TRUE(copy.inputs == original.inputs);
   EXPECT_TRUE(copy.expectations == original.expectations);
   EXPECT_EQ(copy.skips, original.skips);
-  EXPECT_TRUE(copy.portable && copy.manual && !copy.golden);
+  EXPECT_TRUE(copy.portable == true && copy.manual && !copy.golden);
 }
 
 TEST(ScenarioFormat, ResolvingTwiceChangesNothing) {

@@ -52,7 +52,6 @@ class Puppet {
 
   void tick(Run run) {
     ++tick_;
-    if (deed_ == "rest") return;
     {
       const PhaseScope scope = run.enter(move_);
       for (Body& body : bodies_) body.x += static_cast<float>(run.input(push_) + roll() % 4096) / 4;

@@ -1,0 +1,100 @@
+#include "checks/many_loads.hpp"
+
+#include <algorithm>
+
+#include "trace/container.hpp"
+#include "trace/messages.hpp"
+#include "trace/trace_reader.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// Beyond this, saves are held and reversed a batch at a time.
+constexpr std::size_t kHeldSaveBytesMax = 128 << 20;
+
+// The parent's side of a child that serves loads.
+class Loader {
+ public:
+  Loader(const Launcher& launcher, const pb::Plan& plan, const std::vector<Tick>& ticks, Loads& loads)
+      : run_(launcher, plan), ticks_(ticks), end_(plan.last_tick()), loads_(loads) {
+    loads_.were_forked = next_answer().forks();
+  }
+
+  // Loads the save, or without one starts the match; and runs to the next of the ticks.
+  pb::LoadAnswer play(std::optional<Checkpoint> save) {
+    pb::LoadOrder order;
+    if (save) encode(*save, *order.mutable_save());
+    const auto next = save ? std::upper_bound(ticks_.begin(), ticks_.end(), save->tick) : ticks_.begin();
+    order.set_last_tick(next == ticks_.end() ? end_ : *next);
+    loads_.suspect = std::move(save);
+    run_.send(order);
+    return next_answer();
+  }
+
+  void finish() {
+    loads_.suspect.reset();
+    run_.finish();
+    loads_.agreed = true;
+  }
+
+ private:
+  pb::LoadAnswer next_answer() {
+    const std::optional<Record> record = answers_.next();
+    pb::LoadAnswer answer;
+    if (!record || record->kind != RecordKind::kLoadAnswer || !answer.ParseFromString(record->body))
+      throw RunError("the run did not say what came of a load");
+    return answer;
+  }
+
+  ChildRun run_;
+  RecordReader answers_{run_};
+  const std::vector<Tick>& ticks_;
+  Tick end_;
+  Loads& loads_;
+};
+
+bool chain_through_forks(Loader& loader) {
+  pb::LoadAnswer answer = loader.play(std::nullopt);
+  while (answer.agreed() && answer.has_save()) answer = loader.play(decode(answer.save()));
+  return answer.agreed();
+}
+
+bool load_latest_first(Loader& loader, const Launcher& launcher, pb::Plan plan,
+                       const std::vector<Tick>& ticks) {
+  plan.clear_expected();
+  plan.mutable_checkpoint_ticks()->Add(ticks.begin(), ticks.end());
+  ChildRun saver(launcher, plan);
+  const auto trace = read_trace(saver, "the run", {.state = false});
+  for (bool has_more = true; has_more;) {
+    std::vector<Checkpoint> saves;
+    for (std::size_t bytes = 0; has_more && bytes < kHeldSaveBytesMax;) {
+      const TickRecord* record = trace->next();
+      has_more = record != nullptr;
+      if (has_more && record->checkpoint) bytes += saves.emplace_back(*record->checkpoint).save.size();
+    }
+    for (; !saves.empty(); saves.pop_back()) {
+      if (!loader.play(std::move(saves.back())).agreed()) return false;
+    }
+  }
+  saver.finish();
+  require_whole(trace->ending());
+  return true;
+}
+
+}  // namespace
+
+Loads load_saves(const Launcher& launcher, const pb::Plan& plan, const std::vector<Tick>& ticks,
+                 bool may_fork) {
+  pb::Plan serving = plan;
+  serving.set_loads(may_fork ? pb::Plan::IN_FORKS_IF_SAFE : pb::Plan::IN_ONE_INSTANCE);
+  Loads loads;
+  try {
+    Loader loader(launcher, serving, ticks, loads);
+    if (loads.were_forked ? chain_through_forks(loader) : load_latest_first(loader, launcher, plan, ticks))
+      loader.finish();
+  } catch (const RunFailure&) {  // NOLINT(bugprone-empty-catch): a fresh process will try the suspect again.
+  }
+  return loads;
+}
+
+}  // namespace sametick::harness

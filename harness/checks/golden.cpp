@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "checks/ecs_records.hpp"
 #include "result/compare.hpp"
 #include "result/pictures.hpp"
 #include "scenario/scenario_file.hpp"
@@ -56,6 +57,30 @@ std::string effect_of_script(const Scenario& before, const Scenario& after, cons
                             change_in_words(*comparison.divergence);
 }
 
+// Has the run digest only what `shared` has too. If that is less than the golden has, digests no longer
+// compare, and every state that the golden has is needed.
+void restrict_plan(const std::string& golden_path, const Schema& shared, const Schema& now, pb::Plan& plan) {
+  plan.clear_restrict_to();
+  plan.clear_state_ranges();
+  encode(shared, *plan.mutable_restrict_to());
+  const auto golden = open_trace(golden_path);
+  if (schema_changes(golden->header().schema, restricted_to(now, shared)).empty()) return;
+  while (const TickRecord* record = golden->next()) {
+    if (record->state) add_state_range(plan, record->tick, record->tick);
+  }
+}
+
+void explain_moved_ids(GoldenReview& review) {
+  review.change = "entity ids moved, as entities are spawned with other sets of components; " + review.change;
+  review.finding.cause =
+      "entity ids moved, as entities are spawned with other sets of components than before";
+  review.finding.why =
+      "above 1,024 entities, the ECS gives each set of components its own pages of ids, so even a tag that "
+      "nothing reads moves them; ids decide the order of queries, and key random streams";
+  review.finding.notes.emplace_back(
+      "to keep the ids, spawn with the same components as before, and `add` the others afterwards");
+}
+
 }  // namespace
 
 std::string change_in_words(const Divergence& divergence) {
@@ -87,14 +112,7 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
   };
   std::vector<std::uint64_t> digests = lab.digests().values;
   if (!schema.empty()) {
-    encode(golden.schema, *plan.mutable_restrict_to());
-    // If a field is gone, digests no longer compare, and every state that the golden has is needed.
-    if (!schema_changes(golden.schema, restricted_to(lab.description().schema, golden.schema)).empty()) {
-      const auto trace = open_trace(path);
-      while (const TickRecord* record = trace->next()) {
-        if (record->state) add_state_range(plan, record->tick, record->tick);
-      }
-    }
+    restrict_plan(path, golden.schema, lab.description().schema, plan);
     digests = run_again();
   }
   Comparison comparison = compare_with_golden(path, run_path, false);
@@ -102,6 +120,13 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
   if (comparison.divergence && plan.state_ranges().empty()) {
     ask_for_states(path, comparison.divergence->tick, lab.options().pictures, plan);
     if (run_again() == digests) comparison = compare_with_golden(path, run_path, lab.options().pictures);
+  }
+  const bool ids_moved = comparison.divergence && entity_ids_moved(path, run_path, *comparison.divergence);
+  if (comparison.divergence && !ids_moved &&
+      differs_in_hashed_names(golden.schema, lab.description().schema, comparison.divergence->components)) {
+    restrict_plan(path, without_hashed_names(golden.schema), lab.description().schema, plan);
+    run_again();
+    comparison = compare_with_golden(path, run_path, lab.options().pictures);
   }
 
   GoldenReview review{.finding = {.divergence = comparison.divergence, .name_a = "golden", .name_b = "now"}};
@@ -114,6 +139,7 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
     review.verdict = Verdict::kBehaviour;
     review.change = change_in_words(*comparison.divergence);
     review.finding.cause = "the simulation behaves differently than when its golden was made";
+    if (ids_moved) explain_moved_ids(review);
   } else if (!schema.empty()) {
     review.verdict = Verdict::kSchema;
     const bool is_proven = comparison.compared_ticks == comparison.common_ticks;

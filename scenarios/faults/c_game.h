@@ -27,7 +27,7 @@ static inline sametick_phase declare_phase(sametick_run* run, const char* name) 
   return sametick_declare_phase(run, &info);
 }
 
-/* For a game whose save is one struct. */
+/* For a game whose save is one struct, which must have no padding. */
 static inline void load_struct(sametick_run* run, void* into, size_t into_size, const void* data,
                                size_t size) {
   if (size == into_size) {

@@ -18,9 +18,11 @@ typedef struct Race {
   Track track;
 } Race;
 
+/* Has no padding, so it can be saved whole. */
 typedef struct Save {
-  Track track;
-  int32_t slow_motion_until;
+  uint64_t dice;
+  int32_t tick, slow_motion_until;
+  int32_t distance[kCars];
 } Save;
 
 static void* setup(sametick_run* run, void* context) {
@@ -51,14 +53,19 @@ static void show(sametick_state* state, void* self) {
 }
 
 static void save(sametick_run* run, void* self) {
-  const Save saved = {((Race*)self)->track, slow_motion_until};
+  const Track* track = &((Race*)self)->track;
+  Save saved = {track->dice.state, track->tick, slow_motion_until, {0}};
+  memcpy(saved.distance, track->distance, sizeof saved.distance);
   sametick_write_save(run, &saved, sizeof saved);
 }
 
 static void load(sametick_run* run, void* self, const void* data, size_t size) {
   Save saved = {0};
   load_struct(run, &saved, sizeof saved, data, size);
-  ((Race*)self)->track = saved.track;
+  Track* track = &((Race*)self)->track;
+  track->dice.state = saved.dice;
+  track->tick = saved.tick;
+  memcpy(track->distance, saved.distance, sizeof saved.distance);
   slow_motion_until = saved.slow_motion_until;
 }
 

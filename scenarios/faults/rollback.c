@@ -8,7 +8,7 @@ enum { kFighters = 2, kMoves = 3 };
 typedef struct Round {
   int32_t hp[kFighters];
   int32_t stamina[kFighters];
-  uint8_t move_used[kFighters][kMoves];
+  uint32_t move_used[kFighters][kMoves];
 } Round;
 
 typedef struct Fight {

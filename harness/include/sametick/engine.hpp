@@ -18,6 +18,7 @@
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
+#include <sametick/detail/padding.hpp>
 #include <span>
 #include <stdexcept>
 #include <string_view>
@@ -255,6 +256,7 @@ class State {
 };
 
 // Saves plain values, and vectors of them, as their bytes: for a driven run, or for the flight recorder.
+// Padding is saved as zeroes, so that a dump holds nothing of what the memory was used for before.
 class Writer {
  public:
   explicit Writer(sametick_run* run) : run_(run) {}
@@ -264,7 +266,7 @@ class Writer {
   void write(const Values&... values) const {
     (write_one(values), ...);
   }
-  // For a save in the engine's own format, which Reader::rest gives back.
+  // For a save in the engine's own format, which Reader::rest gives back. Pass a struct to `write` instead.
   void write_bytes(const void* data, std::size_t size) const {
     if (run_ != nullptr) {
       sametick_write_save(run_, data, size);
@@ -276,12 +278,17 @@ class Writer {
  private:
   template <detail::Plain T>
   void write_one(const T& value) const {
-    write_bytes(&value, sizeof value);
+    write_values(std::addressof(value), 1);
   }
   template <detail::Plain T>
   void write_one(const std::vector<T>& values) const {
     write_one(std::uint64_t{values.size()});
-    write_bytes(values.data(), values.size() * sizeof(T));
+    write_values(values.data(), values.size());
+  }
+  template <class T>
+  void write_values(const T* values, std::size_t count) const {
+    detail::write_without_padding(values, count,
+                                  [this](const void* data, std::size_t size) { write_bytes(data, size); });
   }
 
   sametick_run* run_ = nullptr;

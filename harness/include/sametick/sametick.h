@@ -184,7 +184,8 @@ SAMETICK_API sametick_status sametick_recorder_input_bytes(sametick_recorder* re
                                                            uint32_t player, const void* data, size_t size);
 /* Whether a replay could start at the open tick: it is the first, or begins a segment of the ring. */
 SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder);
-/* The engine's own save of the open tick, as its load hook takes it; may be called many times. */
+/* The engine's own save of the open tick, as its load hook takes it; may be called many times.
+ * Give a struct member by member: its padding holds leftover memory, which would reach the dump. */
 SAMETICK_API sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data,
                                                           size_t size);
 /* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full.
@@ -304,7 +305,7 @@ SAMETICK_API sametick_span sametick_input_bytes(sametick_run* run, sametick_inpu
 SAMETICK_API int sametick_tick_begin(sametick_run* run);
 SAMETICK_API void sametick_tick_end(sametick_run* run);
 
-/* In save; may be called many times. */
+/* In save; may be called many times. Give a struct member by member, as its padding holds leftover memory. */
 SAMETICK_API void sametick_write_save(sametick_run* run, const void* data, size_t size);
 
 /* Before running `count` jobs. If it returns 1, run them one after another on this thread, in the order

@@ -84,16 +84,29 @@ static void show(sametick_state* state, void* self) {
   }
 }
 
+/* Member by member: the padding of a struct holds whatever was in that memory before, and saves get shared.
+ */
 static void save(sametick_run* run, void* self) {
-  sametick_write_save(run, &((Hooked*)self)->game, sizeof(Game));
+  const Game* game = &((Hooked*)self)->game;
+  sametick_write_save(run, &game->ships, sizeof game->ships);
+  sametick_write_save(run, game->position, sizeof game->position);
+  sametick_write_save(run, game->speed, sizeof game->speed);
+}
+
+static const char* take(const char* from, void* member, size_t size) {
+  memcpy(member, from, size);
+  return from + size;
 }
 
 static void load(sametick_run* run, void* self, const void* data, size_t size) {
-  if (size == sizeof(Game)) {
-    memcpy(&((Hooked*)self)->game, data, size);
-  } else {
+  Game* game = &((Hooked*)self)->game;
+  if (size != sizeof game->ships + sizeof game->position + sizeof game->speed) {
     sametick_fail(run, "the save has the wrong size");
+    return;
   }
+  const char* next = take(data, &game->ships, sizeof game->ships);
+  next = take(next, game->position, sizeof game->position);
+  take(next, game->speed, sizeof game->speed);
 }
 
 int main(int argc, char** argv) {

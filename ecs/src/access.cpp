@@ -101,7 +101,7 @@ void Storage::check_declared(const Type& type, Use use, Entity entity) const {
   const Node& node = *scope->node;
   if (node.exclusive() || (node.reads_world() && !changes(use))) return;
   for (const Access& access : node.spec.declaration.accesses) {
-    if (&tables_[access.table]->type() == &type && covers(access.use, use)) return;
+    if (same_type(tables_[access.table]->type(), type) && covers(access.use, use)) return;
   }
   const char* verb = use == Use::Toggle ? "toggles "
                      : use == Use::Send ? "sends "

@@ -41,7 +41,7 @@ void Scheduler::bind_watch(Node& node, Table& watched) {
     }
   }
   node.watches.push_back({&watched, &pending});
-  watched.watchers.push_back({&pending, node.per_frame()});
+  Storage::add_watcher(watched, {&pending, node.per_frame()});
 }
 
 void Scheduler::bind_inbox(Node& node, const Type& buffer) {
@@ -79,7 +79,7 @@ void Scheduler::bind_playback(Node& node) {
 
 void Scheduler::bind_tables() {
   for (const auto& table : storage_.tables()) {
-    Storage::drain(*table);
+    storage_.drain(*table);
     table->watchers.clear();
   }
   readers_.clear();
@@ -137,7 +137,7 @@ void Scheduler::settle() {
     std::sort(names.begin(), names.end(), [](NameHash a, NameHash b) { return a.name < b.name; });
   }
   // Draining a watched table writes to its watchers' tables, which come later as they were made later.
-  for (const auto& table : storage_.tables()) Storage::drain(*table);
+  for (const auto& table : storage_.tables()) storage_.drain(*table);
 }
 
 void Scheduler::adopt() {
@@ -157,7 +157,7 @@ void Scheduler::adopt() {
 
 void* system_state(Storage& storage, const Type& type) {
   for (const Table* table : Scope::current(storage)->node->states) {
-    if (&table->type() == &type) return storage.singleton(*table, true);
+    if (same_type(table->type(), type)) return Storage::singleton(*table);
   }
   fail({"has no state ", type.name});
 }

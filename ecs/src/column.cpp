@@ -8,7 +8,7 @@
 namespace sametick::detail {
 namespace {
 
-constexpr std::size_t kSummaryMasks = 5;
+constexpr std::size_t kSummaryMasks = 6;
 constexpr std::uint64_t kEmptyPage[kPageWords] = {};
 
 // Tags have no values, but a reference to one must point somewhere.
@@ -17,8 +17,14 @@ alignas(64) std::byte tag_value[64];
 // Stamps are only ever compared for equality, so the order in which threads and worlds take them cannot show.
 std::atomic<std::uint64_t> last_stamp{0};
 
+// Each module that links this library may count on its own, so each starts from another number.
+std::uint64_t new_stamp() {
+  const std::uint64_t count = last_stamp.fetch_add(1, std::memory_order_relaxed) + 1;
+  return (mix(reinterpret_cast<std::uintptr_t>(&last_stamp)) >> 1) + count;
+}
+
 std::size_t mask_bytes(std::size_t pages) {
-  return (pages * (2 * kPageWords + 1) + kSummaryMasks * words_for(pages)) * sizeof(std::uint64_t);
+  return (pages * (2 * kPageWords + 2) + kSummaryMasks * words_for(pages)) * sizeof(std::uint64_t);
 }
 
 // Copies from a page's first filled slot to its last, so that a sparse column's holes are never written.
@@ -43,7 +49,7 @@ Column::~Column() {
   if (type->buffer) {
     for_each_bit({occupied, summary_words()}, [&](std::size_t page) { release_buffers(page, kEmptyPage); });
   }
-  if (type->stride != 0) free_block(data, slots * type->stride);
+  if (type->stride != 0) free_block(data, capacity * type->stride);
   free_block(present, mask_bytes(pages));
 }
 
@@ -80,16 +86,16 @@ void Column::reserve(std::size_t page_count) {
   };
   for (std::uint64_t** mask : {&present, &enabled})
     move_mask(*mask, pages * kPageWords, new_pages * kPageWords);
-  for (std::uint64_t** mask : {&fresh, &occupied, &full, &unshown, &unsaved})
+  for (std::uint64_t** mask : {&fresh, &occupied, &full, &unshown, &unsaved, &lent})
     move_mask(*mask, summary_words(), words_for(new_pages));
-  move_mask(stamps, pages, new_pages);
+  for (std::uint64_t** mask : {&stamps, &lent_in}) move_mask(*mask, pages, new_pages);
 
   if (pages != 0) {
-    if (type->stride != 0) free_block(data, slots * type->stride);
+    if (type->stride != 0) free_block(data, capacity * type->stride);
     free_block(old_masks, mask_bytes(pages));
   }
   data = values;
-  slots = new_slots;
+  capacity = new_slots;
   pages = new_pages;
 }
 
@@ -168,7 +174,7 @@ void Column::restamp() {
   for (std::size_t word = 0; word < summary_words(); ++word) {
     if (unsaved[word] == 0) continue;
     // Pages are compared only with the same page of the same table, so one stamp serves them all.
-    if (stamp == 0) stamp = last_stamp.fetch_add(1, std::memory_order_relaxed) + 1;
+    if (stamp == 0) stamp = new_stamp();
     for_each_bit(std::exchange(unsaved[word], 0), word * 64, [&](std::size_t page) { stamps[page] = stamp; });
   }
 }
@@ -178,7 +184,7 @@ void Column::trim() {
   const std::size_t page_bytes = kPageSlots * type->stride;
   std::size_t gap = 0;
   const auto discard_until = [&](std::size_t page) {
-    if (gap < page) discard_range(data, slots * type->stride, gap * page_bytes, page * page_bytes);
+    if (gap < page) discard_range(data, capacity * type->stride, gap * page_bytes, page * page_bytes);
     gap = page + 1;
   };
   for_each_bit({occupied, summary_words()}, discard_until);

@@ -6,6 +6,7 @@
 //   value     packed fields; for a buffer, u32 count and then its packed elements
 //
 // A table lists the pages that differ from the base's. A whole snapshot is a delta against nothing.
+// Version 1 has local values. Version 2 has no local tables or commands, and zeroes for local fields.
 #include <algorithm>
 
 #include "fail.hpp"
@@ -16,7 +17,8 @@ namespace sametick::detail {
 namespace {
 
 constexpr std::uint32_t kSnapshotMagic = 0x53575453;
-constexpr std::uint32_t kSnapshotVersion = 1;
+constexpr std::uint32_t kVersionWithLocalValues = 1;
+constexpr std::uint32_t kVersionWithoutLocalValues = 2;
 constexpr std::size_t kMaskBytes = kPageWords * sizeof(std::uint64_t);
 
 template <class T>
@@ -38,41 +40,57 @@ std::uint64_t checksum_of(std::span<const std::byte> bytes) {
   return std::max<std::uint64_t>(mix(sum), 1);
 }
 
-std::uint64_t identity_of(const Image& image) { return checksum_of(encode_image(image, nullptr)); }
+std::uint64_t checksum_of_image(const Image& image, LocalValues local) {
+  return checksum_of(encode_image(image, nullptr, local));
+}
 
 std::uint64_t layout_of(const Type& type) {
   return mix(layout_hash(*type.shape) + 2 * static_cast<std::uint64_t>(type.kind) + type.buffer);
 }
 
-// Calls visit(first slot, count) for each stretch of a page's filled slots, so that values move in bulk.
-template <class F>
-void for_each_stretch(const Column& column, std::size_t page, F&& visit) {
-  for (std::size_t word = page * kPageWords; word < (page + 1) * kPageWords; ++word) {
-    for (std::uint64_t rest = column.present[word]; rest != 0;) {
-      const auto first = static_cast<std::size_t>(std::countr_zero(rest));
-      visit(word * 64 + first, static_cast<std::size_t>(std::countr_one(rest >> first)));
-      rest &= rest + bit_of(first);  // The carry clears the stretch.
-    }
-  }
+// A table of the image or of its base.
+struct Source {
+  const Image* image = nullptr;
+  const Column* column = nullptr;  // Null is empty.
+};
+
+Bytes synced_commands(const Image& image, const RawBuffer& queue) {
+  const auto shape_of = [&](std::uint64_t key) -> const Shape& {
+    const auto has_key = [&](const auto& table) { return table->column.type->key == key; };
+    return *(*std::find_if(image.tables.begin(), image.tables.end(), has_key))->column.type->shape;
+  };
+  return synced_records(shape_of, {static_cast<const std::byte*>(queue.data), queue.size});
 }
 
-void encode_page(const Column* column, std::size_t page, Bytes& to) {
+void encode_page(Source source, std::size_t page, LocalValues local, Bytes& to) {
+  const Column* column = source.column;
   to.clear();
   if (column == nullptr || !column->occupies(page)) return to.resize(2 * kMaskBytes);
   append_bytes(to, column->present + page * kPageWords, kMaskBytes);
   append_bytes(to, column->enabled + page * kPageWords, kMaskBytes);
   const Type& type = *column->type;
-  if (type.buffer) {
+  const bool clears = local == LocalValues::Omit && has_local_fields(*type.shape);
+  const auto append_values = [&](const void* values, std::size_t count) {
+    pack(*type.shape, values, count, to);
+    for (std::size_t left = count; clears && left > 0; --left)
+      clear_local_fields(*type.shape, to.data() + to.size() - left * type.shape->packed_size);
+  };
+  const auto append_buffer = [&](const void* values, std::size_t count) {
+    if (count > UINT32_MAX) fail({"cannot encode a buffer of more than 2^32 - 1 ", type.name});
+    append_number(to, static_cast<std::uint32_t>(count));
+    append_values(values, count);
+  };
+  if (local == LocalValues::Omit && holds_commands(type)) {
+    const Bytes commands = synced_commands(*source.image, column->buffer_at(0));
+    append_buffer(commands.data(), commands.size());
+  } else if (type.buffer) {
     for_each_bit(column->present_in(page), [&](std::size_t slot) {
       const RawBuffer& buffer = column->buffer_at(page * kPageSlots + slot);
-      if (buffer.size > UINT32_MAX) fail({"cannot encode a buffer of more than 2^32 - 1 ", type.name});
-      append_number(to, static_cast<std::uint32_t>(buffer.size));
-      pack(*type.shape, buffer.data, buffer.size, to);
+      append_buffer(buffer.data, buffer.size);
     });
   } else if (type.stride != 0) {
-    for_each_stretch(*column, page, [&](std::size_t first, std::size_t count) {
-      pack(*type.shape, column->at(first), count, to);
-    });
+    column->for_each_stretch(
+        page, [&](std::size_t first, std::size_t count) { append_values(column->at(first), count); });
   }
 }
 
@@ -91,15 +109,18 @@ std::size_t usual_size_of(const Image& image) {
   return size;
 }
 
-// Either column may be null, which is empty.
-void encode_table(const std::string& name, const Column* now, const Column* base, Bytes& to) {
+void encode_table(const std::string& name, Source source, Source base_source, LocalValues local, Bytes& to) {
+  const Column* now = source.column;
+  const Column* base = base_source.column;
+  const Type& type = *(now != nullptr ? now : base)->type;
+  if (local == LocalValues::Omit && type.shape->local) return;
   const auto stamp_of = [](const Column* column, std::size_t page) {
     return column != nullptr && page < column->pages ? column->stamps[page] : 0;
   };
   const std::size_t start = to.size();
   append_number(to, static_cast<std::uint32_t>(name.size()));
   append_bytes(to, name.data(), name.size());
-  append_number(to, layout_of(*(now != nullptr ? now : base)->type));
+  append_number(to, layout_of(type));
   const std::size_t count_at = to.size();
   std::uint32_t count = 0;
   append_number(to, count);
@@ -108,8 +129,8 @@ void encode_table(const std::string& name, const Column* now, const Column* base
   const std::size_t pages = std::max(now != nullptr ? now->pages : 0, base != nullptr ? base->pages : 0);
   for (std::size_t page = 0; page < pages; ++page) {
     if (stamp_of(now, page) == stamp_of(base, page)) continue;
-    encode_page(now, page, ours);
-    encode_page(base, page, theirs);
+    encode_page(source, page, local, ours);
+    encode_page(base_source, page, local, theirs);
     if (ours == theirs) continue;
     append_number(to, static_cast<std::uint32_t>(page));
     append_bytes(to, ours.data(), ours.size());
@@ -176,7 +197,7 @@ void decode_page(ByteReader& reader, SavedTable& table, std::size_t page) {
     });
   } else {
     std::copy(present.begin(), present.end(), column.present + page * kPageWords);
-    for_each_stretch(column, page, [&](std::size_t first, std::size_t count) {
+    column.for_each_stretch(page, [&](std::size_t first, std::size_t count) {
       if (type.stride != 0) unpack(*type.shape, take_values(count), count, column.at(first));
     });
   }
@@ -214,12 +235,14 @@ void decode_table(ByteReader& reader, Image& image, std::size_t pages_max, std::
 }
 
 // The world's saved tables, holding what the base holds.
-Image image_from_base(const Image* base, const Storage& storage) {
+Image image_from_base(const Image* base, const Storage& storage, LocalValues local) {
   Image image;
+  image.local = local;
   for (const auto& table : storage.tables()) {
     if (!table->saved()) continue;
-    const SavedTable* saved = base != nullptr ? base->find(table->name) : nullptr;
-    if (saved != nullptr && saved->column.type != &table->type())
+    const bool is_omitted = table->local && local == LocalValues::Omit;
+    const SavedTable* saved = base != nullptr && !is_omitted ? base->find(table->name) : nullptr;
+    if (saved != nullptr && !same_type(*saved->column.type, table->type()))
       refuse_snapshot("its base has another type named " + table->name);
     const Column empty(table->type(), false);
     image.update(image.tables.size(), table->name, table->own, saved != nullptr ? saved->column : empty);
@@ -235,17 +258,20 @@ Image image_from_base(const Image* base, const Storage& storage) {
 
 void refuse_snapshot(const std::string& why) { fail({"cannot decode the snapshot: ", why}); }
 
-Bytes encode_image(const Image& image, const Image* base) {
-  std::map<std::string, std::pair<const Column*, const Column*>> columns;
-  for (const auto& table : image.tables) columns[table->name].first = &table->column;
+Bytes encode_image(const Image& image, const Image* base, LocalValues local) {
+  if (image.local == LocalValues::Omit) local = LocalValues::Omit;
+  if (local == LocalValues::Include && base != nullptr && base->local == LocalValues::Omit)
+    fail({"cannot encode a delta with local values: its base was decoded from bytes without them"});
+  std::map<std::string, std::pair<Source, Source>> columns;
+  for (const auto& table : image.tables) columns[table->name].first = {&image, &table->column};
   for (std::size_t i = 0; base != nullptr && i < base->tables.size(); ++i)
-    columns[base->tables[i]->name].second = &base->tables[i]->column;
+    columns[base->tables[i]->name].second = {base, &base->tables[i]->column};
   Bytes bytes;
   if (base == nullptr) bytes.reserve(usual_size_of(image));
   append_number(bytes, kSnapshotMagic);
-  append_number(bytes, kSnapshotVersion);
-  append_number(bytes, base != nullptr ? identity_of(*base) : std::uint64_t{0});
-  for (const auto& [name, pair] : columns) encode_table(name, pair.first, pair.second, bytes);
+  append_number(bytes, local == LocalValues::Omit ? kVersionWithoutLocalValues : kVersionWithLocalValues);
+  append_number(bytes, base != nullptr ? checksum_of_image(*base, local) : std::uint64_t{0});
+  for (const auto& [name, pair] : columns) encode_table(name, pair.first, pair.second, local, bytes);
   append_number(bytes, checksum_of(bytes));
   return bytes;
 }
@@ -254,8 +280,10 @@ Image decode_image(std::span<const std::byte> bytes, const Image* base, const St
   constexpr std::size_t kChecksumBytes = sizeof(std::uint64_t);
   ByteReader reader(bytes.first(bytes.size() - std::min(bytes.size(), kChecksumBytes)));
   if (reader.number<std::uint32_t>() != kSnapshotMagic) refuse_snapshot("these bytes are not a snapshot");
-  if (reader.number<std::uint32_t>() != kSnapshotVersion)
+  const auto version = reader.number<std::uint32_t>();
+  if (version != kVersionWithLocalValues && version != kVersionWithoutLocalValues)
     refuse_snapshot("it is from another version of sametick");
+  const LocalValues local = version == kVersionWithLocalValues ? LocalValues::Include : LocalValues::Omit;
   if (ByteReader(bytes.last(kChecksumBytes)).number<std::uint64_t>() !=
       checksum_of(bytes.first(bytes.size() - kChecksumBytes))) {
     refuse_snapshot("it is damaged or cut short, as its checksum is wrong");
@@ -263,14 +291,14 @@ Image decode_image(std::span<const std::byte> bytes, const Image* base, const St
   const auto base_identity = reader.number<std::uint64_t>();
   if (base_identity == 0) {
     base = nullptr;
-  } else if (base == nullptr || identity_of(*base) != base_identity) {
+  } else if (base == nullptr || checksum_of_image(*base, local) != base_identity) {
     refuse_snapshot("it is a delta, and this is not the base that it was made against");
   }
-  Image image = image_from_base(base, storage);
+  Image image = image_from_base(base, storage, local);
   // Each page of entities costs its sender a generation for every slot, so a few bytes cannot claim much
   // memory.
   const std::size_t pages_max =
-      image.find(storage.slots->name)->column.pages + bytes.size() / (kPageSlots * sizeof(Slot)) + 1;
+      image.find(storage.slot_table->name)->column.pages + bytes.size() / (kPageSlots * sizeof(Slot)) + 1;
   for (std::string_view last_name; !reader.done();) decode_table(reader, image, pages_max, last_name);
   validate_image(image, storage);
   image.tick =

@@ -65,7 +65,7 @@ void Scheduler::send(const Table& event, const void* value) {
 
 const RawBuffer& system_inbox(Storage& storage, const Type& type) {
   for (const Inbox& inbox : Scope::current(storage)->node->inboxes) {
-    if (&inbox.queue->type() == &type) return read_own<RawBuffer>(*inbox.queue);
+    if (same_type(inbox.queue->type(), type)) return read_own<RawBuffer>(*inbox.queue);
   }
   fail({"has no inbox for ", type.name});
 }

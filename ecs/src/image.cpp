@@ -27,7 +27,7 @@ void require_same_tables(const Image& image, Storage& storage) {
   std::size_t paired = 0;
   for_each_saved(image, storage, [&](const Table& table, const SavedTable* saved) {
     if (saved == nullptr && table.own) fail({"cannot restore: the snapshot lacks ", table.name, advice});
-    if (saved != nullptr && saved->column.type != &table.type())
+    if (saved != nullptr && !same_type(*saved->column.type, table.type()))
       fail({"cannot restore: the snapshot's ", table.name, " is another type", advice});
     paired += saved != nullptr;
   });
@@ -48,7 +48,7 @@ const SavedTable* Image::find(std::string_view name) const {
 }
 
 void Image::update(std::size_t position, const std::string& name, bool own, const Column& from) {
-  if (position >= tables.size() || tables[position]->column.type != from.type ||
+  if (position >= tables.size() || !same_type(*tables[position]->column.type, *from.type) ||
       tables[position]->name != name) {
     tables.resize(position);
     tables.push_back(std::make_unique<SavedTable>(*from.type, name, own));
@@ -65,16 +65,20 @@ void save_image(Storage& storage, Image& into) {
     into.update(position++, table->name, table->own, table->columns[0]);
   }
   into.tables.resize(position);
+  into.local = LocalValues::Include;
   into.tick = storage.scheduler->clock().tick;
 }
 
 void restore_image(const Image& image, Storage& storage) {
   require_same_tables(image, storage);
   storage.scheduler->settle();
+  const Image merged = image.local == LocalValues::Omit ? with_own_local_values(image, storage) : Image();
   bool restructured = false;
   for_each_saved(image, storage, [&](Table& table, const SavedTable* saved) {
+    if (const SavedTable* with_ours = merged.find(table.name)) saved = with_ours;
     Column& column = table.columns[0];
-    const bool allocator = &table == storage.entities || &table == storage.slots || &table == storage.owners;
+    const bool allocator =
+        &table == storage.entities || &table == storage.slot_table || &table == storage.owners;
     column.restamp();
     copy_changed_pages(column, saved != nullptr ? &saved->column : nullptr,
                        [&](std::size_t page, bool was_occupied) {
@@ -83,7 +87,7 @@ void restore_image(const Image& image, Storage& storage) {
                        });
     // To a tick's filters, which have been rewound too, these pages have not changed. Their stamps stand as
     // well.
-    Storage::drain(table, nullptr, true);
+    storage.drain(table, nullptr, true);
     std::fill_n(column.unsaved, column.summary_words(), 0);
   });
   if (restructured) storage.rebuild(0);

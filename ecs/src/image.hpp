@@ -21,6 +21,7 @@ struct Image {
 
   std::vector<std::unique_ptr<SavedTable>> tables;
   std::uint64_t tick = 0;
+  LocalValues local = LocalValues::Include;  // If omitted, whatever stands in their place means nothing.
 };
 
 // Copies the pages whose stamps differ, and tells `copied` of each. A null `from` is empty.
@@ -43,10 +44,12 @@ void copy_changed_pages(Column& to, const Column* from, F&& copied) {
 
 void save_image(Storage& storage, Image& into);
 void restore_image(const Image& image, Storage& storage);
+// For an image that omits local values: those of its tables that have any, with the world's own filled in.
+Image with_own_local_values(const Image& image, const Storage& storage);
 void copy_columns(Storage& from, Storage& to);
 
 // `base` is null for a whole snapshot.
-Bytes encode_image(const Image& image, const Image* base);
+Bytes encode_image(const Image& image, const Image* base, LocalValues local);
 Image decode_image(std::span<const std::byte> bytes, const Image* base, const Storage& storage);
 // Throws unless a world could be in this state. The image has the storage's saved tables.
 void validate_image(const Image& image, const Storage& storage);

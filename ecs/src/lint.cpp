@@ -167,7 +167,7 @@ class Linter {
       const auto writer = std::find_if(actors_.begin(), actors_.end(), [&](const Node* other) {
         return other->per_frame() && has_use(*other, *table, true);
       });
-      const bool viewer = &table->type() == &type_of<Viewer, Kind::Singleton>();
+      const bool viewer = same_type(table->type(), type_of<Viewer, Kind::Singleton>());
       if ((writer == actors_.end() && !viewer) || table->type().kind == Kind::Event) continue;
       LintFinding finding{Lint::TickReadsFrame,
                           {node.name()},

@@ -128,7 +128,8 @@ struct Scope {
   Scope& operator=(const Scope&) = delete;
   ~Scope();
 
-  static const Scope* innermost();
+  // Among the worlds that this module made.
+  static const Scope*& innermost();
   // Null if this thread is not inside that world.
   static const Scope* current(const Storage& storage);
   static bool in_tick(const Storage& storage);

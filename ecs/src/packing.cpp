@@ -1,8 +1,22 @@
 #include "packing.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace sametick::detail {
+namespace {
+
+// Calls visit(shape, offset, is_local) for each element or member.
+template <class F>
+void for_each_marked_part(const Shape& shape, F&& visit) {
+  std::size_t index = 0;
+  for_each_part(shape, [&](const Shape& part, std::size_t offset) {
+    const bool is_marked = shape.form == Form::Struct && shape.members[index++].local;
+    visit(part, offset, is_marked || part.local);
+  });
+}
+
+}  // namespace
 
 void append_bytes(Bytes& to, const void* data, std::size_t size) {
   if (size == 0) return;
@@ -35,7 +49,7 @@ void unpack(const Shape& shape, const std::byte* packed, std::size_t count, void
 bool valid_packed(const Shape& shape, const std::byte* packed, std::size_t count) {
   bool valid = true;
   for (std::size_t i = 0; i < count && shape.has_bools && valid; ++i) {
-    if (shape.form == Form::Bool) valid = packed[i] <= std::byte{1};
+    if (shape.form == Form::Boolean) valid = packed[i] <= std::byte{1};
     for_each_part(shape, [&](const Shape& part, std::size_t) {
       valid = valid && valid_packed(part, packed, 1);
       packed += part.packed_size;
@@ -44,17 +58,45 @@ bool valid_packed(const Shape& shape, const std::byte* packed, std::size_t count
   return valid;
 }
 
+bool has_local_fields(const Shape& shape) {
+  const auto is_or_has = [](const Shape& part) { return part.local || has_local_fields(part); };
+  if (shape.form == Form::Array) return is_or_has(*shape.element);
+  return std::any_of(shape.members, shape.members + shape.count,
+                     [&](const Member& member) { return member.local || is_or_has(*member.shape); });
+}
+
 void clear_local_fields(const Shape& shape, std::byte* packed) {
-  const bool array = shape.form == Form::Array;
-  for (std::size_t i = 0; i < shape.count; ++i) {
-    const Shape& part = array ? *shape.element : *shape.members[i].shape;
-    if (part.local || (!array && shape.members[i].local)) {
+  for_each_marked_part(shape, [&](const Shape& part, std::size_t, bool is_local) {
+    if (is_local) {
       std::memset(packed, 0, part.packed_size);
     } else {
       clear_local_fields(part, packed);
     }
     packed += part.packed_size;
+  });
+}
+
+void copy_local_fields(const Shape& shape, const std::byte* from, std::byte* to) {
+  for_each_marked_part(shape, [&](const Shape& part, std::size_t offset, bool is_local) {
+    if (is_local) {
+      std::memcpy(to + offset, from + offset, part.size);
+    } else {
+      copy_local_fields(part, from + offset, to + offset);
+    }
+  });
+}
+
+bool same_but_for_local_fields(const Shape& shape, const void* a, const void* b, std::size_t count) {
+  if (shape.dense && !has_local_fields(shape)) return std::memcmp(a, b, count * shape.size) == 0;
+  bool same = true;
+  for (std::size_t at = 0; same && at < count * shape.size; at += shape.size) {
+    for_each_marked_part(shape, [&](const Shape& part, std::size_t offset, bool is_local) {
+      same =
+          same && (is_local || same_but_for_local_fields(part, static_cast<const std::byte*>(a) + at + offset,
+                                                         static_cast<const std::byte*>(b) + at + offset, 1));
+    });
   }
+  return same;
 }
 
 std::uint64_t layout_hash(const Shape& shape) {

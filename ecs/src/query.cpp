@@ -5,6 +5,7 @@
 
 #include "fail.hpp"
 #include "own_types.hpp"
+#include "pieces.hpp"
 #include "platform.hpp"
 #include "scheduler.hpp"
 
@@ -180,7 +181,13 @@ class Matcher {
     for (const auto [table, role] : selection_.clauses) {
       const Column& column = table->columns[side_];
       if ((role != Role::Write && role != Role::MaybeWrite) || word >= column.summary_words()) continue;
-      set_shared_bits(column.fresh[word], pages & column.occupied[word]);
+      const std::uint64_t given = pages & column.occupied[word];
+      if (selection_.storage->in_system) {
+        set_shared_bits(column.fresh[word], given);
+      } else {
+        for_each_bit(given, word * 64,
+                     [&](std::size_t page) { selection_.storage->lend_page(*table, side_, page); });
+      }
     }
   }
 
@@ -196,14 +203,23 @@ class Matcher {
 };
 
 // Hands the kernel the runs of each side in turn.
-void run_kernel(const Selection& selection, std::span<const Run> runs, std::size_t job, Kernel kernel,
-                void* context) {
+void run_sides(const Selection& selection, std::span<const Run> runs, std::size_t job, Kernel kernel,
+               void* context) {
   std::size_t split = runs.size();
   while (split > 0 && (runs[split - 1].begin & kPresentationBit) != 0) --split;
-  if (const Scheduler& scheduler = *selection.storage->scheduler; scheduler.watching())
-    scheduler.observer->visiting();
   if (split != 0) kernel(context, {selection, 0, runs.first(split), job});
   if (split != runs.size()) kernel(context, {selection, 1, runs.subspan(split), job});
+}
+
+void announce_visit(const Selection& selection) {
+  if (const Scheduler& scheduler = *selection.storage->scheduler; scheduler.watching())
+    scheduler.observer->visiting();
+}
+
+void run_kernel(const Selection& selection, std::span<const Run> runs, std::size_t job, Kernel kernel,
+                void* context) {
+  announce_visit(selection);
+  run_sides(selection, runs, job, kernel, context);
 }
 
 // Cuts the runs into jobs of equally many words, in place, and notes where each job begins.
@@ -240,7 +256,7 @@ struct Jobs {
   std::size_t count = 0;
 };
 
-void run_jobs(const Selection& selection, const Jobs& jobs, Kernel kernel, void* context) {
+void run_jobs(const Selection& selection, const Jobs& jobs, Split split, Kernel kernel, void* context) {
   Storage& storage = *selection.storage;
   const Scope* caller = Scope::current(storage);
   Node* node = caller != nullptr ? caller->node : nullptr;
@@ -258,7 +274,13 @@ void run_jobs(const Selection& selection, const Jobs& jobs, Kernel kernel, void*
   storage.scheduler->run_jobs(jobs.count, [&](std::size_t job) {
     const Scope scope(storage, node, lanes[job], caller != nullptr ? caller->time : nullptr, true);
     try {
-      run_kernel(selection, jobs.runs_of(job), job, kernel, context);
+      if (split == Split::Freely && storage.scheduler->splits_jobs) {
+        announce_visit(selection);
+        run_in_pieces(scope, jobs.runs_of(job), jobs.count,
+                      [&](std::span<const Run> piece) { run_sides(selection, piece, job, kernel, context); });
+      } else {
+        run_kernel(selection, jobs.runs_of(job), job, kernel, context);
+      }
     } catch (...) {
       lanes[job].failure = std::current_exception();
     }
@@ -311,10 +333,10 @@ std::size_t Matches::count() const {
   return total;
 }
 
-std::size_t walk(const Selection& selection, bool parallel, Kernel kernel, void* context) {
+std::size_t walk(const Selection& selection, Split split, Kernel kernel, void* context) {
   Matches matches(selection, true);
   if (matches.runs.empty()) return 0;
-  if (!parallel) {
+  if (split == Split::Not) {
     run_kernel(selection, matches.runs, 0, kernel, context);
     return 1;
   }
@@ -323,7 +345,7 @@ std::size_t walk(const Selection& selection, bool parallel, Kernel kernel, void*
     for (std::size_t job = 0; job < jobs.count; ++job)
       run_kernel(selection, jobs.runs_of(job), job, kernel, context);
   } else {
-    run_jobs(selection, jobs, kernel, context);
+    run_jobs(selection, jobs, split, kernel, context);
   }
   return jobs.count;
 }

@@ -57,7 +57,7 @@ void record(Storage& storage, Op op, Entity entity, const Type* type, const void
   Lane& lane = *commanding_scope(storage).lane;
   if (type != nullptr) {
     const Table* table = storage.find_table(type->key);
-    const bool known = table != nullptr && &table->type() == type;
+    const bool known = table != nullptr && same_type(table->type(), *type);
     if (!known && std::find(lane.new_types.begin(), lane.new_types.end(), type) == lane.new_types.end())
       lane.new_types.push_back(type);
     if (!is_placeholder(entity)) storage.require_alive(entity, type);
@@ -156,12 +156,20 @@ void RecordPlayer::apply(Storage& storage, const Record& record, const std::byte
   }
 }
 
-Bytes synced_records(const Storage& storage, std::span<const std::byte> queue) {
+ShapeByKey shapes_in(const Storage& storage) {
+  return [&storage](std::uint64_t key) -> const Shape& { return *storage.find_table(key)->type().shape; };
+}
+
+bool holds_commands(const Type& type) {
+  return same_type(type, type_of<Buffer<QueuedByte>, Kind::Singleton>());
+}
+
+Bytes synced_records(const ShapeByKey& shape_of, std::span<const std::byte> queue) {
   Bytes synced;
   synced.reserve(queue.size());
   for_each_record(queue, [&](const Record& each, const std::byte* values) {
     const bool typed = each.op != Op::Spawn && each.op != Op::Destroy;
-    const Shape* shape = typed ? storage.find_table(each.type)->type().shape : nullptr;
+    const Shape* shape = typed ? &shape_of(each.type) : nullptr;
     if (typed && shape->local) return;
     append_bytes(synced, values - sizeof each, sizeof each + each.size);
     for (std::size_t left = each.size; typed && left != 0; left -= shape->packed_size)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <functional>
 
 #include "node.hpp"
 
@@ -15,6 +16,7 @@ struct Record {
   Op op;
   std::uint32_t size;
 };
+static_assert(std::has_unique_object_representations_v<Record>, "a saved record must have no padding");
 
 inline Record record_at(const std::byte* at) {
   Record record{};
@@ -49,8 +51,14 @@ class RecordPlayer {
   std::vector<std::pair<Entity, Entity>> placeholders_;
 };
 
-// What a digest may see of a queue: no records of local types, and zeroes for local fields.
-Bytes synced_records(const Storage& storage, std::span<const std::byte> queue);
+// Gives the shape of the type that has a key.
+using ShapeByKey = std::function<const Shape&(std::uint64_t)>;
+ShapeByKey shapes_in(const Storage& storage);
+
+// Whether a table of this type is a queue of commands that wait to play.
+bool holds_commands(const Type& type);
+// What a digest or a peer may see of a queue: no records of local types, and zeroes for local fields.
+Bytes synced_records(const ShapeByKey& shape_of, std::span<const std::byte> queue);
 
 // For a queue that came from outside the process.
 bool valid_commands(const Storage& storage, std::span<const std::byte> queue);

@@ -235,6 +235,7 @@ void Scheduler::run_system(Node& node, const Time& time) {
   prepare(node);
   {
     const Override guard(storage_.guarded, true);
+    const Override in_system(storage_.in_system, true);
     execute(node, time);
   }
   finish(node, commands_before);
@@ -247,6 +248,7 @@ void Scheduler::run_side_by_side(std::span<Node* const> batch, const Time& time)
   }
   {
     const Override guard(storage_.guarded, true);
+    const Override in_system(storage_.in_system, true);
     run_jobs(batch.size(), [&](std::size_t index) {
       try {
         if (due(*batch[index])) execute(*batch[index], time);
@@ -263,8 +265,8 @@ void Scheduler::run_side_by_side(std::span<Node* const> batch, const Time& time)
 
 // `prepare` and `finish` touch what systems share, so they run on the scheduler's thread.
 void Scheduler::prepare(Node& node) {
-  for (const Watch& watch : node.watches) Storage::drain(*watch.watched);
-  for (Table* table : node.watched_writes) Storage::drain(*table);
+  for (const Watch& watch : node.watches) storage_.drain(*watch.watched);
+  for (Table* table : node.watched_writes) storage_.drain(*table);
   if (!node.inboxes.empty()) collect_events(node);
 }
 
@@ -286,11 +288,11 @@ void Scheduler::finish(Node& node, std::size_t commands_before) {
   // A filter does not see its own system's writes. Nor does a filter in a tick see those of a per-frame
   // system, which may legally write local fields.
   for (const Watch& watch : node.watches) {
-    Storage::drain(*watch.watched, watch.pending, node.per_frame());
+    storage_.drain(*watch.watched, watch.pending, node.per_frame());
     for (std::size_t side = 0; node.ran && side < (node.per_frame() ? kSides : 1); ++side)
       write_own<RawBuffer>(*watch.pending, side).size = 0;
   }
-  for (Table* table : node.watched_writes) Storage::drain(*table, nullptr, true);
+  for (Table* table : node.watched_writes) storage_.drain(*table, nullptr, true);
   if (node.ran) node.ticks_idle = 0;
   if (node.queue != nullptr) ++node.turns;
   for (const Inbox& inbox : node.inboxes) {
@@ -305,7 +307,8 @@ void Scheduler::take_output(Node& node, std::size_t commands_before) {
   for (const Type* type : lane.new_types) storage_.table(*type);
   if (watching_ && !node.per_frame()) {
     for (const auto queue : {std::span(lane.commands).subspan(commands_before), std::span(lane.events)}) {
-      if (const Bytes synced = synced_records(storage_, queue); !synced.empty()) observer->queued(synced);
+      if (const Bytes synced = synced_records(shapes_in(storage_), queue); !synced.empty())
+        observer->queued(synced);
     }
     for (const Draws& draws : lane.draws) observer->drew(draws.stream, draws.count);
   }

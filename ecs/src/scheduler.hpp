@@ -75,6 +75,7 @@ class Scheduler {
 
   std::shared_ptr<Executor> executor;
   Observer* observer = nullptr;
+  bool splits_jobs = false;  // See Inspector::split_jobs.
   double time_scale = 1;
   Duration frame_clamp{kTimeMax};
   std::vector<DebugLine> lines;

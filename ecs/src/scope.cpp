@@ -6,8 +6,6 @@
 namespace sametick::detail {
 namespace {
 
-thread_local const Scope* innermost_scope = nullptr;
-
 template <class T>
 void append_all(std::vector<T>& to, const std::vector<T>& from) {
   to.insert(to.end(), from.begin(), from.end());
@@ -16,16 +14,22 @@ void append_all(std::vector<T>& to, const std::vector<T>& from) {
 }  // namespace
 
 Scope::Scope(const Storage& of, Node* system, Lane& output, const Time* clock, bool is_job)
-    : storage(&of), node(system), lane(&output), time(clock), job(is_job), outer(innermost_scope) {
-  innermost_scope = this;
+    : storage(&of),
+      node(system),
+      lane(&output),
+      time(clock),
+      job(is_job),
+      outer(std::exchange(of.innermost_scope(), this)) {}
+
+Scope::~Scope() { storage->innermost_scope() = outer; }
+
+const Scope*& Scope::innermost() {
+  thread_local const Scope* scope = nullptr;
+  return scope;
 }
 
-Scope::~Scope() { innermost_scope = outer; }
-
-const Scope* Scope::innermost() { return innermost_scope; }
-
 const Scope* Scope::current(const Storage& storage) {
-  const Scope* scope = innermost_scope;
+  const Scope* scope = storage.innermost_scope();
   while (scope != nullptr && scope->storage != &storage) scope = scope->outer;
   return scope;
 }

@@ -28,15 +28,18 @@ Snapshot& Snapshot::operator=(const Snapshot& other) {
     image_->update(i, tables[i]->name, tables[i]->own, tables[i]->column);
   image_->tables.resize(tables.size());
   image_->tick = other.image_->tick;
+  image_->local = other.image_->local;
   return *this;
 }
 
 bool Snapshot::empty() const { return image_ == nullptr; }
 std::uint64_t Snapshot::tick() const { return content_of(image_).tick; }
-std::vector<std::byte> Snapshot::encode() const { return detail::encode_image(content_of(image_), nullptr); }
+std::vector<std::byte> Snapshot::encode(LocalValues local) const {
+  return detail::encode_image(content_of(image_), nullptr, local);
+}
 
-std::vector<std::byte> Snapshot::encode_delta(const Snapshot& base) const {
-  return detail::encode_image(content_of(image_), base.image_.get());
+std::vector<std::byte> Snapshot::encode_delta(const Snapshot& base, LocalValues local) const {
+  return detail::encode_image(content_of(image_), base.image_.get(), local);
 }
 
 void World::save(Snapshot& into) {

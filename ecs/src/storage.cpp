@@ -10,12 +10,6 @@
 namespace sametick::detail {
 namespace {
 
-void add_pending(Table& pending, std::size_t side, std::size_t word, std::uint64_t pages) {
-  auto& mask = write_own<Buffer<PageBits>>(pending, side);
-  if (mask.size() <= word) mask.resize(word + 1);
-  mask[word].pages |= pages;
-}
-
 bool share_a_namespace(Kind a, Kind b) { return a == b || (a <= Kind::Singleton && b <= Kind::Singleton); }
 
 }  // namespace
@@ -26,16 +20,17 @@ Table::Table(const Type& of, std::string table_name, std::uint32_t table_id, boo
       id(table_id),
       own(is_own),
       bookkeeping(is_own),
-      local(of.shape != nullptr && of.shape->local) {}
+      local(of.shape != nullptr && of.shape->local),
+      known{{of, false}, {of, false}} {}
 
-Storage::Storage(std::size_t entities_max) : entities_max_(entities_max) {
+Storage::Storage(std::size_t entities_max) : innermost_scope(Scope::innermost), entities_max_(entities_max) {
   index_tables();
   entities = &own_table(type_of<Alive>(), "World/Entity");
-  slots = &own_table(type_of<Slot>(), "World/Slot");
+  slot_table = &own_table(type_of<Slot>(), "World/Slot");
   owners = &own_table(type_of<PageOwner>(), "World/Page");
   for (std::size_t side = 0; side < kSides; ++side) {
-    allocators_[side] =
-        std::make_unique<Allocator>(entities->columns[side], slots->columns[side], owners->columns[side]);
+    allocators_[side] = std::make_unique<Allocator>(entities->columns[side], slot_table->columns[side],
+                                                    owners->columns[side]);
   }
 }
 
@@ -57,7 +52,7 @@ Table* Storage::find_table(std::string_view name) const {
 
 Table& Storage::find_or_register(const Type& type) {
   Table* known = find_table(type.key);
-  if (known != nullptr && &known->type() == &type) return *known;
+  if (known != nullptr && same_type(known->type(), type)) return *known;
   for (const auto& other : tables_) {
     if (other->name != type.name || !share_a_namespace(other->type().kind, type.kind)) continue;
     fail({"two things in this world are named ", type.name,
@@ -78,7 +73,7 @@ Table& Storage::add_table(const Type& type, std::string name, bool own) {
 
 Table& Storage::own_table(const Type& type, const std::string& name) {
   if (Table* known = find_table(name)) {
-    if (&known->type() != &type) fail({"two different types would both be saved as ", name});
+    if (!same_type(known->type(), type)) fail({"two different types would both be saved as ", name});
     return *known;
   }
   Table& added = add_table(type, name, true);
@@ -110,6 +105,7 @@ Entity Storage::create(std::uint64_t set_key) {
           " that WorldOptions::entities_max allows"});
   }
   const std::size_t index = allocators_[side]->allocate(set_key);
+  ++era_;
   if (index / kPageSlots >= tables_by_page_[side].size())
     tables_by_page_[side].resize(index / kPageSlots + 1);
   return {static_cast<std::uint32_t>(index) | (side == 0 ? 0 : kPresentationBit), generations(side)[index]};
@@ -126,6 +122,7 @@ void Storage::destroy(Entity entity) {
     used.pop_back();
   }
   allocators_[side]->release(index);
+  ++era_;
 }
 
 std::byte* Storage::attach(Table& to, Entity entity) {
@@ -150,28 +147,11 @@ void Storage::set_enabled(Table& in, Entity entity, bool enabled) const {
   in.columns[side_of(entity)].set_enabled(slot_of(entity), enabled, scope != nullptr && scope->job);
 }
 
-void Storage::drain(Table& from, const Table* except, bool per_frame_only) {
-  for (std::size_t side = 0; side < kSides; ++side) {
-    Column& column = from.columns[side];
-    for (std::size_t word = 0; word < column.summary_words(); ++word) {
-      const std::uint64_t pages = column.fresh[word];
-      if (pages == 0) continue;
-      column.fresh[word] = 0;
-      column.unshown[word] |= pages;
-      column.unsaved[word] |= pages;
-      for (const Table::Watcher& watcher : from.watchers) {
-        const bool sees = watcher.per_frame || (side == 0 && !per_frame_only);
-        if (sees && watcher.pending != except) add_pending(*watcher.pending, side, word, pages);
-      }
-    }
-  }
-}
-
 void Storage::rebuild(std::size_t side) {
   allocators_[side]->rebuild();
   auto& by_page = tables_by_page_[side];
   for (auto& used : by_page) used.clear();
-  by_page.resize(std::max(by_page.size(), slots->columns[side].pages));
+  by_page.resize(std::max(by_page.size(), slot_table->columns[side].pages));
   for (const auto& each : tables_) {
     if (each->own || each->type().kind != Kind::Component) continue;
     const Column& column = each->columns[side];

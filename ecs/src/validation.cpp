@@ -27,7 +27,7 @@ bool within(const Column& inner, const Column& outer) {
 
 void validate_allocator(const Image& image, const Storage& storage) {
   const Column& alive = saved_column(image, *storage.entities);
-  const Column& slots = saved_column(image, *storage.slots);
+  const Column& slots = saved_column(image, *storage.slot_table);
   const Column& owners = saved_column(image, *storage.owners);
   std::size_t opened = 0;
   while (opened < slots.pages && test_bit(slots.full, opened)) ++opened;
@@ -35,7 +35,7 @@ void validate_allocator(const Image& image, const Storage& storage) {
     if (slots.occupies(page)) refuse_snapshot("its slots have a gap");
   }
   if (opened > kPagesMax || !within(alive, slots)) refuse_snapshot("it has an entity without a slot");
-  for (std::size_t page = 0; page < std::max(opened, owners.slots); ++page) {
+  for (std::size_t page = 0; page < std::max(opened, owners.capacity); ++page) {
     if (owners.has(page) != (page >= kSharedPages && alive.occupies(page)))
       refuse_snapshot("its pages' owners do not fit its entities");
   }

@@ -117,11 +117,12 @@ namespace detail {
 
 void Inspector::observe(World& world, Observer* observer) { world.scheduler_->observer = observer; }
 void Inspector::settle(World& world) { world.scheduler_->settle(); }
+void Inspector::split_jobs(World& world) { world.scheduler_->splits_jobs = true; }
 void Inspector::adopt(World& world) { world.scheduler_->adopt(); }
 bool Inspector::synced_commands(World& world, const Table& table, Bytes& into) {
-  if (&table.type() != &type_of<Buffer<QueuedByte>, Kind::Singleton>()) return false;
+  if (!holds_commands(table.type())) return false;
   const auto& queue = read_own<RawBuffer>(table);
-  into = synced_records(world.storage_, {static_cast<const std::byte*>(queue.data), queue.size});
+  into = synced_records(shapes_in(world.storage_), {static_cast<const std::byte*>(queue.data), queue.size});
   return true;
 }
 std::uint32_t Inspector::node_id(World& world, std::string_view name) {

@@ -121,6 +121,7 @@ struct HomeFile {
 struct Usage {
   std::uint64_t calls[kSourceCount] = {};
   std::uint64_t early_calls[kSourceCount] = {};
+  std::uint32_t threads_started = 0;  // By the simulation.
   std::size_t site_count = 0;
   Site sites[kSitesMax];
   char variables[8][64] = {};  // The first that were read from the environment, of those that are not varied.

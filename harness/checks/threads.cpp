@@ -32,10 +32,14 @@ Trials plan_threads(Lab& lab) {
   return trials;
 }
 
-std::string threads_had_no_effect(const Lab& /*lab*/, const Trial& trial, const pb::Reply& reply) {
-  return trial.variation.workers() > 1 || reply.ordered_batches() > 0
-             ? ""
-             : "the simulation had no jobs to reorder";
+// An engine may take any number of workers and leave them idle, so having the hook proves nothing.
+std::string threads_had_no_effect(const Lab& lab, const Trial& trial, const pb::Reply& reply) {
+  if (reply.ordered_batches() > 0) return "";
+  if (trial.variation.workers() <= 1) return "the simulation had no jobs to reorder";
+  if (!reply.shim().unavailable().empty())
+    return "without the shim, it is not known whether more workers ran";
+  if (reply.shim().threads_started() > lab.baseline_reply().shim().threads_started()) return "";
+  return "no job or parallel system was seen to use more workers";
 }
 
 void narrow_threads(Lab& lab, Trial& failed, Finding& /*finding*/) {

@@ -164,6 +164,7 @@ void report(pb::ShimReport& out) {
   out.set_disturbed_frames(link.disturbed_frames);
   if (shim_control == nullptr) return;
   const Usage& usage = shim_control->sum_up();
+  out.set_threads_started(usage.threads_started);
   for (std::size_t source = 0; source < kSourceCount; ++source) {
     out.add_calls(usage.calls[source]);
     out.add_early_calls(usage.early_calls[source]);

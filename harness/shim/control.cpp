@@ -104,6 +104,7 @@ void begin_tick(std::uint64_t tick) {
 
 const Usage& sum_up() {
   look_for_stale_writes();
+  usage.threads_started = process.threads_started;
   return usage;
 }
 

@@ -1,5 +1,5 @@
 // Games on sametick's ECS that reach state by a side door: another job's entity, the presentation, a system's
-// own member, a kept pointer.
+// own member. The kept pointer only looks like one.
 #include <sametick/simulation.hpp>
 
 #include "dice.h"
@@ -36,7 +36,9 @@ void moving_neighbours(World& world, Setup& setup) {
   }
   RandomStream random = world.random().stream("start");
   Entity leader = world.spawn(Position{0});
-  for (int i = 0; i < 200; ++i) leader = world.spawn(Position{random.uniform(-50, 50)}, Follower{leader, 0});
+  const int birds = setup.param("birds", 200, 0, 100'000);
+  for (int i = 0; i < birds; ++i)
+    leader = world.spawn(Position{random.uniform(-50, 50)}, Follower{leader, 0});
 }
 
 struct Luck {
@@ -131,16 +133,15 @@ struct Wallet {
 };
 SAMETICK_COMPONENT(Wallet, coins);
 
-// To save a look-up, payday keeps a pointer to the wallet between two ticks.
-void kept_pointer(World& world, Setup& setup) {
+// To save a look-up, payday keeps a pointer to the wallet, which stays valid as nothing is spawned later.
+void kept_pointer(World& world, Setup& /*setup*/) {
   const Entity player = world.spawn(Wallet{world.random().stream("start").between(0, 99)}, Position{});
-  Wallet* kept = setup.param("fixed", false) ? nullptr : &world.get<Wallet>(player);
+  Wallet* kept = &world.get<Wallet>(player);
   world.system("Walk", [](Position& position) { position.x += 1; });
   world
       .system("Payday",
-              [player, kept](World& own) {
-                if (own.time().tick % 25 == 0)
-                  (kept != nullptr ? *kept : own.get<Wallet>(player)).coins += 10;
+              [kept](World& own) {
+                if (own.time().tick % 25 == 0) kept->coins += 10;
               })
       .after("Walk");
 }
@@ -150,6 +151,6 @@ const Registration kPlacementPreview("placement-preview", "a preview rolls the g
                                      placement_preview);
 const Registration kViewerAlarm("viewer-alarm", "a rule asks who is watching", viewer_alarm);
 const Registration kCachedTopSpeed("cached-top-speed", "a cache is rebuilt differently", cached_top_speed);
-const Registration kKeptPointer("kept-pointer", "a write escapes its page's stamp", kept_pointer);
+const Registration kKeptPointer("kept-pointer", "a system writes through a kept pointer", kept_pointer);
 
 }  // namespace

@@ -12,6 +12,26 @@ foreach(name IN ITEMS falling tour)
   set_tests_properties(Standalone.${name} PROPERTIES LABELS ecs)
 endforeach()
 
+if(UNIX)
+  add_executable(ecs-host programs/modules/host.cpp)
+  add_library(ecs-plugin MODULE programs/modules/plugin.cpp)
+  foreach(module IN ITEMS ecs-host ecs-plugin)
+    sametick_target(${module} OPTIMIZE 0)
+    target_link_libraries(${module} PRIVATE sametick::ecs ${CMAKE_DL_LIBS})
+    set_target_properties(${module} PROPERTIES CXX_VISIBILITY_PRESET hidden
+      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  endforeach()
+  add_test(NAME Standalone.modules COMMAND ecs-host $<TARGET_FILE:ecs-plugin>)
+  set_tests_properties(Standalone.modules PROPERTIES LABELS ecs)
+endif()
+
+add_executable(engine-padding programs/padding.cpp)
+sametick_target(engine-padding OPTIMIZE 1)
+target_include_directories(engine-padding PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
+set_target_properties(engine-padding PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_test(NAME Standalone.padding COMMAND engine-padding)
+set_tests_properties(Standalone.padding PROPERTIES LABELS ecs)
+
 # Compiles programs/mistakes.cpp with one mistake switched on, and expects the compiler to say this.
 function(expect_compile_error mistake message)
   add_test(NAME DoesNotCompile.${mistake} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${mistake} ${ARGN}
@@ -28,9 +48,14 @@ if(NOT MSVC AND NOT SAMETICK_SANITIZE)
   expect_compile_error(UNDESCRIBED_COMPONENT "this type is not described")
   expect_compile_error(SYSTEM_WITH_RESULT "a system returns nothing")
   expect_compile_error(FAST_MATH "cannot be deterministic under -ffast-math" -ffast-math)
+  expect_compile_error(MSVC_FAST_MATH "cannot be deterministic" -D_M_FP_FAST)
   expect_compile_error(TAG_SENT "an event needs a field")
   expect_compile_error(TAG_READ "an event needs a field")
   expect_compile_error(HOOK_WITHOUT_WORLD "(no matching function|too many arguments)")
+  add_test(NAME Standalone.foreign_macros COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
+    -I${PROJECT_SOURCE_DIR}/ecs/include -I${PROJECT_SOURCE_DIR}/harness/include
+    ${CMAKE_CURRENT_SOURCE_DIR}/programs/foreign_macros.cpp)
+  set_tests_properties(Standalone.foreign_macros PROPERTIES LABELS ecs)
   # Clang has no macro for these.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
     expect_compile_error(UNSAFE_MATH "cannot be deterministic" -funsafe-math-optimizations)

@@ -69,7 +69,7 @@ std::vector<Bytes> history_of(World& world, int ticks) {
   for (int i = 0; i < ticks; ++i) {
     world.tick();
     world.save(reused);
-    history.push_back(reused.encode());
+    history.push_back(reused.encode(LocalValues::Include));
   }
   return history;
 }

@@ -218,7 +218,7 @@ class Model {
     if (way == 0) {
       world_->restore(from.snapshot);
     } else {
-      world_->restore(world_->decode(from.snapshot.encode_delta(base), base));
+      world_->restore(world_->decode(from.snapshot.encode_delta(base, LocalValues::Include), base));
     }
     reference_ = from.reference;
     twin_.reset(new World(from.twin->clone()));

@@ -151,7 +151,7 @@ TEST_F(Snapshots, AWorldThatWasSetUpDifferentlyRefusesThemAndStaysWhole) {
   EXPECT_REFUSED(bare.restore(Snapshot()), "the snapshot is empty");
   EXPECT_EQ(state_of(bare), before);
   EXPECT_REFUSED(world.restore(bare.save()), "the snapshot lacks", "set up differently");
-  EXPECT_EQ(state_of(world), base.encode());
+  EXPECT_EQ(state_of(world), base.encode(LocalValues::Include));
 }
 
 namespace next_version {

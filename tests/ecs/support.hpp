@@ -53,7 +53,7 @@ using Bytes = std::vector<std::byte>;
 using Names = std::vector<std::string>;
 using Numbers = std::vector<int>;
 
-inline Bytes state_of(World& world) { return world.save().encode(); }
+inline Bytes state_of(World& world) { return world.save().encode(LocalValues::Include); }
 
 inline void tick(World& world, int count) {
   for (int i = 0; i < count; ++i) world.tick();

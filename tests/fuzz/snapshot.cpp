@@ -97,7 +97,7 @@ std::string unsealed(const Bytes& bytes) {
 std::optional<Bytes> future_of(World& world) try {
   for (int i = 0; i < 3; ++i) tick(world);
   world.destroy(world.spawn(Age{}));
-  return world.save().encode();
+  return world.save().encode(LocalValues::Include);
 } catch (const WorldError&) {
   return std::nullopt;
 }
@@ -116,7 +116,7 @@ bool try_input(std::string_view input) {
   World world = receiver.clone();
   world.restore(decoded);
   claim(world.query<Entity>().count() == world.entity_count(), "a query finds every entity");
-  const Bytes restored = world.save().encode();
+  const Bytes restored = world.save().encode(LocalValues::Include);
   const std::optional<Bytes> future = future_of(world);
   if (!future) return false;
   (void)world.decode(*future);
@@ -134,6 +134,7 @@ std::vector<std::string> seeds() {
     world.set_paused(i == 3);
     tick(world);
     inputs.push_back(unsealed(world.save().encode()));
+    inputs.push_back(unsealed(world.save().encode(LocalValues::Include)));
     inputs.push_back(unsealed(world.save().encode_delta(base)));
   }
   return inputs;

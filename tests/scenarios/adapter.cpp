@@ -182,6 +182,33 @@ TEST(Engine, OverloadsAndTemplatesAreHooksToo) {
   EXPECT_THAT(output.all(), HasSubstr("error[restore]"));
 }
 
+TEST(Threads, IsSkippedUnlessThereWasWorkToShare) {
+  if (verify_case("pair", "", "memory").exit_code != 0) GTEST_SKIP() << "only the shim can count threads";
+  const auto skipped = HasSubstr("threads: no job or parallel system was seen");
+  const auto checked = HasSubstr("checked: repeat, threads");
+  EXPECT_THAT(verify_case("pair", "", "repeat,threads").all(), skipped);
+  EXPECT_THAT(verify_case("pair", "[params]\nparallel = true", "repeat,threads").all(), checked);
+  EXPECT_THAT(verify_case("staffed", "[params]\nidle = true", "repeat,threads").all(), skipped);
+  EXPECT_THAT(verify_case("staffed", "", "repeat,threads").all(), checked);
+}
+
+TEST(Review, TellsANewNameFromMovedIdsAndFromOtherBehaviour) {
+  const TempFolder folder;
+  replace_file(folder.path() + "/scenarios/case.toml", "simulation = 'crowd'\nticks = 10\n");
+  const std::string cases = shell_word(program("../tests/bin/adapter-cases"));
+  ASSERT_EQ(shell(cases + " accept --checks repeat --runs 1", folder.path()).exit_code, 0);
+  const auto review = [&](const std::string& edit) {
+    return shell("EDIT=" + edit + " " + cases + " review --json", folder.path()).out;
+  };
+  const auto behaviour = HasSubstr("\"verdict\":\"behaviour\"");
+  const auto moved = HasSubstr("entity ids moved");
+  EXPECT_THAT(review("rename"), HasSubstr("\"verdict\":\"schema\""));
+  EXPECT_THAT(review("tag-all"), HasSubstr("\"verdict\":\"schema\""));
+  EXPECT_THAT(review("tag-some"), testing::AllOf(behaviour, moved));
+  EXPECT_THAT(review("rename,slip"), testing::AllOf(behaviour, HasSubstr("tick 6"), testing::Not(moved)));
+  EXPECT_THAT(review("rename,more"), testing::AllOf(behaviour, testing::Not(moved)));
+}
+
 TEST(Adapter, ACycleFailsTheScheduleCheck) {
   const Output output = verify_case("cycle", "", "schedule");
   EXPECT_EQ(output.exit_code, 1);

@@ -21,9 +21,13 @@ TEST_P(Example, PassesEveryCheckWithNoWarning) {
   const Output output = verify_example(GetParam(), {"--json"});
   EXPECT_EQ(output.exit_code, 0) << output.all();
   EXPECT_THAT(output.out, Not(testing::ContainsRegex("[1-9] warning|\"warnings\"")));
-  for (const char* check : {"expect", "schedule", "golden", "repeat", "pacing", "threads", "restore",
-                            "rollback", "reuse", "fpenv"})
+  for (const char* check :
+       {"expect", "schedule", "golden", "repeat", "pacing", "restore", "rollback", "reuse", "fpenv"})
     EXPECT_THAT(output.out, HasSubstr(std::string("{\"name\":\"") + check + "\",\"status\":\"pass\""));
+  // These two run each system alone, and have no jobs.
+  const bool is_serial = std::string(GetParam()) == "hunger" || std::string(GetParam()) == "shooter";
+  EXPECT_THAT(output.out,
+              HasSubstr(std::string(R"({"name":"threads","status":")") + (is_serial ? "skipped" : "pass")));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Example,

@@ -25,6 +25,20 @@ std::vector<std::uint64_t> flock_digests(std::size_t workers) {
   return digests;
 }
 
+TEST(WorldView, SeesEachWriteThroughAKeptReference) {
+  World world;
+  Vec2& component = world.get<Vec2>(world.spawn(Vec2{}));
+  Vec3& singleton = world.set_singleton(Vec3{});
+  WorldDigest digest(world);
+  const std::uint64_t first = digest();
+  for (float* kept : {&component.x, &singleton.x}) {
+    EXPECT_EQ(digest(), first);
+    *kept = 1;
+    EXPECT_NE(digest(), first);
+    *kept = 0;
+  }
+}
+
 TEST(Flock, HasTheSameDigestsOnAnyNumberOfWorkers) {
   const std::vector<std::uint64_t> alone = flock_digests(1);
   EXPECT_NE(alone.front(), alone.back());

@@ -47,7 +47,7 @@ class Adapter final : public Observer {
 
   // Into a new snapshot, which does not rely on write stamps.
   void save() {
-    const std::vector<std::byte> bytes = world_.save().encode();
+    const std::vector<std::byte> bytes = world_.save().encode(LocalValues::Include);
     sametick_write_save(run_, bytes.data(), bytes.size());
   }
 
@@ -164,7 +164,9 @@ void add_hooks(sametick_simulation& hooks) {
     self.world().restore(self.world().decode({static_cast<const std::byte*>(data), size}));
   });
   hooks.set_workers = hook_of([](Adapter& self, std::uint32_t workers) {
-    self.world().set_executor(std::make_shared<OrderedExecutor>(self.run(), workers));
+    const auto executor = std::make_shared<OrderedExecutor>(self.run(), workers);
+    self.world().set_executor(executor);
+    if (executor->is_ordered()) Inspector::split_jobs(self.world());
   });
   hooks.reorder = hook_of(
       [](Adapter& self, const sametick_phase* order, std::size_t count) { self.reorder({order, count}); });

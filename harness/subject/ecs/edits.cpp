@@ -41,7 +41,7 @@ class Editor {
  private:
   [[nodiscard]] bool target_was_destroyed() const {
     const Entity entity = Entity::from_id(edit_.id);
-    return storage_.slots->columns[0].has(entity.index) &&
+    return storage_.slot_table->columns[0].has(entity.index) &&
            entity.generation < storage_.generations(0)[entity.index];
   }
 

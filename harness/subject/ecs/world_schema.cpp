@@ -12,7 +12,8 @@ namespace {
 static_assert(kPageSlots == SAMETICK_PAGE_ROWS);
 static_assert(offsetof(RawBuffer, data) == offsetof(sametick_span, items) &&
               offsetof(RawBuffer, size) == offsetof(sametick_span, count));
-static_assert(static_cast<int>(Form::Entity) - static_cast<int>(Form::Bool) == SAMETICK_ID - SAMETICK_BOOL);
+static_assert(static_cast<int>(Form::Entity) - static_cast<int>(Form::Boolean) ==
+              SAMETICK_ID - SAMETICK_BOOL);
 
 bool is_scalar(const Shape& shape) { return shape.form != Form::Array && shape.form != Form::Struct; }
 
@@ -48,7 +49,7 @@ void WorldSchema::declare_table(sametick_schema* schema, Table& table) {
   if (table.bookkeeping) flags |= SAMETICK_BOOKKEEPING;
   if (table.type().kind == Kind::Singleton) flags |= SAMETICK_GLOBAL;
   if (table.type().buffer) flags |= SAMETICK_LIST;
-  if (&table == Inspector::storage(world_).slots) flags |= SAMETICK_GENERATIONS;
+  if (&table == Inspector::storage(world_).slot_table) flags |= SAMETICK_GENERATIONS;
   require_handle(sametick_declare_component(schema, table.name.c_str(), flags), components_.size());
   components_.push_back({&table});
   declare_fields(schema, *table.type().shape, "", 0, false);
@@ -137,10 +138,10 @@ void WorldSchema::show(sametick_state* state, bool in_tick) {
       columns[0].data = &commands_span;
       columns[0].stride = sizeof commands_span;
     }
-    const bool generations = table == Inspector::storage(world_).slots;
+    const bool generations = table == Inspector::storage(world_).slot_table;
     const sametick_table shown{.struct_size = sizeof(sametick_table),
                                .component = static_cast<sametick_component>(handle),
-                               .rows = column.slots,
+                               .rows = column.capacity,
                                .columns = columns.data(),
                                .column_count = columns.size(),
                                .present = generations ? reused_slots(column) : column.present,

@@ -20,7 +20,7 @@ class WorldSchema {
 
   WorldSchema(World& world, sametick_schema* schema);
 
-  // A reference can be written through until its tick ends, so a show in a tick leaves the pages stamped.
+  // A show in a tick leaves the pages stamped, so that how often it is shown cannot change a tick's digest.
   void show(sametick_state* state, bool in_tick);
 
   [[nodiscard]] Table& table(sametick_component component) const { return *components_.at(component).table; }

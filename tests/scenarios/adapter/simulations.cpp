@@ -1,6 +1,7 @@
 // Worlds that reach the corners of the ECS's adapter.
 #include <cstdlib>
 #include <sametick/simulation.hpp>
+#include <thread>
 
 namespace {
 using namespace sametick;
@@ -135,6 +136,59 @@ void noticing(World& world, Setup& /*setup*/) {
   });
 }
 
+struct Tally {
+  std::int32_t count;
+};
+SAMETICK_COMPONENT(Tally, count);
+
+// Enough entities for sets of components to own pages. EDIT stands for a change to the code.
+void crowd(World& world, Setup& /*setup*/) {
+  const std::string edit = std::getenv("EDIT") != nullptr ? std::getenv("EDIT") : "";
+  const auto has = [&](const char* word) { return edit.find(word) != std::string::npos; };
+  const bool renames = has("rename");
+  for (int i = 0; i < (has("more") ? 1900 : 1400); ++i) {
+    if (renames) {
+      world.spawn(Total{i}, Tally{});
+    } else if (has("tag-all") || (has("tag-some") && i % 9 == 0)) {
+      world.spawn(Total{i}, Counter{}, Late{});
+    } else {
+      world.spawn(Total{i}, Counter{});
+    }
+  }
+  world.system("Add", [slip = has("slip")](Total& total, const Time& time) {
+    total.sum += slip && time.tick == 6 ? 2 : 1;
+  });
+  const auto recruit = [renames](Commands commands) {
+    static_cast<void>(renames ? commands.spawn(Tally{}) : commands.spawn(Counter{}));
+  };
+  world.system("Recruit", recruit).commands_at_begin_of(FixedStep);
+}
+
+void pair(World& world, Setup& setup) {
+  for (const std::int32_t count : {1, 2}) world.spawn(Counter{count});
+  SystemBuilder count = world.system("Count", [](Counter& counter) { ++counter.count; });
+  if (setup.param("parallel", false)) count.parallel();
+}
+
+// It never asks for an order of jobs.
+class Staffed {
+ public:
+  explicit Staffed(engine::Run run)
+      : field_(run.schema().global<std::int32_t>("Counter", "count")), is_idle_(run.param("idle", false)) {}
+  void set_workers(std::uint32_t workers) { workers_ = workers; }
+  void tick(engine::Run /*run*/) {
+    if (workers_ > 1 && !is_idle_) return std::thread([this] { ++count_; }).join();
+    ++count_;
+  }
+  void show(engine::State state) const { state.put(field_, 0, count_); }
+
+ private:
+  engine::Field<std::int32_t> field_;
+  bool is_idle_;
+  std::uint32_t workers_ = 1;
+  std::int32_t count_ = 0;
+};
+
 // No hook of this engine has an address.
 class Overloaded {
  public:
@@ -152,6 +206,9 @@ class Overloaded {
 };
 
 const engine::Simulation<Overloaded> kOverloadedCase("overloaded");
+const engine::Simulation<Staffed> kStaffedCase("staffed");
+const Registration kCrowdCase("crowd", "", crowd);
+const Registration kPairCase("pair", "", pair);
 const Registration kHandoverCase("handover", "", handover);
 const Registration kNoticingCase("noticing", "", noticing);
 const Registration kWaitingCase("waiting", "", waiting);

@@ -103,8 +103,7 @@ struct Param<Toggle<T>> : Uses<T, Kind::Component, Use::Toggle> {
 template <class T>
 struct Param<Single<T>> : Uses<T, Kind::Singleton, kUseOf<T>> {
   static Single<T> make(const Call& call) {
-    return Single<T>(
-        reinterpret_cast<T*>(call.storage.singleton(Param::table(call.storage), !std::is_const_v<T>)));
+    return Single<T>(reinterpret_cast<T*>(Storage::singleton(Param::table(call.storage))));
   }
 };
 template <class T>
@@ -192,7 +191,7 @@ struct Signature {
     if constexpr (kPerEntity) {
       static_assert(!std::is_same_v<Result, bool>, "a run condition takes a Query, not components");
       const OwnClauses clauses(call.storage);
-      walk({&call.storage, clauses.list, call.only}, call.parallel,
+      walk({&call.storage, clauses.list, call.only}, call.parallel ? Split::Freely : Split::Not,
            [&](const Batch& batch) { for_each_match(function, batch.runs, source<Ps, I>(made, batch)...); });
       return true;
     } else if constexpr (std::is_void_v<Result>) {

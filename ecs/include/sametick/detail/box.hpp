@@ -3,6 +3,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "sametick/detail/identity.hpp"
+
 namespace sametick::detail {
 
 // Owns an object of any type. Copying a box whose object cannot be copied gives an empty one.
@@ -30,7 +32,9 @@ class Box {
 
   [[nodiscard]] void* get() const { return object_; }
   [[nodiscard]] bool same_as(const Box& other) const {
-    return handler_ == other.handler_ && handler_->same(object_, other.object_);
+    if (handler_ == other.handler_) return handler_->same(object_, other.object_);
+    return handler_ != nullptr && other.handler_ != nullptr && !handler_->name.empty() &&
+           handler_->name == other.handler_->name;
   }
 
  private:
@@ -38,6 +42,7 @@ class Box {
     void* (*copy)(const void*);
     void (*destroy)(void*);
     bool (*same)(const void*, const void*);
+    std::string_view name;  // Of a class with a `kName`, which two modules may each have a Handler for.
   };
 
   template <class T>
@@ -51,10 +56,14 @@ class Box {
       []([[maybe_unused]] const void* a, [[maybe_unused]] const void* b) {
         if constexpr (std::is_pointer_v<T>) return *static_cast<const T*>(a) == *static_cast<const T*>(b);
         return true;
-      }};
+      },
+      requires {T::kName;
+} ? unique_name_of<T>() : std::string_view()
+};  // namespace sametick::detail
 
-  void* object_ = nullptr;
-  const Handler* handler_ = nullptr;
-};
+void* object_ = nullptr;
+const Handler* handler_ = nullptr;
+}
+;
 
 }  // namespace sametick::detail

@@ -49,19 +49,36 @@ class Column {
   ~Column();
 
   [[nodiscard]] bool has(std::size_t index) const {
-    if (index >= slots) [[unlikely]]
+    if (index >= capacity) [[unlikely]]
       return false;
     return test_bit(present, index);
   }
-  [[nodiscard]] bool is_enabled(std::size_t index) const { return index < slots && test_bit(enabled, index); }
+  [[nodiscard]] bool is_enabled(std::size_t index) const {
+    return index < capacity && test_bit(enabled, index);
+  }
   [[nodiscard]] bool occupies(std::size_t page) const { return page < pages && test_bit(occupied, page); }
   [[nodiscard]] std::byte* at(std::size_t index) const { return data + index * type->stride; }
   [[nodiscard]] RawBuffer& buffer_at(std::size_t index) const {
     return reinterpret_cast<RawBuffer*>(data)[index];
   }
+  // A view of a slot's one value, or of its buffer's elements.
+  [[nodiscard]] RawBuffer values_at(std::size_t index) const {
+    return type->buffer ? buffer_at(index) : RawBuffer{at(index), 1};
+  }
   [[nodiscard]] std::size_t summary_words() const { return words_for(pages); }
   [[nodiscard]] std::span<std::uint64_t> present_in(std::size_t page) const {
     return {present + page * kPageWords, kPageWords};
+  }
+  // Calls visit(first slot, count) for each stretch of a page's filled slots, to handle values in bulk.
+  template <class F>
+  void for_each_stretch(std::size_t page, F&& visit) const {
+    for (std::size_t word = page * kPageWords; word < (page + 1) * kPageWords; ++word) {
+      for (std::uint64_t rest = present[word]; rest != 0;) {
+        const auto first = static_cast<std::size_t>(std::countr_zero(rest));
+        visit(word * 64 + first, static_cast<std::size_t>(std::countr_one(rest >> first)));
+        rest &= rest + bit_of(first);  // The carry clears the stretch.
+      }
+    }
   }
   void touch(std::size_t index) const {
     set_shared_bits(fresh[index / kPageSlots / 64], bit_of(index / kPageSlots));
@@ -69,7 +86,7 @@ class Column {
 
   // Fills and enables a slot. A new buffer is empty; any other new value is for the caller to write.
   std::byte* insert(std::size_t index) {
-    if (index >= slots) reserve(index / kPageSlots + 1);
+    if (index >= capacity) reserve(index / kPageSlots + 1);
     const std::size_t page = index / kPageSlots;
     if (type->buffer && (present[index / 64] & bit_of(index)) == 0) buffer_at(index) = {};
     present[index / 64] |= bit_of(index);
@@ -81,7 +98,7 @@ class Column {
 
   // The same for a plain value, if that changes no summary: nearly always. Otherwise it does nothing.
   [[nodiscard]] bool insert_quickly(std::size_t index) const {
-    if (index >= slots) [[unlikely]]
+    if (index >= capacity) [[unlikely]]
       return false;
     const std::uint64_t filled = present[index / 64];
     const std::uint64_t now_enabled = enabled[index / 64] | bit_of(index);
@@ -118,7 +135,7 @@ class Column {
   void trim();
 
   std::byte* data = nullptr;
-  std::size_t slots = 0;
+  std::size_t capacity = 0;  // In slots, a name that Qt defines as a macro.
   // A bit for each slot.
   std::uint64_t* present = nullptr;
   std::uint64_t* enabled = nullptr;  // A subset of `present`.
@@ -129,6 +146,9 @@ class Column {
   std::uint64_t* full = nullptr;  // Every slot is enabled. Only a hint: it may be clear for a full page.
   std::uint64_t* unshown = nullptr;
   std::uint64_t* unsaved = nullptr;
+  std::uint64_t* lent = nullptr;  // A writable reference into it may be alive: see loans.cpp.
+  // For each page, Storage's era when it was last lent; 0 if it is not lent.
+  std::uint64_t* lent_in = nullptr;
   // Equal stamps mean equal content, in any world or snapshot of this process. 0 is a page never written.
   std::uint64_t* stamps = nullptr;
   std::size_t pages = 0;

@@ -38,6 +38,9 @@ struct Inspector {
   // Has siblings run in the order of this list, which names every system and group. Throws if that is not
   // legal. Commands and events keep the declared order.
   static void impose_order(World& world, std::span<const std::uint32_t> nodes);
+  // From now on, cuts each parallel job but those of `reduce` into pieces as small as one entity, which the
+  // executor runs as jobs. The result stays the same unless entities depend on each other.
+  static void split_jobs(World& world);
   // Hands state that was written into the tables to those who keep a copy: services, and the scheduler.
   static void adopt(World& world);
 };

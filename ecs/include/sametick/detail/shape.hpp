@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "sametick/detail/identity.hpp"
 #include "sametick/ecs/buffer.hpp"
 #include "sametick/ecs/entity.hpp"
 
@@ -29,7 +30,7 @@ constexpr std::uint64_t hash_name(std::string_view name) {
 }
 
 enum class Form : std::uint8_t {
-  Bool,
+  Boolean,  // Xlib defines `Bool` as a macro.
   I8,
   U8,
   I16,
@@ -60,7 +61,7 @@ struct Shape {
   std::size_t packed_size = size;  // Without padding.
   bool dense = true;               // Its bytes in memory are its packed form.
   bool has_entities = form == Form::Entity;
-  bool has_bools = form == Form::Bool;
+  bool has_bools = form == Form::Boolean;
   bool local = false;
   const char* name = "";
   const Shape* element = nullptr;  // Of an array.
@@ -127,7 +128,7 @@ constexpr Form scalar_form() {
   static_assert(sizeof(T) <= 8 && !std::is_same_v<T, long double> && !std::is_same_v<T, wchar_t>,
                 "the size of this field's type differs between platforms: use a fixed-width type");
   if constexpr (std::is_same_v<T, bool>) {
-    return Form::Bool;
+    return Form::Boolean;
   } else if constexpr (std::is_floating_point_v<T>) {
     return sizeof(T) == 4 ? Form::F32 : Form::F64;
   } else {
@@ -198,8 +199,8 @@ constexpr Shape make_shape() {
 
 enum class Kind : std::uint8_t { Component, Singleton, Event, Service };
 
-// A type in one of its roles. Its address is its identity; `key` comes from its name, so is the same
-// everywhere.
+// A type in one of its roles. `key` comes from its name, so is the same everywhere. Each module of a program
+// may have its own Type for it, so compare two with `same_type`.
 struct Type {
   std::string_view name;
   std::uint64_t key;
@@ -208,7 +209,28 @@ struct Type {
   const Shape* shape = nullptr;  // Of the value, or of a buffer's element.
   std::size_t stride = 0;        // Bytes in a column's slot; none for a tag.
   void (*construct)(void*) = nullptr;
+  std::uint64_t identity = 0;  // A hash of its C++ name and its layout; 0 if no other module can name it.
 };
+
+constexpr bool same_type(const Type& a, const Type& b) {
+  return &a == &b || (a.identity != 0 && a.identity == b.identity && a.key == b.key && a.buffer == b.buffer);
+}
+
+// A module that was built with another version of a struct must not pass for having the same type.
+constexpr std::uint64_t memory_layout_hash(const Shape& shape) {
+  std::uint64_t hash = mix(shape.size << 8 | static_cast<std::uint64_t>(shape.form) << 1 | shape.local);
+  if (shape.form == Form::Array) return mix(hash + memory_layout_hash(*shape.element));
+  for (const Member& member : std::span(shape.members, shape.count)) {
+    hash = mix(hash + hash_name(member.name) + 2 * member.offset + member.local);
+    hash = mix(hash + memory_layout_hash(*member.shape));
+  }
+  return hash;
+}
+
+template <class T>
+constexpr std::uint64_t identity_of(std::uint64_t layout) {
+  return unique_name_of<T>().empty() ? 0 : hash_name(unique_name_of<T>()) + layout;
+}
 
 constexpr std::uint64_t type_key(std::string_view name, Kind kind) {
   return mix(hash_name(name) + static_cast<std::uint64_t>(kind));
@@ -232,7 +254,7 @@ template <class T, Kind K>
 constexpr Type make_type() {
   using Element = typename BufferTraits<T>::Element;
   if constexpr (K == Kind::Service) {
-    return {T::kName, type_key(T::kName, K), K};
+    return {.name = T::kName, .key = type_key(T::kName, K), .kind = K, .identity = identity_of<T>(sizeof(T))};
   } else if constexpr (Described<Element>) {
     static_assert(K != Kind::Event || !std::is_empty_v<Element>, "an event needs a field");
     static_assert(!BufferTraits<T>::value || !std::is_empty_v<Element>, "a Buffer's element needs a field");
@@ -243,7 +265,8 @@ constexpr Type make_type() {
             .buffer = BufferTraits<T>::value,
             .shape = &shape,
             .stride = std::is_empty_v<T> ? 0 : sizeof(T),
-            .construct = construct_default<Element>};
+            .construct = construct_default<Element>,
+            .identity = identity_of<Element>(memory_layout_hash(shape))};
   } else {
     static_assert(
         Described<Element>,

@@ -44,10 +44,13 @@ struct Table {
   bool bookkeeping;  // The same, less the state of systems and services.
   bool local;
   std::vector<Watcher> watchers;
+  // While there are watchers: each lent page, as they last knew it.
+  Column known[kSides];
 };
 
 class Allocator;
 class Scheduler;
+struct Scope;
 
 class Storage {
  public:
@@ -75,7 +78,7 @@ class Storage {
   }
 
   [[nodiscard]] const std::uint32_t* generations(std::size_t side) const {
-    return reinterpret_cast<const std::uint32_t*>(slots->columns[side].data);
+    return reinterpret_cast<const std::uint32_t*>(slot_table->columns[side].data);
   }
   [[nodiscard]] bool holds(const Table& in, Entity entity) const {
     // Costs one predictable branch, and saves choosing a side for each column.
@@ -88,7 +91,8 @@ class Storage {
     if (!alive(entity)) fail_stale(entity, about);
   }
 
-  // T is const for reading. A stale handle is an error for both.
+  // T is const for reading. A stale handle is an error for both. A writable result is marked as written, so
+  // it is good only while a system runs: see `lend`.
   template <class T>
   [[nodiscard]] T* find(const Table& in, Entity entity) const {
     if (holds(in, entity)) return &value<T>(in, entity);
@@ -100,6 +104,21 @@ class Storage {
     if (!holds(in, entity)) fail_absent(entity, in);
     return value<T>(in, entity);
   }
+  // Gives an entity's value back as a T&, which may be kept. Unless T is const, its page is lent.
+  template <class T>
+  T& lend(Table& in, Entity entity, const T& value) {
+    if constexpr (!std::is_const_v<T>) {
+      const Column& column = in.columns[side_of(entity)];
+      const std::size_t page = slot_of(entity) / kPageSlots;
+      if (in_system) column.touch(slot_of(entity));
+      if (std::atomic_ref(column.lent_in[page]).load(std::memory_order_acquire) != era_) [[unlikely]]
+        lend_page(in, side_of(entity), page);
+    }
+    return const_cast<T&>(value);
+  }
+  void lend_page(Table& in, std::size_t side, std::size_t page);
+  // For the result of World::add. The next `add` ends that loan, so only the last needs its page lent.
+  void lend_added(Table& in, Entity entity) { added_ = {&in, entity}; }
   [[nodiscard]] bool is_enabled(const Table& in, Entity entity) const {
     require_alive(entity, &in.type());
     return in.columns[side_of(entity)].is_enabled(slot_of(entity));
@@ -134,25 +153,29 @@ class Storage {
   [[nodiscard]] std::size_t count(std::size_t side) const;
   [[nodiscard]] std::size_t entities_max() const { return entities_max_; }
 
-  // A singleton's value. It is an error if there is none.
-  [[nodiscard]] std::byte* singleton(const Table& in, bool write) const {
+  // A singleton's value. It is an error if there is none. It never moves, and always counts as written.
+  [[nodiscard]] static std::byte* singleton(const Table& in) {
     const Column& column = in.columns[0];
     if (!column.has(0)) fail_no_singleton(in);
-    if (write) column.touch(0);
     return column.data;
   }
 
   // Passes a table's freshly written pages on to the digest, to saves, and to the change filters that
   // `except` and `per_frame_only` leave.
-  static void drain(Table& from, const Table* except = nullptr, bool per_frame_only = false);
+  void drain(Table& from, const Table* except = nullptr, bool per_frame_only = false);
+  static void add_watcher(Table& to, Table::Watcher watcher);
   // Works out again what follows from the columns, after they were overwritten.
   void rebuild(std::size_t side);
   void trim();
 
-  Table* entities;  // A tag on each living entity.
-  Table* slots;     // The generation of each slot, living or not.
-  Table* owners;    // For each page that one set of components has claimed, that set.
+  Table* entities;    // A tag on each living entity.
+  Table* slot_table;  // The generation of each slot, living or not.
+  Table* owners;      // For each page that one set of components has claimed, that set.
   Scheduler* scheduler = nullptr;
+  // A module that links its own copy of this library has its own thread-local variables. All use those of the
+  // module that made the world.
+  const Scope*& (*innermost_scope)();
+  bool in_system = false;
   bool guarded = false;  // A system or a parallel job may be running.
   bool in_presentation_hook = false;
   int iterations = 0;  // Queries being walked by code that could otherwise make structural changes.
@@ -161,6 +184,11 @@ class Storage {
   struct Entry {
     const Type* type = nullptr;
     Table* table = nullptr;
+  };
+
+  struct Added {
+    Table* table = nullptr;
+    Entity entity;
   };
 
   template <class T>
@@ -173,6 +201,7 @@ class Storage {
   Table& find_or_register(const Type& type);
   Table& add_table(const Type& type, std::string name, bool own);
   void index_tables();
+  void lend_last_added();
   void unlist_from_page(Table& table, Entity entity);
   void check_declared(const Type& type, Use use, Entity entity) const;
   void check_structural(const char* what, Entity entity, const Type* type) const;
@@ -183,6 +212,8 @@ class Storage {
   std::vector<Entry> by_key_;  // Open addressing.
   std::size_t key_mask_ = 0;
   Entry last_changed_;
+  Added added_;
+  std::uint64_t era_ = 1;  // Goes up when an entity is made or destroyed, which ends all loans.
   std::vector<std::unique_ptr<Table>> tables_;
   std::unique_ptr<Allocator> allocators_[kSides];
   std::vector<std::vector<Table*>> tables_by_page_[kSides];  // So that destroying visits only these.

@@ -16,7 +16,8 @@ template <class... Ts>
 struct Without {};
 template <class... Ts>
 struct AnyOf {};
-// Entities with T, on the pages of 256 where another system had write access to T since this system last ran.
+// Entities with T, on the pages of 256 where, since this system last ran, another system had write access to
+// T, or other code changed a T.
 template <class T>
 struct Changed {};
 
@@ -65,13 +66,19 @@ struct Batch {
 
 using Kernel = void (*)(void* context, const Batch& batch);
 
+enum class Split : std::uint8_t {
+  Not,
+  Fixed,   // Into jobs that decide the result, as the parts of a sum of floats do.
+  Freely,  // Into jobs whose entities must not depend on each other, so that a tool may split them further.
+};
+
 // Calls the kernel on every match. Gives the number of jobs, which depends on the matches alone.
-std::size_t walk(const Selection& selection, bool parallel, Kernel kernel, void* context);
+std::size_t walk(const Selection& selection, Split split, Kernel kernel, void* context);
 
 template <class F>
-std::size_t walk(const Selection& selection, bool parallel, F kernel) {
+std::size_t walk(const Selection& selection, Split split, F kernel) {
   return walk(
-      selection, parallel, [](void* context, const Batch& batch) { (*static_cast<F*>(context))(batch); },
+      selection, split, [](void* context, const Batch& batch) { (*static_cast<F*>(context))(batch); },
       &kernel);
 }
 

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <stdexcept>
 
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
-#error "sametick cannot be deterministic under -ffast-math or its parts, such as -funsafe-math-optimizations"
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(_M_FP_FAST)
+#error "sametick cannot be deterministic under -ffast-math, /fp:fast, or a part such as -freciprocal-math"
 #endif
 
 namespace sametick {

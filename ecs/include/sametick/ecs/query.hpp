@@ -94,13 +94,15 @@ class Query {
   // The quickest way through: whole pages become plain loops.
   template <class F>
   void each(F&& function) const {
-    detail::walk(selection(), false, [&](const detail::Batch& batch) { visit(function, batch, Yields{}); });
+    detail::walk(selection(), detail::Split::Not,
+                 [&](const detail::Batch& batch) { visit(function, batch, Yields{}); });
   }
 
   // As jobs on the world's workers. The function may write only to the entity that it is given.
   template <class F>
   void parallel_each(const F& function) const {
-    detail::walk(selection(), true, [&](const detail::Batch& batch) { visit(function, batch, Yields{}); });
+    detail::walk(selection(), detail::Split::Freely,
+                 [&](const detail::Batch& batch) { visit(function, batch, Yields{}); });
   }
 
   // Each job folds its entities into its own copy of `zero`, with accumulate(Result&, terms...). The copies
@@ -110,7 +112,7 @@ class Query {
   [[nodiscard]] Result reduce(Result zero, const Accumulate& accumulate, const Combine& combine) const {
     std::array<Result, detail::kJobsMax> parts;
     parts.fill(zero);
-    const std::size_t jobs = detail::walk(selection(), true, [&](const detail::Batch& batch) {
+    const std::size_t jobs = detail::walk(selection(), detail::Split::Fixed, [&](const detail::Batch& batch) {
       Result part = parts[batch.job];
       auto fold = [&](auto&&... terms) { accumulate(part, terms...); };
       visit(fold, batch, Yields{});

@@ -10,6 +10,9 @@ namespace detail {
 struct Image;
 }
 
+// Whether bytes hold the local components and fields. Include them in a save file; leave them out for a peer.
+enum class LocalValues : std::uint8_t { Omit, Include };
+
 // A world's state between two ticks: all but local singletons, presentation entities and the frame's leftover
 // time. Saving into one that was used before, and restoring from one, copy only the pages that differ.
 class Snapshot {
@@ -24,11 +27,11 @@ class Snapshot {
   [[nodiscard]] bool empty() const;
   [[nodiscard]] std::uint64_t tick() const;
 
-  // For World::decode. Equal states give equal bytes, on every platform. Local components and fields are in
-  // the bytes too, so equal digests need not.
-  [[nodiscard]] std::vector<std::byte> encode() const;
+  // For World::decode. Equal states give equal bytes, on every platform.
+  [[nodiscard]] std::vector<std::byte> encode(LocalValues local = LocalValues::Omit) const;
   // Only the pages that differ from `base`, which the receiver must have.
-  [[nodiscard]] std::vector<std::byte> encode_delta(const Snapshot& base) const;
+  [[nodiscard]] std::vector<std::byte> encode_delta(const Snapshot& base,
+                                                    LocalValues local = LocalValues::Omit) const;
 
  private:
   friend class World;

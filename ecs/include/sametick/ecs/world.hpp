@@ -60,6 +60,7 @@ class World {
   template <class T>
   T& add(Entity entity, T component = {}) {
     detail::Table& table = changing<T>("add", entity);
+    storage_.lend_added(table, entity);
     return put(storage_.attach<T>(table, entity), component);
   }
   template <class T>
@@ -72,14 +73,13 @@ class World {
   // Presentation entities are not counted.
   [[nodiscard]] std::size_t entity_count() const { return storage_.count(0); }
 
-  // Components. A reference is good until the next structural change or restore. Asking for it is what marks
-  // its page as written, so it is good for writing only until the tick ends or, between ticks, until the
-  // world next runs or is saved, cloned or shown. The same holds for a singleton. A stale handle is an error
-  // for all of these, `find`, `has` and `enabled` too: test it with `alive`.
+  // Components. A reference is good, for writing too, until the next structural change or restore. A stale
+  // handle is an error for all of these, `find`, `has` and `enabled` too: test it with `alive`.
 
   template <class T>
   [[nodiscard]] T& get(Entity entity) {
-    return storage_.get<T>(table<T>(detail::kUseOf<T>, entity), entity);
+    detail::Table& in = table<T>(detail::kUseOf<T>, entity);
+    return storage_.lend<T>(in, entity, storage_.get<const T>(in, entity));
   }
   template <class T>
   [[nodiscard]] const T& get(Entity entity) const {
@@ -87,7 +87,9 @@ class World {
   }
   template <class T>
   [[nodiscard]] T* find(Entity entity) {
-    return storage_.find<T>(table<T>(detail::kUseOf<T>, entity), entity);
+    detail::Table& in = table<T>(detail::kUseOf<T>, entity);
+    const T* found = storage_.find<const T>(in, entity);
+    return found != nullptr ? &storage_.lend<T>(in, entity, *found) : nullptr;
   }
   template <class T>
   [[nodiscard]] const T* find(Entity entity) const {
@@ -116,7 +118,7 @@ class World {
     return Query<Terms...>(storage_);
   }
 
-  // Singletons, services, events and input.
+  // Singletons, services, events and input. A reference to a singleton is good for as long as the world.
 
   template <class T>
   T& set_singleton(T value = {}) {
@@ -125,12 +127,12 @@ class World {
   template <class T>
   [[nodiscard]] T& singleton() {
     return *reinterpret_cast<T*>(
-        storage_.singleton(table<T, detail::Kind::Singleton>(detail::kUseOf<T>), !std::is_const_v<T>));
+        detail::Storage::singleton(table<T, detail::Kind::Singleton>(detail::kUseOf<T>)));
   }
   template <class T>
   [[nodiscard]] const T& singleton() const {
     return *reinterpret_cast<const T*>(
-        storage_.singleton(table<T, detail::Kind::Singleton>(detail::Use::Read), false));
+        detail::Storage::singleton(table<T, detail::Kind::Singleton>(detail::Use::Read)));
   }
 
   // A subsystem such as physics, which is any class with a `kName`. It is neither saved nor digested, except
@@ -248,6 +250,7 @@ class World {
 
   void save(Snapshot& into);
   [[nodiscard]] Snapshot save();
+  // If the snapshot was decoded from bytes without local values, the world keeps its own.
   void restore(const Snapshot& snapshot);
   // Reads a whole snapshot, or a delta against `base`. Throws if the bytes are damaged, were made against
   // another base, or describe no valid state of this world. Changes neither the world's state nor `base`.

@@ -34,6 +34,7 @@
 #define SHIM_NEXT(name) ::sametick::harness::shim::cached<hook_##name, find_next>(#name)
 
 // The linker's names for the start of this library and the end of its code.
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): the linker sets them.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
 
 namespace sametick::harness::shim {

@@ -3,12 +3,10 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <cstring>
 
-#include "shim/heap.hpp"
+#include "shim/hook.hpp"
 #include "shim/process_id.hpp"
 #include "shim/user.hpp"
 
@@ -63,25 +61,6 @@ struct Call {
   return call.make(function);
 }
 
-// The arguments of a new program, as a list that ends with null.
-[[gnu::noinline]] long call_with_arguments(Passing function, Call call, int program, int place) {
-  auto* const* given = reinterpret_cast<char* const*>(call.words[place]);
-  std::size_t count = 0;
-  bool has_id = false;
-  for (; given != nullptr && given[count] != nullptr; ++count)
-    has_id = has_id || holds_shown_id(given[count]);
-  if (!has_id) return call_with_names(function, call, program);
-  auto* words = static_cast<char**>(__libc_calloc(count + 1, sizeof(char*)));
-  if (words == nullptr) std::abort();
-  for (std::size_t index = 0; index < count; ++index)
-    make_name_real(words[index] = copy_off_heap(given[index]));
-  call.words[place] = reinterpret_cast<long>(words);
-  const long result = call_with_names(function, call, program);
-  std::for_each(words, words + count, __libc_free);
-  __libc_free(static_cast<void*>(words));
-  return result;
-}
-
 // For the functions that return a name.
 long shown(long name) {
   if (name != 0) show_name(reinterpret_cast<char*>(name));
@@ -111,7 +90,7 @@ SHIM_READS(stat, 0)       SHIM_READS(stat64, 0)       SHIM_READS(lstat, 0)      
 SHIM_READS(__xstat, 1)    SHIM_READS(__xstat64, 1)    SHIM_READS(__lxstat, 1)    SHIM_READS(__lxstat64, 1)
 SHIM_READS(fstatat, 1)    SHIM_READS(fstatat64, 1)    SHIM_READS(statx, 1)       SHIM_READS(opendir, 0)
 SHIM_READS(access, 0)     SHIM_READS(faccessat, 1)    SHIM_READS(eaccess, 0)     SHIM_READS(euidaccess, 0)
-SHIM_READS(chdir, 0)
+SHIM_READS(chdir, 0)      SHIM_READS(scandirat, 1)    SHIM_READS(scandirat64, 1)
 
 SHIM_NAMES(creat, 0)      SHIM_NAMES(creat64, 0)      SHIM_NAMES(truncate, 0)    SHIM_NAMES(truncate64, 0)
 SHIM_NAMES(unlink, 0)     SHIM_NAMES(unlinkat, 1)     SHIM_NAMES(remove, 0)      SHIM_NAMES(rmdir, 0)
@@ -137,18 +116,6 @@ SHIM_FILLS_IN(mkdtemp)
 
 SHIM_CALLS(bind, call_with_address, 1)             SHIM_CALLS(connect, call_with_address, 1)
 SHIM_CALLS(sendto, call_with_address, 4)
-SHIM_CALLS(execv, call_with_arguments, 0, 1)       SHIM_CALLS(execvp, call_with_arguments, 0, 1)
-SHIM_CALLS(execve, call_with_arguments, 0, 1)      SHIM_CALLS(execvpe, call_with_arguments, 0, 1)
-SHIM_CALLS(posix_spawn, call_with_arguments, 1, 4) SHIM_CALLS(posix_spawnp, call_with_arguments, 1, 4)
-    // clang-format on
-
-    // Engines load a copy of their game's library, named after the process, so that the original can be
-    // rebuilt. Any other name is passed on by a tail call, as the search for it starts from the caller's
-    // library.
-    SHIM_HOOK(void*, dlopen, const char* path, int flags) {
-  if (!holds_shown_id(path)) return SHIM_NEXT(dlopen)(path, flags);
-  return reinterpret_cast<void*>(call_with_names(reinterpret_cast<Passing>(find_next("dlopen")),
-                                                 {reinterpret_cast<long>(path), flags}, 0));
-}
+// clang-format on
 
 }  // namespace sametick::harness::shim

@@ -140,6 +140,24 @@ RealName::~RealName() {
   errno = error;
 }
 
+RealNames::RealNames(char* const* names) : names_(names) {
+  std::size_t count = 0;
+  while (names != nullptr && names[count] != nullptr) ++count;
+  if (std::none_of(names, names + count, holds_shown_id)) return;
+  copies_ = static_cast<char**>(__libc_calloc(count + 1, sizeof(char*)));
+  if (copies_ == nullptr) std::abort();
+  for (std::size_t index = 0; index < count; ++index)
+    make_name_real(copies_[index] = copy_off_heap(names[index]));
+}
+
+RealNames::~RealNames() {
+  if (copies_ == nullptr) return;
+  const int error = errno;
+  for (char** copy = copies_; *copy != nullptr; ++copy) __libc_free(*copy);
+  __libc_free(static_cast<void*>(copies_));
+  errno = error;
+}
+
 void show_name(char* name) {
   for (const IdText* text = id_texts; text != id_texts + id_text_count; ++text) {
     if (text->is_used) replace_id(name, text->own, text->shown);

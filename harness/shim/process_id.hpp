@@ -40,4 +40,19 @@ class RealName {
   char* copy_ = nullptr;
 };
 
+// Likewise, for a list of names that ends with null.
+class RealNames {
+ public:
+  explicit RealNames(char* const* names);
+  RealNames(const RealNames&) = delete;
+  RealNames& operator=(const RealNames&) = delete;
+  ~RealNames();
+
+  [[nodiscard]] char* const* get() const { return copies_ != nullptr ? copies_ : names_; }
+
+ private:
+  char* const* names_;
+  char** copies_ = nullptr;
+};
+
 }  // namespace sametick::harness::shim

@@ -74,11 +74,24 @@ void make_ids_real(long number, long& first, long& second) {
   }
 }
 
+// Runtimes make the newer of these directly, as old C libraries have no function for them.
+bool takes_folder_and_name(long number) {
+  return number == SYS_statx || number == SYS_renameat2 || number == SYS_openat || number == SYS_newfstatat ||
+         number == SYS_faccessat || number == SYS_mkdirat || number == SYS_unlinkat ||
+         number == SYS_readlinkat;
+}
+
 }  // namespace
 
 SHIM_HOOK(long, syscall, long number, long a, long b, long c, long d, long e, long f) {
   const auto call = SHIM_NEXT(syscall);
   make_ids_real(number, a, b);
+  if (takes_folder_and_name(number)) {
+    const RealName name(reinterpret_cast<const char*>(b));
+    const RealName new_name(number == SYS_renameat2 ? reinterpret_cast<const char*>(d) : nullptr);
+    if (number == SYS_renameat2) d = reinterpret_cast<long>(new_name.get());
+    return call(number, a, reinterpret_cast<long>(name.get()), c, d, e, f);
+  }
   if (!is_acting()) return call(number, a, b, c, d, e, f);
   switch (number) {
     case SYS_futex:

@@ -89,7 +89,7 @@ SHIM_ALIAS(ftw64, ftw);
 
 // The comparison is put in afterwards, so that the roots keep the caller's order.
 SHIM_HOOK(FTS*, fts_open, char* const* roots, int options, int (*compare)(const FTSENT**, const FTSENT**)) {
-  FTS* walk = SHIM_NEXT(fts_open)(roots, options, compare);
+  FTS* walk = SHIM_NEXT(fts_open)(RealNames(roots).get(), options, compare);
   if (walk == nullptr || compare != nullptr || !is_acting()) return walk;
   count_call(Source::kListing);
   walk->fts_compar = [](const void* a, const void* b) {

@@ -147,14 +147,14 @@ GAME("clock-uptime", "sysinfo at") {
 GAME("clock-found-by-name", "time at") {
   const auto now =
       reinterpret_cast<std::time_t (*)(std::time_t*)>(dlsym(dlopen("libc.so.6", RTLD_NOW), "time"));
-  return static_cast<double>(now(nullptr) / 86400);  // Blamed
+  return static_cast<double>(now(nullptr) % 1000);  // Blamed
 }
 
 #if defined(__x86_64__) && __GLIBC_PREREQ(2, 34)
 GAME("clock-found-by-version", "time at") {
   const auto now =
       reinterpret_cast<std::time_t (*)(std::time_t*)>(dlvsym(RTLD_DEFAULT, "time", "GLIBC_2.2.5"));
-  return static_cast<double>(now(nullptr) / 86400);  // Blamed
+  return static_cast<double>(now(nullptr) % 1000);  // Blamed
 }
 #endif
 

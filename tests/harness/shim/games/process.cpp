@@ -89,6 +89,12 @@ GAME("clean-scratch-files", "") {
   REQUIRE(fs::directory_iterator(folder)->path().filename() == name);
   REQUIRE(fs::canonical(folder / name).filename() == name);
   REQUIRE(std::system(("cp " + (folder / name).string() + " " + (folder / "copy").string()).c_str()) == 0);
+  const std::string path = folder / name;
+  const pid_t child = fork();
+  if (child == 0) _exit(execlp("test", "test", "-s", path.c_str(), nullptr));
+  int status = 1;
+  REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+  REQUIRE(syscall(SYS_faccessat, AT_FDCWD, path.c_str(), F_OK) == 0);
   std::string pattern = folder / "more-XXXXXX";
   REQUIRE(close(mkstemp(pattern.data())) == 0 && pattern.starts_with(folder.string()));
   int value = 0;

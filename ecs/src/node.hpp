@@ -143,6 +143,7 @@ struct Scope {
   Lane* lane;
   const Time* time;  // Null while commands play.
   bool job;
+  const Scope** head;  // This thread's innermost scope.
   const Scope* outer;
 };
 

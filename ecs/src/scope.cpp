@@ -19,9 +19,10 @@ Scope::Scope(const Storage& of, Node* system, Lane& output, const Time* clock, b
       lane(&output),
       time(clock),
       job(is_job),
-      outer(std::exchange(of.innermost_scope(), this)) {}
+      head(&of.innermost_scope()),
+      outer(std::exchange(*head, this)) {}
 
-Scope::~Scope() { storage->innermost_scope() = outer; }
+Scope::~Scope() { *head = outer; }
 
 const Scope*& Scope::innermost() {
   thread_local const Scope* scope = nullptr;

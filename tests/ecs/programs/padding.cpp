@@ -105,7 +105,7 @@ extern "C" sametick_status sametick_recorder_write_save(sametick_recorder* /*rec
   return SAMETICK_MISUSE;
 }
 
-int main() {
+int main() try {
   const std::string unit = "#...######..";
   expect<Unit>("Unit", unit);
   expect<Unit[3]>("Unit[3]", times(3, unit));
@@ -132,4 +132,7 @@ int main() {
     ++wrong;
   }
   return wrong;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

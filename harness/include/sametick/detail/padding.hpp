@@ -69,7 +69,8 @@ void mark_value_bits(unsigned char* mask) {
     std::memset(mask, 0xff, sizeof(T));
   } else {
     const unsigned char* element = value_mask<Element>();
-    for (std::size_t i = 0; i < sizeof(T); ++i) mask[i] |= element[i % sizeof(Element)];
+    constexpr std::size_t kSize = sizeof(T);
+    for (std::size_t i = 0; i < kSize; ++i) mask[i] |= element[i % sizeof(Element)];
   }
 }
 

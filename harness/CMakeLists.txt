@@ -1,8 +1,7 @@
 # Each room is a private static library, and links only rooms above it.
 function(sametick_room room)
-  cmake_parse_arguments(ARG "" "OPTIMIZE" "USES;FOLDERS" ${ARGN})
-  list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
-  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp ${ARG_FOLDERS})
+  cmake_parse_arguments(ARG "" "OPTIMIZE" "USES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
   add_library(sametick_${room} STATIC ${sources})
   sametick_target(sametick_${room} OPTIMIZE ${ARG_OPTIMIZE})
   target_link_libraries(sametick_${room} PUBLIC ${ARG_USES})
@@ -36,15 +35,16 @@ set_target_properties(sametick_proto PROPERTIES CXX_VISIBILITY_PRESET hidden UNI
 
 sametick_room(state OPTIMIZE 2 USES sametick_base sametick_xxhash)
 sametick_room(scenario OPTIMIZE 1 USES sametick_state tomlplusplus::tomlplusplus)
-sametick_room(trace OPTIMIZE 2 FOLDERS trace/logs
-  USES sametick_scenario sametick_proto sametick_zstd nlohmann_json::nlohmann_json)
-sametick_room(result OPTIMIZE 1 USES sametick_trace)
+target_link_libraries(sametick_scenario PRIVATE sametick_rapidjson sametick_fast_float)
+sametick_room(trace OPTIMIZE 2 USES sametick_scenario sametick_proto sametick_zstd)
+sametick_room(logs OPTIMIZE 2 USES sametick_trace sametick_re2 sametick_rapidjson sametick_utf8proc)
+sametick_room(result OPTIMIZE 1 USES sametick_logs)
 sametick_room(subject OPTIMIZE 1 USES sametick_result)
 sametick_room(run OPTIMIZE 1 USES sametick_subject sametick_result)
 sametick_room(locate OPTIMIZE 1 USES sametick_run)
 sametick_room(checks OPTIMIZE 1 USES sametick_locate)
 sametick_room(suite OPTIMIZE 1 USES sametick_checks)
-sametick_room(report OPTIMIZE 1 USES sametick_result)
+sametick_room(report OPTIMIZE 1 USES sametick_result nlohmann_json::nlohmann_json)
 sametick_room(cli OPTIMIZE 0 USES sametick_suite sametick_report CLI11::CLI11)
 
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)

@@ -76,6 +76,26 @@ std::string printable(std::string_view text) {
   return out;
 }
 
+std::size_t valid_utf8_bytes(std::string_view text) {
+  std::size_t valid = 0;
+  for (std::size_t bytes = 1; bytes > 0 && valid < text.size(); valid += bytes)
+    bytes = first_code_point(text.substr(valid)).bytes;
+  return valid;
+}
+
+std::string double_quoted(std::string_view utf8) {
+  std::string out = "\"";
+  for (const char c : utf8) {
+    if (c == '"' || c == '\\') out += '\\';
+    if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
+      out += fmt::format("\\u{:04x}", static_cast<int>(c));
+    } else {
+      out += c;
+    }
+  }
+  return out + '"';
+}
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char c) {
     return (c < 0x80 && std::isalnum(c) != 0) ||
@@ -170,6 +190,14 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string in_words(const std::vector<std::string>& parts) {
   if (parts.size() < 2) return join(parts, "");
   return join({parts.begin(), parts.end() - 1}, ", ") + " and " + parts.back();
+}
+
+std::string listed_names(const std::vector<std::string>& names) {
+  constexpr std::size_t kListed = 20;
+  std::vector<std::string> listed;
+  for (std::size_t i = 0; i < std::min(names.size(), kListed); ++i) listed.push_back('`' + names[i] + '`');
+  if (names.size() > kListed) listed.push_back(fmt::format("{} more", names.size() - kListed));
+  return in_words(listed);
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

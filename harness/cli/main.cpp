@@ -61,6 +61,15 @@ std::vector<FlagSyntax> flag_table() {
       {"--break", "TICK[:SYSTEM]",
        "Run in this process, and stop a debugger just before that tick or system"},
       {"--budget", "SECONDS", "Stop after so long, and keep the smallest scenario so far (300)"},
+      {"--ignore", "GLOB", "Leave out the fields or columns that match; may be repeated", true},
+      {"--tick-column", "NAME", "The column or key of a log that holds ticks, or times"},
+      {"--id-column", "NAME", "The column or key that says which entity a row is of"},
+      {"--hash-column", "NAME", "The column or key that holds the hash of the state"},
+      {"--pattern", "REGEX",
+       "Read the lines that match, by the groups tick, id, hash and others; may be repeated", true},
+      {"--restart", "MEANING", "match or rollback: what it means when a log's ticks go back"},
+      {"--lines", nullptr, "Compare any text line by line"},
+      {"--mask", "REGEX", "With --lines, text that may differ, such as a timestamp; may be repeated", true},
       {"--jsonl", nullptr, "Export the state as JSON Lines"},
       {"--tick", "N", "Export the state of this tick only"},
       {"--dot", nullptr, "Print a Graphviz drawing"},
@@ -78,6 +87,7 @@ std::vector<Command> command_table() {
   const std::string running = " --exec --timeout --show-output";
   const std::string overrides = " --seed --ticks --set";
   const std::string reports = " --junit --markdown --html" + output;
+  const std::string logs = " --tick-column --id-column --hash-column --pattern --restart";
   const std::string suite = " --filter --runs --jobs --golden-dir --artifacts" + running + reports;
   return {
       {{"verify", "[PATH...]", 0, kMany, "Run every check on these scenario files or folders (scenarios)",
@@ -92,7 +102,9 @@ std::vector<Command> command_table() {
       {{"record", "SCENARIO -o TRACE", 1, 1, "Make one run, and write its trace",
         "--output --detail --unpinned" + overrides + running + output},
        record_command},
-      {{"diff", "A B [C...]", 2, kMany, "Compare traces or text logs", reports}, diff_command},
+      {{"diff", "A B [C...]", 2, kMany, "Compare traces or text logs",
+        "--ignore --lines --mask" + logs + reports},
+       diff_command},
       {{"bench", "SCENARIO", 1, 1, "Measure what a tick costs, or compare that with another build",
         "--against --max-regression --repetitions --workers --profile" + overrides + running + reports},
        bench_command},
@@ -106,7 +118,8 @@ std::vector<Command> command_table() {
       {{"shrink", "SCENARIO -o SCENARIO", 1, 1, "Write a smallest scenario that still fails in the same way",
         "--output --budget --checks --against --runs --jobs" + overrides + running + output},
        shrink_command},
-      {{"inspect", "TRACE", 1, 1, "Describe a trace or log, or export its state", "--jsonl --tick" + output},
+      {{"inspect", "TRACE", 1, 1, "Describe a trace or log, or export its state",
+        "--jsonl --tick" + logs + output},
        inspect_command},
       {{"schedule", "SCENARIO", 1, 1, "Print the order of groups and systems, and what the lint finds",
         "--dot" + overrides + running + output},

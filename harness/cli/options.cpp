@@ -120,6 +120,29 @@ Selection Options::selection() const {
   return selection;
 }
 
+LogOptions Options::logs() const {
+  if (has("--mask") && !has("--lines"))
+    throw InputError("--mask", "it hides parts of lines, so it needs --lines");
+  for (const char* flag : {"--tick-column", "--id-column", "--hash-column"}) {
+    if (has(flag) && (has("--lines") || has("--pattern")))
+      throw InputError(flag, "it cannot be used with --lines or --pattern, which read no columns");
+  }
+  for (const char* flag : {"--ignore", "--restart"}) {
+    if (has(flag) && has("--lines"))
+      throw InputError(flag, "it cannot be used with --lines; --mask hides text");
+  }
+  const bool is_rollback = choice("--restart", {"match", "rollback"}) == 1;
+  return {.tick_column = text("--tick-column").value_or(""),
+          .id_column = text("--id-column").value_or(""),
+          .hash_column = text("--hash-column").value_or(""),
+          .patterns = all("--pattern"),
+          .restart = !has("--restart") ? Restart::kUnknown
+                     : is_rollback     ? Restart::kRollback
+                                       : Restart::kMatch,
+          .lines = has("--lines"),
+          .masks = all("--mask")};
+}
+
 LeadOptions Options::leads() const {
   LeadOptions leads{.program = program(), .overrides = overrides(), .guard = guard_of_inputs(*this)};
   if (has("--exec")) leads.exec = launcher().command;

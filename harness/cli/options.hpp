@@ -8,6 +8,7 @@
 
 #include "checks/verify.hpp"
 #include "cli/parse.hpp"
+#include "logs/options.hpp"
 #include "suite/leads.hpp"
 #include "suite/selection.hpp"
 
@@ -38,6 +39,7 @@ class Options {
   [[nodiscard]] unsigned jobs() const;
   [[nodiscard]] Overrides overrides() const;
   [[nodiscard]] Selection selection() const;
+  [[nodiscard]] LogOptions logs() const;
   [[nodiscard]] LeadOptions leads() const;
   [[nodiscard]] VerifyOptions verify_options() const;
   // The scenario file of the first operand, with the overrides, for launcher(flag).

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "logs/inspect.hpp"
 #include "report/json_document.hpp"
 #include "report/trace_outline.hpp"
 #include "result/diff.hpp"
 #include "suite/record.hpp"
-#include "trace/logs/sources.hpp"
 
 namespace sametick::harness {
 
@@ -33,7 +33,9 @@ int record_command(const Options& options, Console& console) {
 }
 
 int diff_command(const Options& options, Console& console) {
-  return console.report(diff_files(options.operands(), {.pictures = options.has("--html")}));
+  return console.report(diff_files(
+      options.operands(),
+      {.pictures = options.has("--html"), .ignore = options.all("--ignore"), .logs = options.logs()}));
 }
 
 int inspect_command(const Options& options, Console& console) {
@@ -41,11 +43,11 @@ int inspect_command(const Options& options, Console& console) {
   const bool exports = tick || options.has("--jsonl");
   if (exports && console.is_json())
     throw InputError("--json", "it cannot be used with --jsonl or --tick, which print many documents");
-  const auto source = std::move(open_sources(options.operands()).front());
   if (exports) {
-    export_jsonl(*source, tick, console);
+    export_jsonl(options.operands().front(), options.logs(), tick, console);
     return 0;
   }
+  const auto source = open_source(options.operands().front(), options.logs());
   if (console.is_json()) {
     write_outline_json(*source, console);
   } else {

@@ -32,9 +32,14 @@ void set_message(Diagnostic& diagnostic, const std::string& lead_in, std::string
 
 // "at tick 412, in system Collide"
 std::string moment_of(const Divergence& divergence) {
-  const std::string when = divergence.tick == 0 ? "at tick 0, in set-up"
-                           : divergence.exact   ? fmt::format("at tick {}", divergence.tick)
-                                                : fmt::format("at or before tick {}", divergence.tick);
+  if (!divergence.has_tick) return fmt::format("at line {}", divergence.line_a);
+  const std::string match =
+      divergence.match_label.empty() ? fmt::format("match {}", divergence.match) : divergence.match_label;
+  const std::string when = (divergence.match > 0 ? "in " + match + ", " : "") +
+                           (!divergence.time.empty() ? "at time " + divergence.time
+                            : divergence.tick == 0   ? "at tick 0, in set-up"
+                            : divergence.exact       ? fmt::format("at tick {}", divergence.tick)
+                                                     : fmt::format("at or before tick {}", divergence.tick));
   const std::string where = blame_in_words(divergence.system, divergence.tick == 0 ? "" : divergence.hook);
   return where.empty() ? when : when + ", " + where;
 }
@@ -51,8 +56,8 @@ std::vector<std::string> value_row(const FieldDifference& difference) {
   const std::string entity = difference.entity_text.empty() && difference.entity
                                  ? std::to_string(*difference.entity)
                                  : difference.entity_text;
-  return {difference.entity ? "entity " + entity : "global", difference.name(), value_text(difference.a),
-          "vs", b};
+  return {!entity.empty() ? "entity " + entity : "global", difference.name(), value_text(difference.a), "vs",
+          b};
 }
 
 // "14 entities differ: Velocity.y in 14 and Position.y in 3"
@@ -67,6 +72,33 @@ std::string cascade_text(const StateDiff& state) {
                                 ? counted(fields.size(), "field differs", "fields differ")
                                 : counted(state.entities, "entity differs", "entities differ");
   return fmt::format("in all, {}: {}", whole, some_in_words(fields, kItemsNamed));
+}
+
+// The two lines, and below them a mark under the part that differs.
+void add_lines(const Finding& finding, Diagnostic& diagnostic) {
+  const Divergence& divergence = *finding.divergence;
+  const auto shown = [](std::string text) {
+    std::ranges::replace(text, '\t', ' ');
+    return text.empty() ? "(the log has ended)" : printable(text);
+  };
+  const auto width = [](std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+  };
+  const std::string a = shown(divergence.text_a);
+  const std::string b = shown(divergence.text_b);
+  const std::string place_a = printable(fmt::format("{}:{}", finding.name_a, divergence.line_a));
+  const std::string place_b = printable(fmt::format("{}:{}", finding.name_b, divergence.line_b));
+  const std::size_t margin = std::max(width(place_a), width(place_b)) + 2;
+  diagnostic.evidence = {place_a + std::string(margin - width(place_a), ' ') + a,
+                         place_b + std::string(margin - width(place_b), ' ') + b};
+  if (divergence.text_a.empty() || divergence.text_b.empty()) return;
+  auto [from_a, from_b] = std::ranges::mismatch(a, b);
+  while (from_b != b.begin() && from_b != b.end() && (*from_b & 0xC0) == 0x80) --from_b, --from_a;
+  const auto to_b =
+      std::mismatch(a.rbegin(), std::reverse_iterator(from_a), b.rbegin(), std::reverse_iterator(from_b))
+          .second.base();
+  diagnostic.evidence.push_back(std::string(margin + width({b.begin(), from_b}), ' ') +
+                                std::string(std::max<std::size_t>(width({from_b, to_b}), 1), '^'));
 }
 
 void add_values(const Finding& finding, Diagnostic& diagnostic) {
@@ -143,7 +175,7 @@ Diagnostic begin_diagnostic(Status status, const std::string& subject, const Fin
   Diagnostic diagnostic{.status = status, .finding = &finding};
   if (finding.divergence) {
     diagnostic.headline = printable(fmt::format("{} diverged {}", subject, moment_of(*finding.divergence)));
-    add_values(finding, diagnostic);
+    (finding.divergence->line_a > 0 ? add_lines : add_values)(finding, diagnostic);
   }
   if (!finding.message.empty()) set_message(diagnostic, subject + ": ", finding.message);
   return diagnostic;
@@ -181,7 +213,9 @@ Diagnostic diagnose_check(const ScenarioResult& result, const CheckResult& check
   return diagnostic;
 }
 
-std::string ticks_text(const std::pair<Tick, Tick>& range) {
+std::string extent_text(const ComparisonResult& result) {
+  if (!result.extent.empty()) return result.extent;
+  const std::pair<Tick, Tick> range = *result.compared;
   return range.first == range.second ? fmt::format("tick {}", range.first)
                                      : fmt::format("ticks {} to {}", range.first, range.second);
 }
@@ -233,11 +267,11 @@ Diagnostic diagnose(const ComparisonResult& result) {
   if (result.status == Status::kPass && !result.compared && !result.agrees_with.empty())
     diagnostic.headline = "each trace replays";
   if (diagnostic.headline.empty()) {
-    const std::string range = result.compared ? " on " + ticks_text(*result.compared) : "";
+    const std::string range = result.compared ? " on " + extent_text(result) : "";
     diagnostic.headline = printable(subject + (is_failure(result.status) ? " differ" : " agree" + range));
   }
   if (is_failure(result.status) && result.compared)
-    remark(diagnostic, "range", ticks_text(*result.compared) + " compared");
+    remark(diagnostic, "range", extent_text(result) + " compared");
   if (result.groups.size() > 1) {
     for (const auto& group : result.groups)
       remark(diagnostic, "group", in_words(group) + (group.size() > 1 ? " agree" : " stands alone"));

@@ -72,6 +72,13 @@ void list_keys(Io& io, RefOf<Io, Divergence> divergence) {
   io.always("tick", divergence.tick);
   io.always("exact", divergence.exact);
   io("last_agreed_tick", divergence.last_agreed_tick);
+  io("time", divergence.time);
+  io("match", divergence.match);
+  io("match_label", divergence.match_label);
+  io("line_a", divergence.line_a);
+  io("line_b", divergence.line_b);
+  io("text_a", divergence.text_a);
+  io("text_b", divergence.text_b);
   io("system", divergence.system);
   io("hook", divergence.hook);
   io.first_of("differences", divergence.state.first);
@@ -203,6 +210,7 @@ void list_keys(Io& io, RefOf<Io, ComparisonResult> result) {
   io("error", result.error);
   io.always("paths", result.paths);
   io("compared", result.compared);
+  io("extent", result.extent);
   io.always("causes", result.causes);
   io("inputs_tick", result.inputs_tick);
   io("reproduced", result.reproduced);

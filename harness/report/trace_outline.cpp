@@ -103,7 +103,7 @@ std::string items_in_words(const Field& field, std::string_view items) {
   std::vector<std::string> texts(items.size() / item_bytes(field.type));
   for (std::size_t item = 0; item < texts.size(); ++item)
     texts[item] = item_text(field.type, item_bits(field.type, items, item));
-  return field.count == 1 || field.optional ? join(texts, "") : "[" + join(texts, ", ") + "]";
+  return field.count == 1 ? join(texts, "") : "[" + join(texts, ", ") + "]";
 }
 
 void write_state_lines(const Schema& schema, Tick tick, const Snapshot& state, ByteSink& out) {

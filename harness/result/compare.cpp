@@ -7,6 +7,7 @@
 
 #include "base/signals.hpp"
 #include "base/text.hpp"
+#include "logs/ignore.hpp"
 #include "result/blame.hpp"
 #include "result/pictures.hpp"
 #include "scenario/literal.hpp"
@@ -17,8 +18,6 @@
 namespace sametick::harness {
 namespace {
 
-using Form = TickSource::Form;
-
 bool shares_a_field(const Component& component, const Schema& b) {
   const auto other = b.find_component(component.name);
   if (component.local || !other || b.components[*other].local) return false;
@@ -28,30 +27,6 @@ bool shares_a_field(const Component& component, const Schema& b) {
     const auto index = twin.find_field(field.name);
     return !field.local && index && !twin.fields[*index].local;
   });
-}
-
-// The types and order of a log's fields are inferred, so only their names can differ.
-void add_unshared_names(const TickSource& source, const TickSource& other,
-                        std::vector<std::string>& changes) {
-  const Schema& schema = source.header().schema;
-  const Schema shared = restricted_to(schema, other.header().schema);
-  std::vector<std::string> names;
-  for (std::size_t c = 0; c < schema.components.size(); ++c) {
-    const Component& component = schema.components[c];
-    const Component& kept = shared.components[c];
-    if (component.local) continue;
-    if (kept.local && component.fields.empty() && !component.name.empty()) names.push_back(component.name);
-    for (std::size_t f = 0; f < component.fields.size(); ++f) {
-      if (!component.fields[f].local && (kept.local || kept.fields[f].local))
-        names.push_back(field_path(component, component.fields[f]));
-    }
-  }
-  constexpr std::size_t kListed = 10;
-  if (const std::size_t count = names.size(); count > kListed + 1) {
-    names.resize(kListed);
-    names.push_back(fmt::format("{} more", count - kListed));
-  }
-  if (!names.empty()) changes.push_back(fmt::format("only {} has {}", source.name(), in_words(names)));
 }
 
 // A trace leaves out the inputs that are zero. Long bytes are shown from where they leave the other run's.
@@ -92,21 +67,15 @@ class Comparer {
  public:
   Comparer(TickSource& a, TickSource& b, const CompareOptions& options)
       : a_(a), b_(b), schema_a_(a.header().schema), schema_b_(b.header().schema), options_(options) {
-    const bool has_hash_log = a.form() == Form::kHashLog || b.form() == Form::kHashLog;
-    are_traces_ = a.form() == Form::kTrace && b.form() == Form::kTrace;
-    if (are_traces_) {
-      result_.schema_changes = schema_changes(schema_a_, schema_b_);
-    } else if (!has_hash_log) {
-      add_unshared_names(a, b, result_.schema_changes);
-      add_unshared_names(b, a, result_.schema_changes);
-    }
+    result_.schema_changes = schema_changes(schema_a_, schema_b_);
     digests_compare_ = result_.schema_changes.empty();
+    if (!options.ignore.empty()) leave_out_ignored();
     inputs_align_ = schema_a_.inputs == schema_b_.inputs;
     for (std::uint32_t index = 0; index < schema_a_.components.size(); ++index) {
       const Component& component = schema_a_.components[index];
-      const bool is_shared = !has_hash_log && shares_a_field(component, schema_b_);
+      const bool is_shared = shares_a_field(component, schema_b_);
       states_compare_ |= is_shared;
-      if (!component.local && !component.bookkeeping && (is_shared || digests_compare_))
+      if (!component.local && !component.bookkeeping && (is_shared || (digests_compare_ && !ignores_)))
         synced_.push_back(index);
       const auto other = schema_b_.find_component(component.name);
       if (!component.local && other && same_layout(component, schema_b_.components[*other]) &&
@@ -124,7 +93,7 @@ class Comparer {
       const bool takes_b = b != nullptr && (a == nullptr || b->tick <= a->tick);
       if (takes_a && takes_b && a->tick >= options_.first) visit(*a, *b);
       if (result_.divergence && options_.stop_at_divergence) break;
-      if (takes_a && takes_b && a->tick >= options_.first && are_traces_ && digests_compare_)
+      if (takes_a && takes_b && a->tick >= options_.first && digests_compare_ && !ignores_)
         skip_more_of_the_same(a->digest == b->digest);
       if (takes_a) a = advance(a_, result_.range_a);
       if (takes_b) b = advance(b_, result_.range_b);
@@ -135,6 +104,15 @@ class Comparer {
   }
 
  private:
+  void leave_out_ignored() {
+    IgnoreFilter filter(options_.ignore);
+    const Schema whole = schema_a_;
+    schema_a_ = filter.hide_in(whole);
+    std::ignore = filter.hide_in(schema_b_);  // Only so that the notes list its names too.
+    ignores_ = schema_a_ != whole;
+    result_.ignore_notes = filter.notes();
+  }
+
   static const TickRecord* advance(TickSource& source, std::optional<std::pair<Tick, Tick>>& range) {
     const TickRecord* record = source.next();
     if (record == nullptr) return nullptr;
@@ -164,7 +142,8 @@ class Comparer {
 
   // Nothing if the records hold no evidence of agreement.
   [[nodiscard]] std::optional<bool> agree(const TickRecord& a, const TickRecord& b) const {
-    if (digests_compare_ && a.digest && b.digest) return *a.digest == *b.digest;
+    if (digests_compare_ && a.digest && b.digest && (!ignores_ || *a.digest == *b.digest))
+      return *a.digest == *b.digest;
     if (have_states(a, b)) return diff(a, b, {.limit = 0}).empty();
     if (!differing_components(a, b).empty()) return false;
     return std::nullopt;
@@ -172,7 +151,7 @@ class Comparer {
 
   // Of a tick that agrees, so one side speaks for both.
   [[nodiscard]] bool shows_synced_state(const TickRecord& a) const {
-    if (a.digest == hash_bytes({})) return false;
+    if (a.digest == hash_bytes({}) || (ignores_ && synced_.empty())) return false;
     if (!a.state && a.component_digests.empty()) return true;
     return std::ranges::any_of(synced_, [&](std::uint32_t index) {
       return a.state ? !a.state->components[index].empty() : a.component_digests[index] != 0;
@@ -182,8 +161,9 @@ class Comparer {
   void visit(const TickRecord& a, const TickRecord& b) {
     ++result_.common_ticks;
     // No step leads to tick 0, so whatever inputs a recorder gave it had no effect.
-    if (are_traces_ && a.tick > 0 && !result_.divergence && !result_.inputs_tick) compare_inputs(a, b);
+    if (a.tick > 0 && !result_.divergence && !result_.inputs_tick) compare_inputs(a, b);
     const std::optional<bool> agrees = agree(a, b);
+    if (!agrees && ignores_ && !result_.undecided_tick) result_.undecided_tick = a.tick;
     if (!agrees) return;
     ++result_.compared_ticks;
     result_.compared = {result_.compared ? result_.compared->first : a.tick, a.tick};
@@ -191,7 +171,7 @@ class Comparer {
       result_.last_agreed = a.tick;
       result_.agreed_on_state = result_.agreed_on_state || shows_synced_state(a);
       before_.digest = a.digest.value_or(0);
-      if (are_traces_) before_.state = a.state;
+      before_.state = a.state;
     } else if (*agrees) {
       if (!result_.divergence->rejoined_tick) result_.divergence->rejoined_tick = a.tick;
     } else {
@@ -238,8 +218,8 @@ class Comparer {
     divergence.exact = result_.last_agreed.has_value();
     divergence.last_agreed_tick = result_.last_agreed;
     if (digests_compare_ && a.digest && b.digest) {
-      divergence.digest_a = a.digest_text.empty() ? hex64(*a.digest) : a.digest_text;
-      divergence.digest_b = b.digest_text.empty() ? hex64(*b.digest) : b.digest_text;
+      divergence.digest_a = hex64(*a.digest);
+      divergence.digest_b = hex64(*b.digest);
     }
     divergence.components = differing_components(a, b);
     if (have_states(a, b)) {
@@ -250,7 +230,7 @@ class Comparer {
       }
     }
     // Blame needs equal states before the tick: a trace that begins in disagreement shows only the cascade.
-    if (are_traces_ && digests_compare_ && (a.tick == 0 || result_.last_agreed == a.tick - 1)) {
+    if (digests_compare_ && !ignores_ && (a.tick == 0 || result_.last_agreed == a.tick - 1)) {
       blame({a_.header(), a}, {b_.header(), b}, a.tick > 0 ? &before_ : nullptr, divergence);
     }
   }
@@ -273,10 +253,10 @@ class Comparer {
 
   TickSource& a_;
   TickSource& b_;
-  const Schema& schema_a_;
-  const Schema& schema_b_;
+  Schema schema_a_;
+  Schema schema_b_;
   const CompareOptions& options_;
-  bool are_traces_ = false;
+  bool ignores_ = false;
   bool digests_compare_ = false;
   bool states_compare_ = false;
   bool inputs_align_ = false;

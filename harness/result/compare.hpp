@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "logs/options.hpp"
 #include "result/divergence.hpp"
 #include "result/result.hpp"
 #include "trace/trace.hpp"
@@ -15,8 +16,10 @@ struct CompareOptions {
   // Stop at the first divergent tick. Otherwise both are read to the end, which finds values, damage, and
   // whether the runs meet again.
   bool stop_at_divergence = false;
-  bool pictures = false;  // Fill the divergence's spread and frames.
-  Tick first = 0;         // Earlier ticks are not compared.
+  bool pictures = false;            // Fill the divergence's spread and frames.
+  Tick first = 0;                   // Earlier ticks are not compared.
+  std::vector<std::string> ignore;  // The globs of --ignore.
+  LogOptions logs;
 };
 
 struct Comparison {
@@ -32,9 +35,12 @@ struct Comparison {
   bool has_inputs = false;          // On some tick up to the divergence.
   std::string inputs_text;          // "input fire of player 0 is true in one and false in the other"
   std::vector<std::string> schema_changes;  // If any, only what both have was compared.
+  std::vector<std::string> ignore_notes;
+  // With --ignore, the first tick whose digests differ, with no state to show whether that matters.
+  std::optional<Tick> undecided_tick;
 };
 
-// One streaming pass over equal tick numbers. The caller looks at each source's ending afterwards.
+// One streaming pass over two traces, or two runs. The caller looks at each source's ending afterwards.
 [[nodiscard]] Comparison compare(TickSource& a, TickSource& b, const CompareOptions& options = {});
 
 // A fact that only one of them states is not known to differ.

@@ -8,8 +8,9 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "logs/record_source.hpp"
+#include "result/log_diff.hpp"
 #include "scenario/scenario_file.hpp"
-#include "trace/logs/sources.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -27,20 +28,9 @@ std::string why_nothing_compares(const Comparison& comparison, const TickSource&
   const std::string both = fmt::format("{} and {} have nothing to compare: ", a.name(), b.name());
   if (comparison.compared)
     return both + "on the ticks in common, they show no synced state that both declare";
-  const bool has_trace = a.form() == TickSource::Form::kTrace || b.form() == TickSource::Form::kTrace;
-  const bool are_traces = has_trace && a.form() == b.form();
-  if (comparison.schema_changes.empty()) {
-    if (has_trace) return both + "the trace has no state for the log's ticks; record it with --detail state";
-    return both +
-           (a.form() == b.form() ? "they have no field" : "one has only hashes, and the other only state");
-  }
-  const std::string changes =
-      are_traces ? comparison.schema_changes.front() : join(comparison.schema_changes, "; ");
-  if (are_traces)
-    return both + "their digests cover other schemas, and no tick has state with a field in common; " +
-           changes;
-  return both + "no tick has state with a field in common" +
-         (has_trace ? " (record the trace with --detail state); " : "; ") + changes;
+  if (comparison.schema_changes.empty()) return both + "no tick has state; record them with --detail state";
+  return both + "their digests cover other schemas, and no tick has state with a field in common; " +
+         comparison.schema_changes.front();
 }
 
 void explain_causes(const Comparison& comparison, const TraceHeader& a, const TraceHeader& b,
@@ -90,6 +80,7 @@ void explain_causes(const Comparison& comparison, const TraceHeader& a, const Tr
 void add_notes(const Comparison& comparison, const TickSource& a, const TickSource& b,
                std::vector<std::string>& notes) {
   if (!comparison.schema_changes.empty()) notes.push_back(note_on_schemas(comparison.schema_changes));
+  notes.insert(notes.end(), comparison.ignore_notes.begin(), comparison.ignore_notes.end());
   const std::optional<Divergence>& divergence = comparison.divergence;
   if (divergence && comparison.last_agreed && *comparison.last_agreed + 1 < divergence->tick) {
     notes.push_back(fmt::format("the last tick that agreed is {}; those between could not be compared",
@@ -106,14 +97,17 @@ void add_notes(const Comparison& comparison, const TickSource& a, const TickSour
   }
   for (const TickSource* source : {&a, &b}) {
     for (const std::string& note : source->notes()) notes.push_back(source->name() + ": " + note);
-    if (const auto doubt = divergence ? source->doubt_about(divergence->tick) : std::nullopt)
-      notes.push_back(source->name() + ": " + *doubt);
   }
 }
 
 ComparisonResult diff_pair(const std::vector<std::string>& paths, const CompareOptions& options) {
-  const auto sources = open_sources(paths);
-  return judge(compare(*sources[0], *sources[1], options), *sources[0], *sources[1]);
+  LogFile a(paths[0]);
+  LogFile b(paths[1]);
+  if (options.logs.lines) return diff_lines(a, b, options.logs);
+  if (!a.is_trace() || !b.is_trace()) return diff_logs(std::move(a), std::move(b), options);
+  const auto trace_a = open_trace_file(std::move(a));
+  const auto trace_b = open_trace_file(std::move(b));
+  return judge(compare(*trace_a, *trace_b, options), *trace_a, *trace_b);
 }
 
 using Verdicts = std::vector<std::vector<Status>>;  // Of each pair of files.
@@ -246,13 +240,17 @@ ComparisonResult judge(const Comparison& comparison, const TickSource& a, const 
           (comparison.compared ? "; the ticks before that agree, which proves nothing of the rest" : "");
     }
   }
+  if (!comparison.divergence && comparison.undecided_tick && result.error.empty()) {
+    result.error = fmt::format(
+        "the digests differ at tick {}, and without its state --ignore cannot tell in which fields; record "
+        "both with --detail state",
+        *comparison.undecided_tick);
+  }
   if (!comparison.divergence && !comparison.agreed_on_state) result.compared.reset();
   if (!result.compared && result.error.empty()) result.error = why_nothing_compares(comparison, a, b);
   if (!result.error.empty()) result.status = Status::kBadInput;
   if (!result.compared) return result;
-  if (a.form() == TickSource::Form::kTrace && b.form() == TickSource::Form::kTrace) {
-    explain_causes(comparison, a.header(), b.header(), result);
-  }
+  explain_causes(comparison, a.header(), b.header(), result);
   add_notes(comparison, a, b, result.finding.notes);
   return result;
 }

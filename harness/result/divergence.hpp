@@ -57,6 +57,16 @@ struct Divergence {
   std::vector<PositionFrame> frames;
 
   std::optional<Tick> last_agreed_tick;  // In a log with gaps, not always the one before `tick`.
+
+  // Only of text logs.
+  std::string time;          // If the log has times for ticks. `tick` then counts them from 0.
+  std::uint64_t match = 0;   // From 1, if a log has several.
+  std::string match_label;   // "episode 0"
+  bool has_tick = true;      // False if lines were compared with no pattern for the tick.
+  std::uint64_t line_a = 0;  // With --lines, from 1.
+  std::uint64_t line_b = 0;
+  std::string text_a;  // Empty if the log has ended.
+  std::string text_b;
 };
 
 }  // namespace sametick::harness

@@ -140,6 +140,7 @@ struct ComparisonResult {
   std::string error;
   std::vector<Phase> phases;
   std::vector<SystemCost> costs;
+  std::string extent;  // Of logs, what was compared: "ticks 0 to 30 (only 7 of the 31 ticks in a.csv)".
 };
 
 struct BuildCost {

@@ -7,7 +7,6 @@
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
 #include "scenario/scenario_file.hpp"
-#include "scenario/utf8_source.hpp"
 
 namespace sametick::harness {
 namespace {

@@ -5,8 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "scenario/number_text.hpp"
-#include "scenario/utf8_source.hpp"
 #include "state/snapshot.hpp"
 
 namespace sametick::harness {

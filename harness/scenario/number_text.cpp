@@ -1,8 +1,9 @@
 #include "scenario/number_text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <bit>
-#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -30,34 +31,17 @@ std::optional<std::int64_t> read_exponent(std::string_view text) {
   return negative ? -static_cast<std::int64_t>(*size) : static_cast<std::int64_t>(*size);
 }
 
-// The text has no decimal point, which is all that a locale changes about strtod.
-std::optional<std::uint64_t> pointless_float_bits(const std::string& text, Type type) {
-  char* end = nullptr;
-  if (type == Type::kF32) {
-    const float value = std::strtof(text.c_str(), &end);
-    if (std::isfinite(value) && end == text.c_str() + text.size()) return std::bit_cast<std::uint32_t>(value);
-  } else {
-    const double value = std::strtod(text.c_str(), &end);
-    if (std::isfinite(value) && end == text.c_str() + text.size()) return std::bit_cast<std::uint64_t>(value);
-  }
-  return std::nullopt;
+// None for a number that is too large for the type.
+template <class Float, class Bits>
+std::optional<std::uint64_t> nearest_bits(std::string_view text) {
+  Float value = 0;
+  const char* end = text.data() + text.size();
+  const bool is_read = !text.empty() && fast_float::from_chars(text.data(), end, value).ptr == end;
+  return is_read && std::isfinite(value) ? std::optional<std::uint64_t>(std::bit_cast<Bits>(value))
+                                         : std::nullopt;
 }
 
-// If the digits and the power of ten are both exact, one operation rounds as strtod does.
-template <class Float>
-std::optional<Float> quickly_rounded(const Decimal& number, std::size_t digits_max,
-                                     std::int64_t exponent_max) {
-  if (FLT_EVAL_METHOD != 0 || number.digits.size() > digits_max || std::abs(number.exponent) > exponent_max)
-    return std::nullopt;
-  const auto digits = digits_in_base(number.digits, 10);
-  if (!digits) return std::nullopt;
-  Float power = 1;
-  for (std::int64_t left = std::abs(number.exponent); left > 0; --left) power *= 10;
-  const Float size =
-      number.exponent < 0 ? static_cast<Float>(*digits) / power : static_cast<Float>(*digits) * power;
-  return number.negative ? -size : size;
-}
-
+// fast_float reads no hexadecimal. The point is taken out, as it is all that a locale changes about strtod.
 std::optional<std::uint64_t> hex_float_bits(std::string text, Type type) {
   const std::size_t p = text.find('p');
   auto exponent = p == std::string::npos ? std::nullopt : read_exponent(std::string_view(text).substr(p + 1));
@@ -68,7 +52,11 @@ std::optional<std::uint64_t> hex_float_bits(std::string text, Type type) {
     *exponent -= 4 * static_cast<std::int64_t>(text.size() - point);
   }
   if (text.find_first_not_of("0123456789abcdef", 2) != std::string::npos) return std::nullopt;
-  return pointless_float_bits(text + 'p' + std::to_string(*exponent), type);
+  text += 'p' + std::to_string(*exponent);
+  const float single = std::strtof(text.c_str(), nullptr);
+  const double wide = std::strtod(text.c_str(), nullptr);
+  if (text[2] == 'p' || !std::isfinite(type == Type::kF32 ? single : wide)) return std::nullopt;
+  return type == Type::kF32 ? std::bit_cast<std::uint32_t>(single) : std::bit_cast<std::uint64_t>(wide);
 }
 
 }  // namespace
@@ -81,16 +69,6 @@ std::optional<std::uint64_t> Decimal::magnitude() const {
     *value *= 10;
   }
   return value;
-}
-
-std::optional<std::uint64_t> Decimal::float_bits(Type type) const {
-  if (type == Type::kF32) {
-    if (const auto value = quickly_rounded<float>(*this, 7, 10)) return std::bit_cast<std::uint32_t>(*value);
-  } else if (const auto value = quickly_rounded<double>(*this, 15, 22)) {
-    return std::bit_cast<std::uint64_t>(*value);
-  }
-  std::string text = negative ? "-0" : "0";
-  return pointless_float_bits(((text += digits) += 'e') += std::to_string(exponent), type);
 }
 
 std::optional<Decimal> parse_decimal(std::string_view text) {
@@ -130,8 +108,11 @@ std::optional<std::uint64_t> parse_id(std::string_view text) {
 }
 
 std::optional<std::uint64_t> parse_float_bits(std::string_view text, Type type) {
-  if (const auto decimal = parse_decimal(text)) return decimal->float_bits(type);
   const bool single = type == Type::kF32;
+  const std::string_view decimal = text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+  if (const auto bits =
+          single ? nearest_bits<float, std::uint32_t>(decimal) : nearest_bits<double, std::uint64_t>(decimal))
+    return bits;
   const std::uint64_t sign_bit = single ? 1ULL << 31 : 1ULL << 63;
   const std::uint64_t infinity = single ? 0x7F800000 : 0x7FF0000000000000;
   const std::uint64_t quiet_nan = single ? 0x7FC00000 : 0x7FF8000000000000;

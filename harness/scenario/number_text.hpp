@@ -18,8 +18,7 @@ struct Decimal {
 
   // Without the sign, if it is whole and fits.
   [[nodiscard]] std::optional<std::uint64_t> magnitude() const;
-  // The nearest F32 or F64, unless it is too large for that type.
-  [[nodiscard]] std::optional<std::uint64_t> float_bits(Type type) const;
+  bool operator==(const Decimal&) const = default;
 };
 
 // "-1.50", "+.5", "1e-3".

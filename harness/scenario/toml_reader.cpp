@@ -185,10 +185,9 @@ std::string scenario_text(std::string_view bytes, const std::string& path) {
     throw InputError(path, fmt::format("is larger than {} MiB", kScenarioBytesMax >> 20));
   }
   StringSource source{std::string(bytes)};
-  Utf8Source decoder(source, path);
-  std::string text;
-  while (decoder.read_more(text)) continue;
-  if (decoder.was_cut()) throw InputError(path, "ends in the middle of a UTF-16 character");
+  StringSink decoded;
+  if (!copy_as_utf8(source, decoded)) throw InputError(path, "ends in the middle of a UTF-16 character");
+  std::string text = with_line_feeds(decoded.bytes);
   if (const std::size_t valid = std::min(valid_utf8_bytes(text), text.find('\0')); valid < text.size()) {
     const auto line = std::count(text.data(), text.data() + valid, '\n') + 1;
     refuse_line(path, {static_cast<std::uint32_t>(line)},

@@ -98,8 +98,6 @@ class TickSource {
   [[nodiscard]] virtual const Ending& ending() const = 0;
   // Things that a report should mention: "3 ticks were logged again after a rollback".
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
-  // Why a divergence at this tick may be the file's fault and not the run's, if there is a reason.
-  [[nodiscard]] virtual std::optional<std::string> doubt_about(Tick /*tick*/) const { return std::nullopt; }
 };
 
 }  // namespace sametick::harness

@@ -14,6 +14,11 @@ from typing import NamedTuple
 PROGRAM = Path(sys.argv[1]).absolute()
 GROWTH_MAX = 15  # For ten times the work. Quadratic growth would be 100.
 LOG_MIB_MAX = 64
+CSV_SECONDS_MAX = 2
+PYTHON_LOOP = """import json
+for a, b in zip(open("a.log"), open("b.log")):
+    json.loads(a) == json.loads(b)
+"""
 
 
 class Command(NamedTuple):
@@ -27,6 +32,7 @@ class Case(NamedTuple):
     size: int
     prepare: Callable[[int], Command]
     mib_max: float = float("inf")
+    seconds_max: Callable[[], float] = lambda: float("inf")  # Asked while the larger files are there.
 
 
 def write(name: str, lines: Iterable[str]) -> str:
@@ -99,25 +105,32 @@ def traces(ticks: int, entities: int) -> Command:
     return Command(["diff", *paths], 1, f"tick {ticks}")
 
 
+def half_of_python() -> float:
+    seconds = cost_of(Command(["-c", PYTHON_LOOP], 0, ""), Path(sys.executable))[0]
+    print(f"A Python loop over json.loads takes {seconds:.2f} s", file=sys.stderr)
+    return seconds / 2
+
+
 CASES = [
     Case("scenario: tables", 10_000, long_script),
     Case("traces of 1,000 entities: ticks", 3_600, partial(traces, entities=1000)),
     Case("traces of 600 ticks: entities", 5_000, partial(traces, 600)),
     Case("hash logs: rows", 100_000, hash_logs, LOG_MIB_MAX),
     Case("CSV, 1 entity a tick: rows", 100_000, partial(state_logs, CSV_ROW, 1), LOG_MIB_MAX),
-    Case("CSV, 1,000 a tick: rows", 100_000, partial(state_logs, CSV_ROW, 1000), LOG_MIB_MAX),
+    Case("CSV, 1,000 a tick: rows", 100_000, partial(state_logs, CSV_ROW, 1000), LOG_MIB_MAX,
+         lambda: CSV_SECONDS_MAX),
     Case("CSV, 100,000 a tick: rows", 100_000, partial(state_logs, CSV_ROW, 100_000), LOG_MIB_MAX),
     Case("CSV, 10 a tick, each tick rolled back: rows", 100_000,
          partial(state_logs, CSV_ROW, 10, rolls_back=True), LOG_MIB_MAX),
-    Case("JSON Lines, 1,000 a tick: rows", 100_000, partial(state_logs, JSON_ROW, 1000), LOG_MIB_MAX),
+    Case("JSON Lines, 1,000 a tick: rows", 100_000, partial(state_logs, JSON_ROW, 1000), LOG_MIB_MAX, half_of_python),
     Case("CSV, all in one tick: rows", 100_000, partial(state_logs, CSV_ROW, 0)),
     Case("CSV of 1,000 rows: columns", 200, wide_logs),
 ]
 
 
-def cost_of(command: Command) -> tuple[float, float]:
+def cost_of(command: Command, program: Path = PROGRAM) -> tuple[float, float]:
     """CPU seconds and peak resident MiB. A child of Python's would begin with Python's peak."""
-    result = subprocess.run(["time", "-f", "%U %S %M", PROGRAM, *command.words],
+    result = subprocess.run(["time", "-f", "%U %S %M", program, *command.words],
                             capture_output=True, text=True, check=False)
     if result.returncode != command.exit_code or command.says not in result.stdout:
         sys.exit(f"sametick {command.words[0]} gave the wrong answer:\n{result.stdout}{result.stderr}")
@@ -137,6 +150,8 @@ def main() -> int:
         print(f"| {case.title} | {case.size:,} | {figures} |", flush=True)
         if seconds_10 > GROWTH_MAX * seconds or mib_10 > GROWTH_MAX * mib:
             missed.append(f"{case.title}: the cost grew more than {GROWTH_MAX} times")
+        if seconds_10 > (seconds_max := case.seconds_max()):
+            missed.append(f"{case.title}: it took more than {seconds_max:.2f} s")
         if mib_10 >= case.mib_max:
             missed.append(f"{case.title}: it took {case.mib_max} MiB or more")
     for miss in missed:

@@ -4,14 +4,28 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache protobuf-compiler libprotobuf-dev libxxhash-dev libzstd-dev
-  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev)
+  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libre2-dev libutf8proc-dev rapidjson-dev
+  libfast-float-dev)
 
 is_debian_12() { grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release; }
+
+# On a terminal, asks once for each script. Elsewhere, as in CI, there is nobody to ask.
+ask_for_sudo() {
+  local answer
+  if [ ! -t 0 ] || [ ! -t 2 ] || [ -n "${may_use_sudo:-}" ]; then return 0; fi
+  read -rp "Use sudo for this, starting with \`$*\`? [y/N] " answer || true
+  if [[ ${answer,,} != y && ${answer,,} != yes ]]; then
+    echo "error: nothing was installed; install those packages as root, and run this again" >&2
+    exit 3
+  fi
+  may_use_sudo=yes
+}
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then
     "$@"
   elif command -v sudo >/dev/null; then
+    ask_for_sudo "$@"
     sudo "$@"
   else
     echo "error: there is no sudo here; as root, run: $*" >&2
@@ -39,7 +53,8 @@ need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 
 need_test_packages() {
   need_build_packages libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
-    libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver
+    libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver \
+    lammps ffmpeg
 }
 
 # A compiler that we do not test may warn of more, which is no reason to stop a user's build.

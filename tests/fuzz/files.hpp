@@ -5,11 +5,11 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "logs/inspect.hpp"
 #include "report/report.hpp"
 #include "report/trace_outline.hpp"
 #include "result/diff.hpp"
 #include "target.hpp"
-#include "trace/logs/sources.hpp"
 
 namespace sametick::fuzz {
 
@@ -25,8 +25,8 @@ inline std::string saved(const std::string& name, std::string_view bytes) {
 }
 
 // The tick at which they diverge, if they do and neither is refused.
-inline std::optional<Tick> diff(const std::string& a, const std::string& b) try {
-  const ComparisonResult result = diff_files({a, b}, {.pictures = true});
+inline std::optional<Tick> diff(const std::string& a, const std::string& b, const LogOptions& logs = {}) try {
+  const ComparisonResult result = diff_files({a, b}, {.pictures = true, .logs = logs});
   StringSink text;
   write_text(result, {}, text);
   write_json(result, text);
@@ -42,11 +42,11 @@ inline bool inspect(const std::string& path) {
   StringSink exported;
   bool is_valid = false;
   try {
-    const auto source = std::move(open_sources({path})[0]);
+    const auto source = open_source(path);
     write_outline_text(*source, true, text);
     claim(text.bytes.find('\x1B') == std::string::npos, "no escape reaches the terminal");
     is_valid = source->ending().kind == Ending::kComplete;
-    export_jsonl(*open_sources({path})[0], std::nullopt, exported);
+    export_jsonl(path, {}, std::nullopt, exported);
   } catch (const InputError&) {
     return is_valid;
   }

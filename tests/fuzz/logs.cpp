@@ -13,6 +13,9 @@ bool try_input(std::string_view input) {
     return true;
   }
   const std::string b = saved("b", logs[1]);
+  diff(a, b, {.tick_column = "t", .restart = Restart::kMatch});
+  diff(a, b, {.patterns = {R"(k.(?P<tick>[\d.]+))", R"(d.(?P<id>\w+) (?P<x>\S*))"}});
+  diff(a, b, {.patterns = {R"((?P<tick>\d+))"}, .lines = true, .masks = {"#.*"}});
   const std::optional<Tick> tick = diff(a, b);
   claim(tick == diff(b, a), "the order of the files does not change the verdict");
   return tick.has_value();
@@ -29,6 +32,12 @@ std::vector<std::string> seeds() {
 {"tick":2,"entity":7,"Body":{"at":[1,2,NaN],"bag":[{"n":1}],"t":{"$bytes":"ff"},"f":"nan(0x7fc00001)"},"hp":null}
 {"tick":2,"$unused":["Gone"]}
 )json";
+  const std::string pairs =
+      "[1.5] Boot\n[1.6] Sim: tick=1 id=a x=(1, 2) hit\n[1.7] Sim: tick=2 id=a x=\"b c\" t=0.5\n";
+  const std::string spaced =
+      "Run\nStep Heat t\n  0 1.5 0.1\n 20 1.25 0.2\nTook 2 s\nStep Heat t\n  0 1.5 0.1\n";
+  const std::string listed =
+      "{\"tick\":1,\"episode\":0,\"units\":[{\"id\":7,\"x\":1},{\"id\":-8,\"x\":2}]}\n";
   const auto with_changed = [](const std::string& log, const char* from, const char* to) {
     return log + std::string(kDivider) + test::replaced(log, from, to);
   };
@@ -38,6 +47,9 @@ std::vector<std::string> seeds() {
           lines,
           "{\"turn\":1,\"digest\":\"ab\"}\n",
           test::as_utf16("\uFEFF" + commas, false),
+          with_changed(pairs, "hit", "miss"),
+          with_changed(spaced, "1.25", "1.5"),
+          with_changed(listed, "-8", "9"),
           with_changed(hashes, "12ce", "12cf"),
           with_changed(states, "1.5", "1.5000001"),
           with_changed(lines, "1,2", "1,3"),

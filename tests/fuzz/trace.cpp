@@ -55,7 +55,7 @@ std::string unsealed(const std::string& trace) {
 
 // As `replay` does, before it runs the scenario that a trace holds.
 void resolve_own_scenario(const std::string& path) try {
-  TraceHeader header = open_sources({path})[0]->header();
+  TraceHeader header = open_source(path)->header();
   resolve_scenario(header.scenario, header.schema, test::game_params());
 } catch (const InputError&) {
   return;

@@ -1,6 +1,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_test(NAME Project.IncludesRunOneWay COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/includes.py)
+add_test(NAME Project.ScriptsAskForSudo COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/setup_test.py)
 add_test(NAME Project.Toolchains COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/toolchains.py)
 set_tests_properties(Project.Toolchains PROPERTIES
   ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};XXHASH_INCLUDE=${SAMETICK_XXHASH_INCLUDE}")

@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ROOMS = ["base", "state", "scenario", "trace", "result", "subject", "run", "locate", "checks", "suite", "report",
-         "cli", "capi", "shim"]
-LIBRARIES = ("google/", "fmt/", "nlohmann/", "toml++/", "CLI/", "xxhash", "zstd")
+ROOMS = ["base", "state", "scenario", "trace", "logs", "result", "subject", "run", "locate", "checks", "suite",
+         "report", "cli", "capi", "shim"]
+LIBRARIES = ("google/", "fmt/", "nlohmann/", "toml++/", "CLI/", "xxhash", "zstd", "re2/", "rapidjson/", "utf8proc",
+             "fast_float/")
 ECS_HEADERS = {path.relative_to(ROOT / "ecs/include").as_posix() for path in (ROOT / "ecs/include").rglob("*.hpp")}
 
 

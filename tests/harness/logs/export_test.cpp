@@ -124,10 +124,25 @@ TEST_F(LogExport, KeepsWhatIsDisabledAndWhatNeverHadARow) {
   EXPECT_THAT(lines, testing::Not(HasSubstr("Camera")));
 }
 
+TEST_F(LogExport, IgnoreLeavesFieldsOutOfTraces) {
+  const std::string trace = AwkwardTrace(0).bytes;
+  const std::string flipped = AwkwardTrace(0, 0).bytes;
+  options_.ignore = {"All.i8"};
+  EXPECT_THAT(diff(trace, flipped), HasSubstr("All.bool"));
+  for (const char* glob : {"All.bool", "All.*", "All"}) {
+    options_.ignore = {glob};
+    EXPECT_EQ(diff(trace, flipped), "agree on 0..2");
+    EXPECT_THAT(notes_, HasSubstr("left out `All.bool`"));
+    EXPECT_EQ(diff(exported(trace), flipped), "agree on 0..2");
+  }
+  options_.ignore = {"*"};
+  EXPECT_THAT(diff(trace, flipped), StartsWith("error"));
+}
+
 TEST_F(LogExport, WritesPlainJsonLines) {
   const std::string log = "tick,entity,Position.x,$cost\n12,7,1.50,3\n14,7,-0.0,\n";
-  EXPECT_EQ(exported(log), R"({"tick":12,"entity":7,"$$$cost":3,"Position":{"x":1.5}}
-{"tick":14,"entity":7,"$$$cost":null,"Position":{"x":-0.0}}
+  EXPECT_EQ(exported(log), R"({"tick":12,"entity":7,"Position":{"x":1.5},"$$$cost":3}
+{"tick":14,"entity":7,"Position":{"x":-0.0}}
 )");
   EXPECT_EQ(diff(log, exported(log)), "agree on 12..14");
   EXPECT_THAT(notes_, testing::Not(HasSubstr("cost")));
@@ -161,7 +176,7 @@ TEST_F(LogExport, ALogTakesTheTypesOfATrace) {
   EXPECT_EQ(notes_, "");
   EXPECT_EQ(against("0.10000001,44"), "tick 1: entity 300 Body.x 0.1 vs 0.10000001");
   EXPECT_EQ(against("0.1,300"), "tick 1: entity 300 Body.hp 44 vs 300");
-  EXPECT_THAT(against("0.1,full"), HasSubstr("changes type: it is text here (`full`), and u8 in the trace"));
+  EXPECT_EQ(against("0.1,full"), "tick 1: entity 300 Body.hp 44 vs full");
   EXPECT_EQ(diff(trace.bytes, "tick,hash\n1," + hex64(view.digest()) + '\n'), "agree on 1..1");
   EXPECT_THAT(diff(trace.bytes, "tick,hash\n1," + hex64(view.digest() ^ 1) + '\n'), StartsWith("tick 1: "));
 }

@@ -77,7 +77,7 @@ TEST_F(LogForms, HashesAreNeverRounded) {
 TEST_F(LogForms, AHashLogSaysWhatItLeavesOut) {
   EXPECT_EQ(diff(kHashes, "ms,hash,tick\n16,ab,1\n17,,2\n15,34ef,3\n"), "agree on 1..3");
   EXPECT_THAT(notes_, testing::AllOf(HasSubstr("b: 1 row has no hash"),
-                                     HasSubstr("b: only the hash is compared, and not `ms`")));
+                                     HasSubstr("only the hashes are compared, and not `ms`")));
 }
 
 TEST_F(LogForms, AStateLogMayHoldHashes) {
@@ -92,7 +92,7 @@ TEST_F(LogForms, AJsonStateLogMayHaveTheHashOfATickBeforeOrAfterItsRows) {
   const std::string row = "{\"tick\":1,\"id\":7,\"hp\":1}\n";
   EXPECT_EQ(diff(hash + row, row + hash), "agree on 1..1");
   EXPECT_EQ(diff(hash + row, hash + replaced(row, ":1}", ":2}")), "tick 1: entity 7 hp 1 vs 2");
-  EXPECT_EQ(diff(hash + row, replaced(hash, "ab", "ac") + row), "tick 1: global.hash ab vs ac");
+  EXPECT_EQ(diff(hash + row, replaced(hash, "ab", "ac") + row), "tick 1: hash ab vs ac");
 }
 
 TEST_F(LogForms, NumbersCompareByValue) {
@@ -152,17 +152,17 @@ TEST_F(LogForms, AnAccentedHeaderMayHaveAnyCase) {
     EXPECT_EQ(diff("tick,id,hp," + a + "\n1,1,5,1\n", "tick,id,hp," + b + "\n1,1,5,9\n"),
               "tick 1: entity 1 " + a + " 1 vs 9");
   }
-  EXPECT_EQ(diff("tick,id,hp,é\n1,1,5,1\n", "tick,id,hp,è\n1,1,5,9\n"), "agree on 1..1");
+  EXPECT_EQ(diff("tick,id,hp,é\n1,1,5,1\n", "tick,id,hp,e\u0301\n1,1,5,1\n"), "agree on 1..1");
 }
 
-TEST_F(LogForms, ARareOddDigitIsStillADouble) {
+TEST_F(LogForms, NoVoteMakesTwoNumbersEqual) {
   std::string shortest = "tick,id,v\n0,1,0.30000000000000007\n";
   std::string full = "tick,id,v\n0,1,0.30000000000000004\n";
   for (int tick = 1; tick <= 60; ++tick) {
     shortest += std::to_string(tick) + ",1,0.1\n";
     full += std::to_string(tick) + ",1,0.10000000000000001\n";
   }
-  EXPECT_EQ(diff(shortest, full), "agree on 0..60");
+  EXPECT_EQ(diff(shortest, full), "tick 0: entity 1 v 0.30000000000000007 vs 0.30000000000000004");
 }
 
 TEST_F(LogForms, LargeIntegersStayExactAmongFractions) {
@@ -192,7 +192,9 @@ TEST_F(LogForms, HowTheFileWasSavedMeansNothing) {
   for (const auto& form : saved_forms(kStates)) expect_reads_as_states(form.second);
   for (const auto& form : saved_forms(kLines)) expect_reads_as_states(form.second);
   for (const auto& form : saved_forms(kHashes)) expect_reads_as_hashes(form.second);
-  expect_reads_as_states(replaced(kStates, "ë", "\xEB"));
+  const std::string latin = replaced(kStates, "ë", "\xEB");
+  EXPECT_EQ(diff_with_itself(latin), "agree on 1..2");
+  EXPECT_THAT(diff(kStates, latin), StartsWith("error: b: `Zo\\xeb` is not UTF-8"));
 }
 
 TEST_F(LogForms, ACommaLocaleMeansNothing) {
@@ -248,11 +250,15 @@ TEST_F(LogForms, AMissingEntityOrAnEmptyCellIsADifference) {
   EXPECT_EQ(diff(kStates, replaced(kStates, "2.5,9", ",9")), "tick 2: entity 7 Position present vs absent");
 }
 
-TEST_F(LogForms, AColumnOfOneLogIsNamedAndLeftOut) {
-  EXPECT_EQ(diff(kStates, replaced(replaced(kStates, "\n", ",3\n"), "name,3", "name,ms")), "agree on 1..2");
-  EXPECT_THAT(notes_, HasSubstr("ms"));
-  EXPECT_EQ(diff(kLines, replaced(kLines, "\"hp\"", "\"Debug\":{\"ms\":3},\"hp\"")), "agree on 1..2");
-  EXPECT_THAT(notes_, HasSubstr("Debug"));
+TEST_F(LogForms, AColumnOfOneLogPreventsAgreementUntilItIsIgnored) {
+  const std::string timed = replaced(replaced(kStates, "\n", ",3\n"), "name,3", "name,ms");
+  const std::string debugged = replaced(kLines, "\"hp\"", "\"Debug\":{\"ms\":3},\"hp\"");
+  EXPECT_THAT(diff(kStates, timed), StartsWith("error: only b has `ms`"));
+  EXPECT_THAT(diff(kLines, debugged), StartsWith("error: only b has `Debug.ms`"));
+  EXPECT_EQ(diff(replaced(kStates, ",9,", ",8,"), timed), "tick 2: entity 7 hp 8 vs 9");
+  options_.ignore = {"ms", "Debug.*"};
+  EXPECT_EQ(diff(kStates, timed), "agree on 1..2");
+  EXPECT_EQ(diff(kLines, debugged), "agree on 1..2");
 }
 
 TEST_F(LogForms, AKeyThatComesAndGoesInOneLogIsADifference) {
@@ -265,17 +271,16 @@ TEST_F(LogForms, AKeyThatComesAndGoesInOneLogIsADifference) {
   EXPECT_EQ(diff(kLines, kLines + std::string("{\"tick\":2,\"Winner\":{\"team\":1}}\n")),
             "tick 2: Winner absent vs present");
   EXPECT_EQ(diff(R"({"tick":1,"id":1,"bag":[{"n":1}]})", R"({"tick":1,"id":1,"bag":[{"n":1},{"n":2}]})"),
-            "tick 1: entity 1 bag[1].n empty vs 2");
+            "tick 1: entity 1 bag[1] absent vs present");
 }
 
-TEST_F(LogForms, AComponentThatOnlySomeEntitiesHaveIsADifference) {
+TEST_F(LogForms, WhatOnlyOneLogHasNeverAgrees) {
   const std::string log = "{\"tick\":1,\"id\":1,\"Unit\":{}}\n{\"tick\":1,\"id\":2,\"Unit\":{}}\n";
-  EXPECT_EQ(diff(log + R"({"tick":1,"id":2,"Burning":{"left":3}})", log),
-            "tick 1: entity 2 Burning present vs absent");
+  EXPECT_EQ(diff(log + R"({"tick":1,"id":2,"Burning":{"left":3}})", log).substr(0, 17), "error: only a has");
   EXPECT_EQ(diff(log, log + R"({"tick":1,"id":3,"Bullet":{"x":1}})"),
-            "tick 1: entity 3 Bullet absent vs present");
+            "tick 1: entity 3 row absent vs present");
   EXPECT_EQ(diff(log, log + R"({"tick":1,"id":3})"), "tick 1: entity 3 row absent vs present");
-  EXPECT_EQ(diff(log, log + R"({"tick":1,"Debug":{"ms":3}})"), "agree on 1..1");
+  EXPECT_THAT(diff(log, log + R"({"tick":1,"Debug":{"ms":3}})"), StartsWith("error: only b has"));
 }
 
 TEST_F(LogForms, TheKeysOfJsonMayMoveFromLineToLine) {
@@ -312,9 +317,9 @@ TEST_F(LogForms, JsonMayNestAndHaveArraysGlobalsAndBareNans) {
 {"tick":1,"entity":1,"Tag":{}}
 )";
   EXPECT_EQ(diff_with_itself(log), "agree on 1..1");
-  EXPECT_EQ(diff(log, replaced(log, "1,2,NaN", "1,3,NaN")), "tick 1: entity 1 Body.pose.at[1] 2.0 vs 3.0");
+  EXPECT_EQ(diff(log, replaced(log, "1,2,NaN", "1,3,NaN")), "tick 1: entity 1 Body.pose.at[1] 2 vs 3");
   EXPECT_EQ(diff(log, replaced(log, "1,2,NaN", "1,2")), "tick 1: entity 1 Body.pose.at.length 3 vs 2");
-  EXPECT_EQ(diff(log, replaced(log, ":4", ":5")), "tick 1: global.wind 4 vs 5");
+  EXPECT_EQ(diff(log, replaced(log, ":4", ":5")), "tick 1: wind 4 vs 5");
 }
 
 TEST_F(LogForms, JsonStringsStayText) {

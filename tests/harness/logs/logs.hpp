@@ -7,10 +7,10 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "logs/inspect.hpp"
 #include "result/diff.hpp"
 #include "support/refusal.hpp"
 #include "support/saved_text.hpp"
-#include "trace/logs/sources.hpp"
 
 namespace sametick::harness::test {
 
@@ -33,7 +33,8 @@ class Logs : public testing::Test {
     notes_.clear();
     std::string text;
     try {
-      const ComparisonResult result = diff_files({save("a", a), save("b", b)}, {});
+      const ComparisonResult result = diff_files({save("a", a), save("b", b)}, options_);
+      result_ = result;
       notes_ = replaced(join(result.finding.notes, "\n"), folder_.path() + '/', "");
       text = summary(result);
     } catch (const InputError& error) {
@@ -46,11 +47,13 @@ class Logs : public testing::Test {
 
   std::string exported(const std::string& bytes, std::optional<Tick> tick = {}) {
     StringSink sink;
-    export_jsonl(*open_sources({save("a", bytes)})[0], tick, sink);
+    export_jsonl(save("a", bytes), {}, tick, sink);
     return sink.bytes;
   }
 
   TempFolder folder_;
+  CompareOptions options_;
+  ComparisonResult result_;
   std::string notes_;
 
  private:
@@ -64,8 +67,8 @@ class Logs : public testing::Test {
     const std::string tick = "tick " + std::to_string(divergence.tick) + ": ";
     if (divergence.state.first.empty()) return tick + divergence.digest_a + " vs " + divergence.digest_b;
     const FieldDifference& first = divergence.state.first[0];
-    return tick + (first.entity ? "entity " + first.entity_text + ' ' : "") + first.name() + ' ' +
-           first.a.text + " vs " + first.b.text;
+    return tick + (!first.entity_text.empty() ? "entity " + first.entity_text + ' ' : "") + first.name() +
+           ' ' + first.a.text + " vs " + first.b.text;
   }
 };
 

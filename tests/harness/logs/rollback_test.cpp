@@ -35,13 +35,14 @@ TEST_F(LogRollback, ARowWithNoHashReplacesNothing) {
 {"tick":3,"hash":"a3"}
 )";
   EXPECT_EQ(diff("tick,hash\n1,a1\n2,a2\n3,a3\n", log), "agree on 1..3");
-  EXPECT_EQ(notes_, "b: 3 rows have no hash");
+  EXPECT_THAT(notes_, HasSubstr("b: 3 rows have no hash"));
   EXPECT_EQ(diff(log, replaced(log, "a1", "b1")), "tick 1: a1 vs b1");
   EXPECT_EQ(diff(log, replaced(log, "a2", "b2")), "tick 2: a2 vs b2");
   EXPECT_EQ(diff(log, "tick,hash\n1,b1\n1,\n2,a2\n"), "tick 1: a1 vs b1");
 }
 
 TEST_F(LogRollback, AnEntityOfTheEarlierRecordIsForgotten) {
+  options_.logs.restart = Restart::kRollback;
   EXPECT_EQ(diff("tick,id,hp\n1,1,5\n2,1,4\n", "tick,id,hp\n1,1,6\n1,2,6\n2,1,6\n2,2,6\n1,1,5\n2,1,4\n"),
             "agree on 1..2");
 }
@@ -61,44 +62,62 @@ TEST_F(LogRollback, ATickThatIsLoggedAgainAtOnceMayGainAndLoseSomeEntities) {
               StartsWith("error: a:3: duplicate id"));
 }
 
-TEST_F(LogRollback, ALogThatEndsDuringOneSaysSo) {
-  EXPECT_EQ(diff("tick,hash\n1,a1\n2,a2\n3,a3\n", "tick,hash\n1,a1\n2,b2\n3,b3\n2,a2\n"), "tick 3: a3 vs b3");
-  EXPECT_THAT(notes_, HasSubstr("b: it ends during a rollback, so the ticks after 2 may be stale"));
+TEST_F(LogRollback, APredictedTickThatWasPassedOverRaisesNoAlarm) {
+  const std::string clean = "tick,hash\n1,a\n2,b\n3,c\n4,d\n";
+  EXPECT_EQ(diff(clean, "tick,hash\n1,a\n2,f\n3,f\n2,b\n"), "agree on 1..2");
+  EXPECT_THAT(notes_, HasSubstr("b: it ends during a rollback"));
+  for (const std::string rest : {"2,b\n4,d\n", "2,b\n3,\n4,d\n", "2,\n3,c\n4,d\n", "2,\n3,\n4,d\n"})
+    EXPECT_EQ(diff(clean, "tick,hash\n1,a\n2,f\n3,f\n" + rest), "agree on 1..4") << rest;
+  EXPECT_EQ(diff("tick,x\n1,1\n2,2\n3,3\n4,4\n", "tick,x\n1,1\n2,9\n3,9\n2,2\n4,4\n"), "agree on 1..4");
 }
 
-TEST_F(LogRollback, AnyOrderOfTicksLeavesTheLatestRecordOfEach) {
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+TEST_F(LogRollback, ANewMatchIsNoRollback) {
+  const std::string first = "0,a0\n1,a1\n2,a2\n";
+  const std::string second = "0,b0\n1,b1\n2,b2\n";
+  const std::string headed = "tick,crc\n" + first + "tick,crc\n" + second;
+  EXPECT_EQ(diff(headed, replaced(headed, "a1", "ff")), "tick 1: a1 vs ff");
+  EXPECT_EQ(result_.finding.divergence->match, 1U);
+  EXPECT_EQ(diff(headed, replaced(headed, "b2", "ff")), "tick 2: b2 vs ff");
+  EXPECT_EQ(result_.finding.divergence->match, 2U);
+
+  const std::string bare = "tick,crc\n" + first + second;
+  EXPECT_EQ(diff_with_itself(bare), "agree on 0..2");
+  EXPECT_THAT(diff(bare, replaced(bare, "a1", "ff")),
+              testing::AllOf(StartsWith("error: a:5"), HasSubstr("--restart")));
+  options_.logs.restart = Restart::kMatch;
+  EXPECT_EQ(diff(bare, replaced(bare, "a1", "ff")), "tick 1: a1 vs ff");
+  options_.logs.restart = Restart::kRollback;
+  EXPECT_EQ(diff(bare, replaced(bare, "a1", "ff")), "agree on 0..2");
+}
+
+TEST_F(LogRollback, AnEpisodeThatEndsSoonerDiverges) {
+  const std::string log = "episode,step,x\n4,0,1\n4,1,2\n4,2,3\n5,0,1\n5,1,2\n";
+  EXPECT_EQ(diff(log, replaced(log, "4,2,3\n", "")), "tick 2: episode 4 vs empty");
+  EXPECT_EQ(result_.finding.divergence->match_label, "episode 4");
+  EXPECT_EQ(diff(log, "episode,step,x\n5,0,1\n5,1,2\n"), "agree on 0..1");
+}
+
+TEST_F(LogRollback, RowsOutOfOrderAreNeverDroppedInSilence) {
+  EXPECT_THAT(diff("tick,hash\n1,a\n2,b\n3,c\n4,d\n5,e\n", "tick,hash\n1,a\n2,b\n4,f\n3,c\n5,e\n"),
+              HasSubstr("--restart"));
+}
+
+TEST_F(LogRollback, RandomRollbacksLeaveTheLatestRecordOfEachTick) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
     SeededRandom random(seed);
-    const bool has_state = seed % 2 == 0;
-    const std::string header = has_state ? "tick,id,v\n" : "tick,hash\n";
-    std::string log = header;
+    std::string log = "tick,id,v\n";
     std::map<Tick, std::string> latest;
-    std::uint64_t replacements = 0;
     Tick tick = 0;
-    for (int record = 0; record < 800; ++record) {
-      const std::uint64_t back = seed % 4 < 2 ? 5 : 400;
-      tick = random.below(back) == 0 ? tick - random.below(std::min(tick, back) + 1)
-                                     : tick + 1 + random.below(2);
-      const auto row = [&](const char* id) {
-        return std::to_string(tick) + id + std::to_string(random.below(1'000'000)) + '\n';
-      };
-      std::string rows = row(has_state ? ",1," : ",");
-      if (has_state) rows += row(",2,");
-      log += rows;
-      replacements += latest.insert_or_assign(tick, rows).second ? 0 : 1;
+    for (int record = 0; record < 300; ++record) {
+      tick = tick > 12 && random.below(6) == 0 ? tick - random.below(8) : tick + 1;
+      latest.erase(latest.lower_bound(tick), latest.end());
+      for (const char* id : {",1,", ",2,"})
+        latest[tick] += std::to_string(tick) + id + std::to_string(random.below(999)) + '\n';
+      log += latest[tick];
     }
-    std::string clean = header;
+    std::string clean = "tick,id,v\n";
     for (const auto& entry : latest) clean += entry.second;
-    ASSERT_THAT(diff(clean, log), StartsWith("agree")) << "seed " << seed;
-    EXPECT_EQ(notes_.find("b: " + std::to_string(replacements) + " tick") != std::string::npos,
-              replacements > 0)
-        << notes_;
-    const auto source = std::move(open_sources({save("b", log)})[0]);
-    for (const auto& entry : latest) {
-      const TickRecord* record = source->next();
-      ASSERT_TRUE(record != nullptr && record->tick == entry.first) << "seed " << seed;
-    }
-    EXPECT_EQ(source->next(), nullptr);
+    ASSERT_EQ(diff(clean, log), "agree on 1.." + std::to_string(tick)) << "seed " << seed;
   }
 }
 

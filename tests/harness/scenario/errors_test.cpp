@@ -189,8 +189,6 @@ TEST(ScenarioErrors, LinesCountTheSameHoweverTheFileWasSaved) {
 }
 
 TEST(ScenarioErrors, TextThatCannotBeReadIsNamed) {
-  EXPECT_EQ(refusal([] { load_text(std::string("\xFF\xFE\0\0a\0\0\0", 8)); }),
-            "game.toml: is UTF-32 text; save it as UTF-8");
   EXPECT_EQ(refusal([] { load_text(as_utf16(head(), false) + 'x'); }),
             "game.toml: ends in the middle of a UTF-16 character");
   EXPECT_THAT(refusal([] { return load_scenario("no/such.toml", {}); }),

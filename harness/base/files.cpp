@@ -202,6 +202,18 @@ void make_folders(const std::string& path) {
   if (error && !is_folder(path)) refuse(path, "create the folder", error);
 }
 
+std::string working_folder() {
+  std::error_code ignored;
+  const std::u8string path = fs::current_path(ignored).generic_u8string();
+  return {path.begin(), path.end()};
+}
+
+void change_working_folder(const std::string& path) {
+  std::error_code error;
+  fs::current_path(native_path(path), error);
+  if (error) refuse(path, "enter", error);
+}
+
 bool path_exists(const std::string& path) {
   std::error_code ignored;
   return fs::exists(native_path(path), ignored);

@@ -78,6 +78,10 @@ void copy_file_atomically(const std::string& from, const std::string& to);
 void remove_file(const std::string& path);
 void make_folders(const std::string& path);
 
+// Empty if it has been removed.
+[[nodiscard]] std::string working_folder();
+void change_working_folder(const std::string& path);
+
 [[nodiscard]] bool path_exists(const std::string& path);
 [[nodiscard]] bool is_folder(const std::string& path);
 [[nodiscard]] bool is_plain_file(const std::string& path);

@@ -1,13 +1,13 @@
-// Being interrupted, and dying.
+// Being interrupted.
 #pragma once
 
 #include <memory>
-#include <string>
 
 namespace sametick::harness {
 
-// While this lives, Ctrl-C and SIGTERM make throw_if_interrupted throw, and a second one ends the process at
-// once. Writing to a closed pipe only fails. Afterwards the program has its own handlers back.
+// While this lives, Ctrl-C, SIGTERM and the SIGUSR1 by which our caller relays them make throw_if_interrupted
+// throw, and a second one ends the process at once. Writing to a closed pipe only fails. Afterwards the
+// program has its own handlers back.
 class CaughtSignals {
  public:
   CaughtSignals();
@@ -21,15 +21,5 @@ class CaughtSignals {
 };
 [[nodiscard]] bool was_interrupted();
 void throw_if_interrupted();
-
-// Calls `last_words` as the process dies of a signal (or with 0, as it exits). It must be signal-safe.
-// A process that this one forks dies in silence, unless it calls report_death_of_this_fork.
-void on_death(void (*last_words)(int signal));
-void report_death_of_this_fork();
-[[nodiscard]] std::string signal_name(int signal);
-// From now on, writing to a closed pipe fails, and does not end the process.
-void survive_broken_pipes();
-// Ends this process, and the others of its group if it leads one.
-[[noreturn]] void end_own_group();
 
 }  // namespace sametick::harness

@@ -5,9 +5,9 @@ namespace sametick::harness {
 namespace {
 
 Trial placement_trial(const Lab& lab, shim::Order order, std::uint64_t seed, shim::Layout layout) {
-  pb::Surroundings surroundings = pinned_surroundings(lab, layout);
-  surroundings.set_heap_order(static_cast<std::uint32_t>(order));
-  surroundings.set_heap_seed(seed);
+  Surroundings surroundings = pinned_surroundings(lab, layout);
+  surroundings.heap_order = static_cast<std::uint32_t>(order);
+  surroundings.heap_seed = seed;
   std::string heap;
   if (order == shim::Order::kDescending) heap = "heap blocks lay in the opposite order";
   if (order == shim::Order::kScrambled) heap = "heap blocks lay in a scrambled order";
@@ -26,8 +26,8 @@ void try_reusing_blocks(Lab& lab, Trials& trials) {
     return;
   }
   for (const std::uint8_t byte : {0x00, 0x3F}) {
-    pb::Surroundings overwritten = pinned_surroundings(lab);
-    overwritten.set_freed_fill(shim::fill_of(byte));
+    Surroundings overwritten = pinned_surroundings(lab);
+    overwritten.freed_fill = shim::fill_of(byte);
     if (!lab.run(trial_in(lab, overwritten, "")).agrees()) return;
   }
   trials.list.push_back(trial);
@@ -43,30 +43,29 @@ Trials plan_address(Lab& lab) {
                  placement_trial(lab, Order::kScrambled, seed + 2, Layout::kPlain),
                  placement_trial(lab, Order::kScrambled, seed + 3, Layout::kRandom)},
                 "heap reversed and scrambled 3 ways; stack and statics moved"};
-  if (baseline_calls(lab, pb::ShimReport::FREE) > 0 &&
-      baseline_calls(lab, pb::ShimReport::STALE_WRITE) == 0) {
+  if (baseline_calls(lab, shim::Source::kFree) > 0 && baseline_calls(lab, shim::Source::kStaleWrite) == 0) {
     try_reusing_blocks(lab, trials);
   }
   return trials;
 }
 
 void narrow_address(Lab& lab, Trial& failed, Finding& finding) {
-  const pb::Surroundings all = failed.variation.surroundings();
-  if (all.reuse_at_once()) {
+  const Surroundings all = failed.variation.surroundings;
+  if (all.reuse_at_once) {
     finding.cause = "the simulation depends on whether a new object gets the address of a freed one";
     finding.help =
         "remove a pointer from every map, set and cache when its object is freed, or key them by id";
     return;
   }
-  const auto layout = static_cast<shim::Layout>(all.layout());
-  const auto order = static_cast<shim::Order>(all.heap_order());
+  const auto layout = static_cast<shim::Layout>(all.layout);
+  const auto order = static_cast<shim::Order>(all.heap_order);
   bool is_heap = true;
   if (layout != shim::Layout::kPlain) {
     // One placement of the heap may by chance give the baseline's result, so it gets a second.
     const int part = narrow_to_first_failure(
         lab, failed,
-        {placement_trial(lab, order, all.heap_seed(), shim::Layout::kPlain),
-         placement_trial(lab, shim::Order::kScrambled, all.heap_seed() + 1, shim::Layout::kPlain),
+        {placement_trial(lab, order, all.heap_seed, shim::Layout::kPlain),
+         placement_trial(lab, shim::Order::kScrambled, all.heap_seed + 1, shim::Layout::kPlain),
          placement_trial(lab, shim::Order::kAscending, 0, layout)});
     is_heap = part == 0 || part == 1;
   }

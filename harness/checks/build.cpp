@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {

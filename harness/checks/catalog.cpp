@@ -14,13 +14,4 @@ const std::vector<const Check*>& disturbances() {
   return checks;
 }
 
-const std::vector<std::string>& check_names() {
-  static const std::vector<std::string> names = [] {
-    std::vector<std::string> all = {"expect", "schedule", "golden", "activity", "show"};
-    for (const Check* check : disturbances()) all.emplace_back(check->name);
-    return all;
-  }();
-  return names;
-}
-
 }  // namespace sametick::harness

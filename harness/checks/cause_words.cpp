@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "result/blame.hpp"
-#include "subject/description.hpp"
+#include "compare/blame.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 
-void blame_frame_writers(const Description& description, const pb::Variation& variation, Finding& finding) {
-  const bool presents = variation.presented_player() > 0;
-  if (!finding.divergence || (!presents && variation.frame_rate() == 0)) return;
+void blame_frame_writers(const Description& description, const Variation& variation, Finding& finding) {
+  const bool presents = variation.presented_player > 0;
+  if (!finding.divergence || (!presents && variation.frame_rate == 0)) return;
   const auto is_varied = [&](const Phase& phase) {
     return !phase.is_group && phase.presentation == presents && (presents || phase.per_frame);
   };

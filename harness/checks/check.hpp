@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "result/result.hpp"
-#include "run/launch.hpp"
+#include "compare/result.hpp"
+#include "launch/launch.hpp"
 
 namespace sametick::harness {
 
@@ -14,7 +14,7 @@ struct Description;
 
 struct Trial {
   std::string varied;  // In words: "the wall clock ran 1000 times as fast".
-  pb::Variation variation;
+  Variation variation;
   std::optional<Checkpoint> start;
   std::vector<std::string> command;  // Another build; or empty.
   // A check whose factor this trial cannot help varying too. If it fails alike, it is the cause.
@@ -28,7 +28,7 @@ struct Trial {
 struct TrialRun {
   std::optional<Tick> diverged;       // The first tick that differs from the baseline's.
   std::optional<RunFailure> failure;  // Why it did not finish.
-  pb::Reply reply;
+  Reply reply;
   [[nodiscard]] bool agrees() const { return !diverged && !failure; }
 };
 
@@ -46,8 +46,8 @@ class Lab {
   [[nodiscard]] virtual const Scenario& scenario() const = 0;
   [[nodiscard]] virtual const Description& description() const = 0;
   // The variation to start each trial from.
-  [[nodiscard]] virtual const pb::Variation& baseline() const = 0;
-  [[nodiscard]] virtual const pb::Reply& baseline_reply() const = 0;
+  [[nodiscard]] virtual const Variation& baseline() const = 0;
+  [[nodiscard]] virtual const Reply& baseline_reply() const = 0;
   // `repeat` makes so many runs, and a check that takes samples takes no fewer.
   [[nodiscard]] virtual std::uint32_t runs_wanted() const = 0;
   [[nodiscard]] virtual const std::vector<std::vector<std::string>>& other_builds() const = 0;
@@ -73,7 +73,7 @@ struct Check {
   Trials (*plan)(Lab& lab) = nullptr;
   // Optional. Why a trial that agreed proves nothing, or nothing if it does. If none proves anything, the
   // check is skipped.
-  std::string (*had_no_effect)(const Lab& lab, const Trial& trial, const pb::Reply& reply) = nullptr;
+  std::string (*had_no_effect)(const Lab& lab, const Trial& trial, const Reply& reply) = nullptr;
   // Optional. Narrows the trial that failed to a smallest one that still does, which is then located, and
   // says what it learnt: the finding's cause, callers or systems, or better help.
   void (*narrow)(Lab& lab, Trial& failed, Finding& finding) = nullptr;

@@ -11,10 +11,10 @@ constexpr std::uint64_t kToOctoberEveningNs = 43745417ULL * shim::kNsPerSecond +
 
 Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, std::uint64_t tick_ns,
                   const char* varied) {
-  pb::Surroundings surroundings = pinned_surroundings(lab);
-  surroundings.set_clock_offset_ns(offset_ns);
-  surroundings.set_clock_rate(rate);
-  surroundings.set_tick_ns(tick_ns);
+  Surroundings surroundings = pinned_surroundings(lab);
+  surroundings.clock_offset_ns = offset_ns;
+  surroundings.clock_rate = rate;
+  surroundings.tick_ns = tick_ns;
   return trial_in(lab, surroundings, varied);
 }
 
@@ -55,8 +55,8 @@ std::string add_other_speeds(Lab& lab, Trials& trials) {
 
 Trials plan_clock(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
-  const std::uint64_t readings = baseline_calls(lab, pb::ShimReport::CLOCK);
-  const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::CLOCK);
+  const std::uint64_t readings = baseline_calls(lab, shim::Source::kClock);
+  const std::uint64_t early = baseline_early_calls(lab, shim::Source::kClock);
   Trials trials{{clock_trial(lab, kToChristmasNightNs, 0, 0, "the clock showed another date and time")},
                 "no reading of the clock was seen"};
   if (readings > 0) trials.summary = counted(readings, "reading") + ", " + add_other_speeds(lab, trials);
@@ -69,10 +69,10 @@ Trials plan_clock(Lab& lab) {
 }
 
 void narrow_clock(Lab& lab, Trial& failed, Finding& finding) {
-  finding.cause = failed.variation.surroundings().clock_rate() > 1
+  finding.cause = failed.variation.surroundings.clock_rate > 1
                       ? "the simulation depends on how much real time passes"
                       : "a reading of the clock reaches the simulation's state";
-  name_guilty_callers(lab, failed, pb::ShimReport::CLOCK, finding);
+  name_guilty_callers(lab, failed, shim::Source::kClock, finding);
 }
 
 }  // namespace

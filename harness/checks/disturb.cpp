@@ -9,7 +9,7 @@
 #include "checks/cause_words.hpp"
 #include "checks/causes.hpp"
 #include "checks/evidence.hpp"
-#include "result/compare.hpp"
+#include "compare/compare.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -35,7 +35,7 @@ struct CheckInProgress {
 };
 
 bool is_left_to_chance(const Trial& trial) {
-  return is_placed_by_chance(trial) || trial.variation.workers() > 1 || !trial.command.empty();
+  return is_placed_by_chance(trial) || trial.variation.workers > 1 || !trial.command.empty();
 }
 
 void attach(Evidence evidence, Finding& finding) {
@@ -270,7 +270,7 @@ class Disturber {
     Trial narrowed = trial;
     Finding finding = each.result.finding;
     each.check->narrow(lab_, narrowed, finding);
-    if (narrowed.variation.SerializeAsString() != trial.variation.SerializeAsString()) {
+    if (narrowed.variation != trial.variation) {
       KeptRun again = lab_.run_and_keep(narrowed);
       if (again.agrees()) return;
       run = std::move(again);
@@ -284,7 +284,7 @@ class Disturber {
     Evidence evidence = gather_evidence(lab_, trial, run);
     if (!evidence.baseline_came_back) return note_instability(trial, run);
     // A real race takes another course each time, and its first run named no system.
-    if (!evidence.trial_came_back && trial.variation.workers() > 1) {
+    if (!evidence.trial_came_back && trial.variation.workers > 1) {
       evidence = gather_unstable_evidence(lab_, trial, *run.diverged).value_or(evidence);
     }
     attach(std::move(evidence), finding);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "result/divergence.hpp"
+#include "compare/divergence.hpp"
 
 namespace sametick::harness {
 

@@ -9,15 +9,15 @@ namespace {
 
 Trials plan_entropy(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
-  const std::uint64_t draws = baseline_calls(lab, pb::ShimReport::ENTROPY);
-  const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::ENTROPY);
+  const std::uint64_t draws = baseline_calls(lab, shim::Source::kEntropy);
+  const std::uint64_t early = baseline_early_calls(lab, shim::Source::kEntropy);
   // Stream 1 has every bit of the baseline's inverted, so even one coin toss comes out differently. A few
   // draws can still give the same choice by chance, so they get more streams than many do.
   const std::uint64_t streams = draws == 0 ? 1 : std::max(draws < 16 ? 8U : 3U, lab.runs_wanted());
   Trials trials{{}, "no request for entropy was seen"};
   for (std::uint64_t stream = 1; stream <= streams; ++stream) {
-    pb::Surroundings surroundings = pinned_surroundings(lab);
-    surroundings.set_entropy_seed(stream == 1 ? 1 : lab.scenario().seed * 16 + stream);
+    Surroundings surroundings = pinned_surroundings(lab);
+    surroundings.entropy_seed = stream == 1 ? 1 : lab.scenario().seed * 16 + stream;
     trials.list.push_back(trial_in(lab, surroundings, "the system's random source gave other numbers"));
   }
   if (draws > 0) trials.summary = counted(draws, "draw") + ", from " + counted(streams, "other stream");
@@ -31,7 +31,7 @@ Trials plan_entropy(Lab& lab) {
 
 void narrow_entropy(Lab& lab, Trial& failed, Finding& finding) {
   finding.cause = "a random number from the system reaches the simulation's state";
-  name_guilty_callers(lab, failed, pb::ShimReport::ENTROPY, finding);
+  name_guilty_callers(lab, failed, shim::Source::kEntropy, finding);
 }
 
 }  // namespace

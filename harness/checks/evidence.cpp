@@ -1,7 +1,7 @@
 #include "checks/evidence.hpp"
 
-#include "locate/probe.hpp"
-#include "result/compare.hpp"
+#include "compare/compare.hpp"
+#include "explain/probe.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
@@ -41,10 +41,10 @@ Evidence gather_evidence(ScenarioLab& lab, const Trial& trial, const KeptRun& ru
 
 std::optional<Evidence> gather_unstable_evidence(ScenarioLab& lab, const Trial& again, Tick near) {
   const auto record = [&](const Trial& trial, const std::string& path) {
-    pb::Plan plan = lab.plan_for(trial);
-    plan.set_systems(true);
-    plan.set_last_tick(std::min(plan.last_tick(), near + kUnstableMarginTicks));
-    add_state_range(plan, near - std::min(near, kUnstableMarginTicks), plan.last_tick());
+    Plan plan = lab.plan_for(trial);
+    plan.recording.systems = true;
+    plan.last_tick = std::min(plan.last_tick, near + kUnstableMarginTicks);
+    add_state_range(plan, near - std::min(near, kUnstableMarginTicks), plan.last_tick);
     run_to_file(lab.options().launcher, plan, path);
   };
   Evidence evidence{.trace_a = lab.scratch_path(), .trace_b = lab.scratch_path()};

@@ -3,29 +3,31 @@
 namespace sametick::harness {
 namespace {
 
-Trial mode_trial(const Lab& lab, pb::Surroundings::Rounding rounding, bool flip_flush, const char* varied) {
-  pb::Surroundings surroundings = pinned_surroundings(lab);
-  surroundings.set_rounding(rounding);
-  surroundings.set_flip_flush_to_zero(flip_flush);
+Trial mode_trial(const Lab& lab, Surroundings::Rounding rounding, bool flip_flush, const char* varied) {
+  Surroundings surroundings = pinned_surroundings(lab);
+  surroundings.rounding = rounding;
+  surroundings.flip_flush_to_zero = flip_flush;
   return trial_in(lab, surroundings, varied);
 }
 
 // Any inexact result differs from the nearest one in one of the two directions.
 Trials plan_fpenv(Lab& lab) {
-  return {
-      {mode_trial(lab, pb::Surroundings::UPWARD, false, "each frame began with rounding set to upward"),
-       mode_trial(lab, pb::Surroundings::DOWNWARD, false, "each frame began with rounding set to downward"),
-       mode_trial(lab, pb::Surroundings::UNTOUCHED, true, "each frame began with flush-to-zero switched")},
-      "rounding upward and downward, and flush-to-zero"};
+  return {{mode_trial(lab, Surroundings::Rounding::kUpward, false,
+                      "each frame began with rounding set to upward"),
+           mode_trial(lab, Surroundings::Rounding::kDownward, false,
+                      "each frame began with rounding set to downward"),
+           mode_trial(lab, Surroundings::Rounding::kUntouched, true,
+                      "each frame began with flush-to-zero switched")},
+          "rounding upward and downward, and flush-to-zero"};
 }
 
-std::string why_modes_stayed(const Lab&, const Trial&, const pb::Reply& reply) {
-  if (!reply.shim().ineffective().empty()) return reply.shim().ineffective();
-  return reply.shim().disturbed_frames() == 0 ? "no frame ran with the floating-point modes changed" : "";
+std::string why_modes_stayed(const Lab&, const Trial&, const Reply& reply) {
+  if (!reply.shim.ineffective.empty()) return reply.shim.ineffective;
+  return reply.shim.disturbed_frames == 0 ? "no frame ran with the floating-point modes changed" : "";
 }
 
 void narrow_fpenv(Lab&, Trial& failed, Finding& finding) {
-  finding.cause = failed.variation.surroundings().flip_flush_to_zero()
+  finding.cause = failed.variation.surroundings.flip_flush_to_zero
                       ? "the simulation computes in whatever flush-to-zero mode it finds"
                       : "the simulation computes in whatever rounding mode it finds";
 }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "checks/ecs_records.hpp"
-#include "result/compare.hpp"
-#include "result/pictures.hpp"
-#include "scenario/scenario_file.hpp"
+#include "compare/compare.hpp"
+#include "compare/pictures.hpp"
+#include "scenario_file/scenario_file.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
@@ -20,11 +20,11 @@ Comparison compare_with_golden(const std::string& golden_path, const std::string
 }
 
 // A golden that is too large for all its states has few, and a run is only asked for those that are of use.
-void ask_for_states(const std::string& golden_path, Tick from, bool many, pb::Plan& plan) {
+void ask_for_states(const std::string& golden_path, Tick from, bool many, Plan& plan) {
   const auto golden = open_trace(golden_path);
   while (const TickRecord* record = golden->next()) {
     if (record->tick < from || !record->state) continue;
-    if (!plan.state_ranges().empty() && (!many || record->tick > from + kPicturedTicks)) break;
+    if (!plan.recording.state_ranges.empty() && (!many || record->tick > from + kPicturedTicks)) break;
     add_state_range(plan, record->tick, record->tick);
   }
 }
@@ -59,10 +59,10 @@ std::string effect_of_script(const Scenario& before, const Scenario& after, cons
 
 // Has the run digest only what `shared` has too. If that is less than the golden has, digests no longer
 // compare, and every state that the golden has is needed.
-void restrict_plan(const std::string& golden_path, const Schema& shared, const Schema& now, pb::Plan& plan) {
-  plan.clear_restrict_to();
-  plan.clear_state_ranges();
-  encode(shared, *plan.mutable_restrict_to());
+void restrict_plan(const std::string& golden_path, const Schema& shared, const Schema& now, Plan& plan) {
+  plan.recording.restrict_to.reset();
+  plan.recording.state_ranges.clear();
+  plan.recording.restrict_to = shared;
   const auto golden = open_trace(golden_path);
   if (schema_changes(golden->header().schema, restricted_to(now, shared)).empty()) return;
   while (const TickRecord* record = golden->next()) {
@@ -102,8 +102,8 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
   }
   const TraceHeader golden = open_trace(path)->header();
   const std::vector<std::string> schema = schema_changes(golden.schema, lab.description().schema);
-  pb::Plan plan = lab.plan_for(lab.baseline_trial());
-  plan.set_systems(true);
+  Plan plan = lab.plan_for(lab.baseline_trial());
+  plan.recording.systems = true;
   std::string run_path = lab.baseline_path();
   const auto run_again = [&] {
     run_path = lab.scratch_path();
@@ -117,7 +117,7 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
   }
   Comparison comparison = compare_with_golden(path, run_path, false);
   if (!comparison.range_a) throw InputError(path, "the golden has no tick");
-  if (comparison.divergence && plan.state_ranges().empty()) {
+  if (comparison.divergence && plan.recording.state_ranges.empty()) {
     ask_for_states(path, comparison.divergence->tick, lab.options().pictures, plan);
     if (run_again() == digests) comparison = compare_with_golden(path, run_path, lab.options().pictures);
   }

@@ -6,56 +6,53 @@ namespace sametick::harness {
 namespace {
 
 struct HostTrait {
-  pb::ShimReport::Source source;  // How to tell that the simulation asks about it.
+  shim::Source source;  // How to tell that the simulation asks about it.
   const char* cause;
   const char* help;
 };
 
 constexpr HostTrait kLocaleTrait{
-    pb::ShimReport::LOCALE, "the simulation depends on the user's locale",
+    shim::Source::kLocale, "the simulation depends on the user's locale",
     "read and write numbers with std::from_chars and std::to_chars, or with a stream imbued with "
     "std::locale::classic(); strtod, atof, scanf, printf and strcoll follow setlocale"};
-constexpr HostTrait kZoneTrait{pb::ShimReport::ZONE, "the simulation depends on the time zone",
+constexpr HostTrait kZoneTrait{shim::Source::kZone, "the simulation depends on the time zone",
                                "work in UTC, with gmtime and timegm instead of localtime and mktime"};
 constexpr HostTrait kListingTrait{
-    pb::ShimReport::LISTING, "the simulation depends on the order of a directory listing",
+    shim::Source::kListing, "the simulation depends on the order of a directory listing",
     "sort the names, byte by byte, before loading: each file system lists them in an order of its own"};
 constexpr HostTrait kCoresTrait{
-    pb::ShimReport::CORES, "the simulation depends on the number of cores",
+    shim::Source::kCores, "the simulation depends on the number of cores",
     "split work into pieces of a fixed size and merge them in order, so that the core count decides only who "
     "runs them"};
 constexpr HostTrait kMachineTrait{
-    pb::ShimReport::MACHINE, "the simulation depends on the machine's name, user or amount of memory",
+    shim::Source::kMachine, "the simulation depends on the machine's name, user or amount of memory",
     "take seeds, ids and limits from the match's settings, which every peer shares"};
 
 struct HostChange {
   const HostTrait* trait;
   const char* varied;
   shim::Layout layout;
-  void (*apply)(pb::Surroundings& surroundings);
+  void (*apply)(Surroundings& surroundings);
   bool is_second = false;  // Another value of the trait before it.
 };
 
 constexpr HostChange kHostChanges[] = {
     {&kLocaleTrait, "the user's locale was German, with a decimal comma", shim::Layout::kEarlyLocale,
-     [](pb::Surroundings& to) { to.set_foreign_locale(true); }},
+     [](Surroundings& to) { to.foreign_locale = true; }},
     {&kZoneTrait, "the time zone was UTC+13:45 instead of UTC", shim::Layout::kEarlyZone,
-     [](pb::Surroundings& to) { to.set_time_zone(1); }},
+     [](Surroundings& to) { to.time_zone = 1; }},
     {&kZoneTrait, "the time zone was UTC-10, with daylight saving time, instead of UTC", shim::Layout::kPlain,
-     [](pb::Surroundings& to) { to.set_time_zone(2); }, true},
+     [](Surroundings& to) { to.time_zone = 2; }, true},
     {&kListingTrait, "directory listings came in reverse order", shim::Layout::kEarlyListing,
-     [](pb::Surroundings& to) {
-       to.set_listing_order(static_cast<std::uint32_t>(shim::Order::kDescending));
-     }},
+     [](Surroundings& to) { to.listing_order = static_cast<std::uint32_t>(shim::Order::kDescending); }},
     {&kListingTrait, "directory listings came in a scrambled order", shim::Layout::kPlain,
-     [](pb::Surroundings& to) { to.set_listing_order(static_cast<std::uint32_t>(shim::Order::kScrambled)); },
-     true},
+     [](Surroundings& to) { to.listing_order = static_cast<std::uint32_t>(shim::Order::kScrambled); }, true},
     {&kCoresTrait, "the core count was 48 instead of 4", shim::Layout::kEarlyCores,
-     [](pb::Surroundings& to) { to.set_cores(shim::kManyCores); }},
+     [](Surroundings& to) { to.cores = shim::kManyCores; }},
     {&kCoresTrait, "the core count was 1 instead of 4", shim::Layout::kEarlyOneCore,
-     [](pb::Surroundings& to) { to.set_cores(1); }, true},
+     [](Surroundings& to) { to.cores = 1; }, true},
     {&kMachineTrait, "the machine had another name, another user and an eighth of the memory",
-     shim::Layout::kEarlyMachine, [](pb::Surroundings& to) { to.set_other_machine(true); }},
+     shim::Layout::kEarlyMachine, [](Surroundings& to) { to.other_machine = true; }},
 };
 
 bool is_asked_about(const Lab& lab, const HostTrait& trait) {
@@ -63,7 +60,7 @@ bool is_asked_about(const Lab& lab, const HostTrait& trait) {
 }
 
 Trial host_trial(const Lab& lab, const HostChange& change) {
-  pb::Surroundings surroundings = pinned_surroundings(lab, change.layout);
+  Surroundings surroundings = pinned_surroundings(lab, change.layout);
   change.apply(surroundings);
   return trial_in(lab, surroundings, change.varied);
 }
@@ -72,7 +69,7 @@ Trial host_trial(const Lab& lab, const HostChange& change) {
 Trials plan_host(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
   Trials trials;
-  pb::Surroundings others = pinned_surroundings(lab);
+  Surroundings others = pinned_surroundings(lab);
   std::vector<std::string> others_varied;
   for (const HostChange& change : kHostChanges) {
     if (is_asked_about(lab, *change.trait)) {
@@ -89,10 +86,10 @@ Trials plan_host(Lab& lab) {
   // Otherwise a game that saves its settings would put another user's name or a decimal comma in the real
   // ones.
   for (Trial& trial : trials.list) {
-    pb::Surroundings& surroundings = *trial.variation.mutable_surroundings();
-    if (home.is_independent) surroundings.set_layout(surroundings.layout() | shim::kWithOtherHome);
+    Surroundings& surroundings = trial.variation.surroundings;
+    if (home.is_independent) surroundings.layout = surroundings.layout | shim::kWithOtherHome;
   }
-  const auto& variables = lab.baseline_reply().shim().variables();
+  const auto& variables = lab.baseline_reply().shim.variables;
   if (!variables.empty()) {
     trials.summary +=
         "; read from the environment, and not varied: " + join({variables.begin(), variables.end()}, ", ");

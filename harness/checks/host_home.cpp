@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "checks/surroundings.hpp"
 #include "checks/trials.hpp"
-#include "run/shim_link.hpp"
+#include "shim/client/link.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -16,12 +16,12 @@ using Paths = std::vector<std::string>;
 
 // Those that the baseline tried to read. A folder is left out if something inside it is listed.
 Paths home_files(const Lab& lab, bool existing) {
-  const auto& files = lab.baseline_reply().shim().home_files();
+  const auto& files = lab.baseline_reply().shim.home_files;
   Paths paths;
   for (const auto& file : files) {
-    const auto is_inside = [&](const auto& other) { return other.path().starts_with(file.path() + "/"); };
-    if (file.exists() == existing && std::none_of(files.begin(), files.end(), is_inside))
-      paths.push_back(file.path());
+    const auto is_inside = [&](const auto& other) { return other.path.starts_with(file.path + "/"); };
+    if (file.exists == existing && std::none_of(files.begin(), files.end(), is_inside))
+      paths.push_back(file.path);
   }
   return paths;
 }
@@ -37,9 +37,9 @@ std::string paths_in_words(Paths paths) {
 }
 
 Trial home_trial(const Lab& lab, const Paths& copied, bool alters, std::string varied) {
-  pb::Surroundings surroundings = pinned_surroundings(lab, shim::Layout::kOtherHome);
-  for (const std::string& path : copied) surroundings.add_copied_home_files(path);
-  surroundings.set_alter_home_files(alters);
+  Surroundings surroundings = pinned_surroundings(lab, shim::Layout::kOtherHome);
+  for (const std::string& path : copied) surroundings.copied_home_files.push_back(path);
+  surroundings.alter_home_files = alters;
   return trial_in(lab, surroundings, std::move(varied));
 }
 
@@ -87,8 +87,7 @@ HomeOutcome add_home_trial(Lab& lab, std::vector<Trial>& trials) {
   const TrialRun run = run_home_trial(lab, trial);
   if (run.diverged) trials.push_back(trial);
   if (run.failure && !run.diverged) return {add_altered_trial(lab, trials)};
-  if (!run.reply.shim().has_other_home())
-    return {"the home folder was not varied, as no other could be made"};
+  if (!run.reply.shim.has_other_home) return {"the home folder was not varied, as no other could be made"};
   const Paths absent = home_files(lab, false);
   return {
       "an empty home folder" +
@@ -97,7 +96,7 @@ HomeOutcome add_home_trial(Lab& lab, std::vector<Trial>& trials) {
 }
 
 bool is_home_trial(const Trial& trial) {
-  return trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kOtherHome);
+  return trial.variation.surroundings.layout == static_cast<std::uint32_t>(shim::Layout::kOtherHome);
 }
 
 void narrow_home(Lab& lab, Trial& failed, Finding& finding) {
@@ -111,7 +110,7 @@ void narrow_home(Lab& lab, Trial& failed, Finding& finding) {
   }
   // Copies cannot stand in for a listing of a folder, the path itself, or a file that is read before main.
   const bool copies_serve = run_home_trial(lab, home_trial(lab, files, false, "")).agrees();
-  const bool were_missing = !failed.variation.surroundings().alter_home_files();
+  const bool were_missing = !failed.variation.surroundings.alter_home_files;
   const std::optional<std::string> missed =
       copies_serve && were_missing ? find_missed_file(lab, files, failed) : std::nullopt;
   if (missed || (copies_serve && files.size() == 1)) {

@@ -11,8 +11,8 @@ namespace {
 using shim::kStrongUlps;
 
 Trial libm_trial(const Lab& lab, int ulps) {
-  pb::Surroundings surroundings = pinned_surroundings(lab);
-  surroundings.set_libm_ulps(ulps);
+  Surroundings surroundings = pinned_surroundings(lab);
+  surroundings.libm_ulps = ulps;
   return trial_in(lab, surroundings,
                   fmt::format("the maths library's inexact results were off by {} ULP", std::abs(ulps)));
 }
@@ -20,17 +20,17 @@ Trial libm_trial(const Lab& lab, int ulps) {
 // `float x = cos(angle)` in C hides a double's last bits, until a result lies halfway between two floats.
 Trial coarse_libm_trial(const Lab& lab) {
   Trial trial = libm_trial(lab, kStrongUlps);
-  trial.variation.mutable_surroundings()->set_libm_coarse(true);
+  trial.variation.surroundings.libm_coarse = true;
   trial.varied += " of a float";
   return trial;
 }
 
 Trials plan_libm(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
-  if (saw_no_inexact_maths(lab.baseline_reply().shim()))
+  if (saw_no_inexact_maths(lab.baseline_reply().shim))
     return {{}, "no call of an inexact function of the system's maths library was seen"};
-  const std::uint64_t calls = baseline_calls(lab, pb::ShimReport::LIBM);
-  const std::uint64_t early = baseline_early_calls(lab, pb::ShimReport::LIBM);
+  const std::uint64_t calls = baseline_calls(lab, shim::Source::kLibm);
+  const std::uint64_t early = baseline_early_calls(lab, shim::Source::kLibm);
   Trials trials{{libm_trial(lab, kStrongUlps)}};
   trials.list.front().is_essential = true;  // The trial at start-up cannot test its own knob.
   if (calls > 0) {
@@ -51,9 +51,9 @@ Trials plan_libm(Lab& lab) {
 
 void narrow_libm(Lab& lab, Trial& failed, Finding& finding) {
   finding.cause = "the last bits of a result from the platform's maths library reach the simulation's state";
-  name_guilty_callers(lab, failed, pb::ShimReport::LIBM, finding);
-  const int ulps = failed.variation.surroundings().libm_ulps();
-  if (failed.variation.surroundings().libm_coarse()) {
+  name_guilty_callers(lab, failed, shim::Source::kLibm, finding);
+  const int ulps = failed.variation.surroundings.libm_ulps;
+  if (failed.variation.surroundings.libm_coarse) {
     finding.notes.emplace_back(
         "the result is a double that is then rounded, which hides a difference between "
         "libraries in all but rare calls");

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "result/schedule.hpp"
+#include "compare/schedule.hpp"
 
 namespace sametick::harness {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 

@@ -15,17 +15,17 @@ constexpr std::size_t kHeldSaveBytesMax = 128 << 20;
 // The parent's side of a child that serves loads.
 class Loader {
  public:
-  Loader(const Launcher& launcher, const pb::Plan& plan, const std::vector<Tick>& ticks, Loads& loads)
-      : run_(launcher, plan), ticks_(ticks), end_(plan.last_tick()), loads_(loads) {
-    loads_.were_forked = next_answer().forks();
+  Loader(const Launcher& launcher, const Plan& plan, const std::vector<Tick>& ticks, Loads& loads)
+      : run_(launcher, plan), ticks_(ticks), end_(plan.last_tick), loads_(loads) {
+    loads_.were_forked = next_answer().forks;
   }
 
   // Loads the save, or without one starts the match; and runs to the next of the ticks.
-  pb::LoadAnswer play(std::optional<Checkpoint> save) {
-    pb::LoadOrder order;
-    if (save) encode(*save, *order.mutable_save());
+  LoadAnswer play(std::optional<Checkpoint> save) {
+    LoadOrder order;
+    order.save = save;
     const auto next = save ? std::upper_bound(ticks_.begin(), ticks_.end(), save->tick) : ticks_.begin();
-    order.set_last_tick(next == ticks_.end() ? end_ : *next);
+    order.last_tick = next == ticks_.end() ? end_ : *next;
     loads_.suspect = std::move(save);
     run_.send(order);
     return next_answer();
@@ -38,10 +38,10 @@ class Loader {
   }
 
  private:
-  pb::LoadAnswer next_answer() {
+  LoadAnswer next_answer() {
     const std::optional<Record> record = answers_.next();
-    pb::LoadAnswer answer;
-    if (!record || record->kind != RecordKind::kLoadAnswer || !answer.ParseFromString(record->body))
+    LoadAnswer answer;
+    if (!record || record->kind != RecordKind::kLoadAnswer || !parse(record->body, answer))
       throw RunError("the run did not say what came of a load");
     return answer;
   }
@@ -54,15 +54,14 @@ class Loader {
 };
 
 bool chain_through_forks(Loader& loader) {
-  pb::LoadAnswer answer = loader.play(std::nullopt);
-  while (answer.agreed() && answer.has_save()) answer = loader.play(decode(answer.save()));
-  return answer.agreed();
+  LoadAnswer answer = loader.play(std::nullopt);
+  while (answer.agreed && answer.save.has_value()) answer = loader.play(std::move(answer.save));
+  return answer.agreed;
 }
 
-bool load_latest_first(Loader& loader, const Launcher& launcher, pb::Plan plan,
-                       const std::vector<Tick>& ticks) {
-  plan.clear_expected();
-  plan.mutable_checkpoint_ticks()->Add(ticks.begin(), ticks.end());
+bool load_latest_first(Loader& loader, const Launcher& launcher, Plan plan, const std::vector<Tick>& ticks) {
+  plan.expected.clear();
+  plan.recording.checkpoint_ticks = ticks;
   ChildRun saver(launcher, plan);
   const auto trace = read_trace(saver, "the run", {.state = false});
   for (bool has_more = true; has_more;) {
@@ -73,7 +72,7 @@ bool load_latest_first(Loader& loader, const Launcher& launcher, pb::Plan plan,
       if (has_more && record->checkpoint) bytes += saves.emplace_back(*record->checkpoint).save.size();
     }
     for (; !saves.empty(); saves.pop_back()) {
-      if (!loader.play(std::move(saves.back())).agreed()) return false;
+      if (!loader.play(std::move(saves.back())).agreed) return false;
     }
   }
   saver.finish();
@@ -83,10 +82,9 @@ bool load_latest_first(Loader& loader, const Launcher& launcher, pb::Plan plan,
 
 }  // namespace
 
-Loads load_saves(const Launcher& launcher, const pb::Plan& plan, const std::vector<Tick>& ticks,
-                 bool may_fork) {
-  pb::Plan serving = plan;
-  serving.set_loads(may_fork ? pb::Plan::IN_FORKS_IF_SAFE : pb::Plan::IN_ONE_INSTANCE);
+Loads load_saves(const Launcher& launcher, const Plan& plan, const std::vector<Tick>& ticks, bool may_fork) {
+  Plan serving = plan;
+  serving.work = may_fork ? Work::kLoadInForksIfSafe : Work::kLoadInOneInstance;
   Loads loads;
   try {
     Loader loader(launcher, serving, ticks, loads);

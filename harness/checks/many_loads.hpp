@@ -14,7 +14,7 @@
 namespace sametick::harness {
 
 // `plan` is the baseline's, with its digests as the expected ones. `ticks` ascend.
-[[nodiscard]] Loads load_saves(const Launcher& launcher, const pb::Plan& plan, const std::vector<Tick>& ticks,
+[[nodiscard]] Loads load_saves(const Launcher& launcher, const Plan& plan, const std::vector<Tick>& ticks,
                                bool may_fork);
 
 }  // namespace sametick::harness

@@ -16,10 +16,10 @@ Trial fill_trial(const Lab& lab, std::uint32_t fresh, std::uint32_t freed, std::
   const shim::Layout layout = fresh == shim::kEarlyFill   ? shim::Layout::kEarlyFill
                               : stack == shim::kEarlyFill ? shim::Layout::kStackGuard
                                                           : shim::Layout::kPlain;
-  pb::Surroundings surroundings = pinned_surroundings(lab, layout);
-  surroundings.set_fresh_fill(fresh);
-  surroundings.set_freed_fill(freed);
-  surroundings.set_stack_fill(stack);
+  Surroundings surroundings = pinned_surroundings(lab, layout);
+  surroundings.fresh_fill = fresh;
+  surroundings.freed_fill = freed;
+  surroundings.stack_fill = stack;
   std::string varied;
   if (fresh != 0 && stack != 0) {
     varied = fmt::format("new heap blocks and the unused stack held {}, and freed blocks {}",
@@ -43,7 +43,7 @@ Trials plan_memory(Lab& lab) {
                  fill_trial(lab, shim::kVaryingFill, shim::kVaryingFill, shim::kVaryingFill)},
                 "4 fills of new heap, freed heap and stack"};
   // A write to a freed block does harm only once the block has a new owner.
-  if (baseline_calls(lab, pb::ShimReport::STALE_WRITE) > 0) trials.list.push_back(reused_block_trial(lab));
+  if (baseline_calls(lab, shim::Source::kStaleWrite) > 0) trials.list.push_back(reused_block_trial(lab));
   return trials;
 }
 
@@ -58,17 +58,17 @@ void narrow_memory(Lab& lab, Trial& failed, Finding& finding) {
       {"the simulation reads an object after it was freed",
        "refer to objects by id instead of by pointer, or free them after their last use, and take no pointer "
        "into a vector that may grow; AddressSanitizer can name the line"}};
-  const pb::Surroundings all = failed.variation.surroundings();
-  if (all.reuse_at_once()) {
+  const Surroundings all = failed.variation.surroundings;
+  if (all.reuse_at_once) {
     finding.cause = "the simulation writes to an object after it was freed";
     finding.help = kCauses[2][1];
     return;
   }
   // The stack comes first, since an early fill of the heap changes the stack guard too.
-  const int part = narrow_to_first_failure(
-      lab, failed,
-      {fill_trial(lab, 0, 0, all.stack_fill()), fill_trial(lab, all.fresh_fill(), 0, 0),
-       fill_trial(lab, 0, all.freed_fill(), 0)});
+  const int part =
+      narrow_to_first_failure(lab, failed,
+                              {fill_trial(lab, 0, 0, all.stack_fill), fill_trial(lab, all.fresh_fill, 0, 0),
+                               fill_trial(lab, 0, all.freed_fill, 0)});
   if (part < 0) return;
   finding.cause = kCauses[part][0];
   finding.help = kCauses[part][1];

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "checks/trials.hpp"
-#include "result/schedule.hpp"
-#include "subject/description.hpp"
+#include "compare/schedule.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -21,7 +21,7 @@ PhaseTree tree_of(const Lab& lab) {
 
 Trial ordered_trial(const Lab& lab, const PhaseOrder& order, std::string varied) {
   Trial trial = trial_from_baseline(lab, std::move(varied));
-  trial.variation.mutable_order()->Add(order.begin(), order.end());
+  trial.variation.order = order;
   return trial;
 }
 
@@ -65,8 +65,8 @@ Trials plan_order(Lab& lab) {
   return trials;
 }
 
-std::string order_had_no_effect(const Lab& lab, const Trial& /*trial*/, const pb::Reply& reply) {
-  return reply.phase_sequence() != lab.baseline_reply().phase_sequence()
+std::string order_had_no_effect(const Lab& lab, const Trial& /*trial*/, const Reply& reply) {
+  return reply.phase_sequence != lab.baseline_reply().phase_sequence
              ? ""
              : "the systems that ran kept their declared order";
 }
@@ -75,7 +75,7 @@ std::string order_had_no_effect(const Lab& lab, const Trial& /*trial*/, const pb
 void narrow_order(Lab& lab, Trial& failed, Finding& finding) {
   const PhaseTree tree = tree_of(lab);
   const std::vector<PhasePair> swaps =
-      tree.swaps_to({failed.variation.order().begin(), failed.variation.order().end()});
+      tree.swaps_to({failed.variation.order.begin(), failed.variation.order.end()});
   if (swaps.empty()) return;
   const auto after_swaps = [&](std::size_t count) {
     PhaseOrder order = tree.declared();

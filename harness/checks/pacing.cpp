@@ -3,7 +3,7 @@
 #include <set>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -23,9 +23,8 @@ Trials plan_pacing(Lab& lab) {
   return trials;
 }
 
-std::string pacing_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const pb::Reply& reply) {
-  return reply.idle_frames() + reply.catch_up_frames() > 0 ? ""
-                                                           : "every frame ran one tick, however long it was";
+std::string pacing_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const Reply& reply) {
+  return reply.idle_frames + reply.catch_up_frames > 0 ? "" : "every frame ran one tick, however long it was";
 }
 
 }  // namespace

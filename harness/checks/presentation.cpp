@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -12,7 +12,7 @@ Trials plan_presentation(Lab& lab) {
   Trials trials{.summary = "presenting for " + counted(players, "player")};
   for (std::uint32_t player = 0; player < players; ++player) {
     Trial trial = trial_from_baseline(lab, fmt::format("each frame was presented, for player {}", player));
-    trial.variation.set_presented_player(player + 1);
+    trial.variation.presented_player = player + 1;
     trials.list.push_back(std::move(trial));
   }
   // Interpolation does nothing while each frame falls on a tick. If the pace alone matters, that is for
@@ -21,8 +21,8 @@ Trials plan_presentation(Lab& lab) {
   Trial paced = paced_trial(lab, std::max<std::uint32_t>(144, lab.scenario().tick_rate * 12 / 5));
   if (!lab.description().has_hook("frame") || lab.run(paced).agrees()) {
     paced.varied =
-        fmt::format("each frame was presented, for player 0, at {} Hz", paced.variation.frame_rate());
-    paced.variation.set_presented_player(1);
+        fmt::format("each frame was presented, for player 0, at {} Hz", paced.variation.frame_rate);
+    paced.variation.presented_player = 1;
     trials.list.push_back(std::move(paced));
     trials.summary += ", and between ticks";
   }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -11,16 +11,16 @@ Trials plan_repeat(Lab& lab) {
   for (std::uint32_t run = 0; run < lab.runs_wanted(); ++run) {
     trials.list.push_back({.varied = "nothing: a fresh process, with nothing pinned"});
   }
-  trials.list.back().variation.set_trust_stamps(true);
+  trials.list.back().variation.trust_stamps = true;
   trials.summary = counted(lab.runs_wanted(), "unpinned run");
   return trials;
 }
 
 void narrow_repeat(Lab& lab, Trial& failed, Finding& finding) {
-  if (!failed.variation.trust_stamps()) return;
+  if (!failed.variation.trust_stamps) return;
   Trial pinned =
       trial_from_baseline(lab, "the digest relied on change stamps, as `record` and the flight recorder do");
-  pinned.variation.set_trust_stamps(true);
+  pinned.variation.trust_stamps = true;
   // A rare fault may have hit this run by chance, but a missing stamp shows every time.
   for (int again = 0; again < 3; ++again) {
     if (lab.run(pinned).agrees()) return;

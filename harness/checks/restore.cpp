@@ -4,7 +4,7 @@
 #include <set>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -65,10 +65,10 @@ bool load_after_one_setup(Lab& lab, const std::vector<Tick>& ticks, Trials& tria
 // Whoever waives `reuse` has said that a second instance may go wrong, so it only shows where to look.
 void scout_with(Lab& lab, Trial reloads, Trials& trials) {
   if (lab.run(reloads).agrees()) {
-    trials.summary += fmt::format(", and {} in fresh instances", reloads.variation.reload_ticks_size());
+    trials.summary += fmt::format(", and {} in fresh instances", reloads.variation.reload_ticks.size());
     return;
   }
-  const Tick tick = narrow_ticks(lab, reloads, &pb::Variation::mutable_reload_ticks);
+  const Tick tick = narrow_ticks(lab, reloads, &Variation::reload_ticks);
   for (Trial& restart : restart_trials(lab, {tick})) trials.list.push_back(std::move(restart));
   trials.summary += "; fresh instances failed, and do not count, as `reuse` is waived";
 }
@@ -78,7 +78,7 @@ Trials plan_restore(Lab& lab) {
   const std::vector<Tick> many = telling_ticks(lab, saves_to_try(lab), 2);
   // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
   Trials trials{{trial_from_baseline(lab, "saved at many ticks, and ran on")}};
-  trials.list.back().variation.mutable_save_ticks()->Add(many.begin(), many.end());
+  trials.list.back().variation.save_ticks = many;
   for (Trial& restart : restart_trials(lab, telling_ticks(lab, std::max(kRestarts, lab.runs_wanted()), 1)))
     trials.list.push_back(std::move(restart));
   trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
@@ -86,7 +86,7 @@ Trials plan_restore(Lab& lab) {
   if (load_after_one_setup(lab, many, trials)) return trials;
   // The last resort costs a set-up for each load, and varies what `reuse` does too.
   Trial reloads = trial_from_baseline(lab, "saved and loaded at many ticks");
-  reloads.variation.mutable_reload_ticks()->Add(many.begin(), many.end());
+  reloads.variation.reload_ticks = many;
   reloads.overlaps = "reuse";
   if (lab.scenario().skips.contains("reuse") || lab.description().skips.contains("reuse")) {
     scout_with(lab, std::move(reloads), trials);
@@ -98,9 +98,9 @@ Trials plan_restore(Lab& lab) {
 }
 
 void narrow_saves(Lab& lab, Trial& failed, Finding& finding) {
-  const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_save_ticks);
+  const Tick tick = narrow_ticks(lab, failed, &Variation::save_ticks);
   failed.varied = fmt::format("saved at {}tick {}, and ran on without loading",
-                              failed.variation.save_ticks_size() > 1 ? "several ticks up to " : "", tick);
+                              failed.variation.save_ticks.size() > 1 ? "several ticks up to " : "", tick);
   finding.cause = "the save hook changes the simulation";
   finding.why =
       "a save that drains a queue, sorts a list or takes an id sends the host who saves another way than the "
@@ -110,10 +110,10 @@ void narrow_saves(Lab& lab, Trial& failed, Finding& finding) {
 
 void narrow_restore(Lab& lab, Trial& failed, Finding& finding) {
   if (failed.start) return;
-  if (!failed.variation.save_ticks().empty()) return narrow_saves(lab, failed, finding);
-  const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_reload_ticks);
+  if (!failed.variation.save_ticks.empty()) return narrow_saves(lab, failed, finding);
+  const Tick tick = narrow_ticks(lab, failed, &Variation::reload_ticks);
   failed.varied = fmt::format("saved at {}tick {}, and loaded in a fresh instance",
-                              failed.variation.reload_ticks_size() > 1 ? "several ticks up to " : "", tick);
+                              failed.variation.reload_ticks.size() > 1 ? "several ticks up to " : "", tick);
   // A fresh process rules out what the earlier instances left behind.
   for (Trial& restart : restart_trials(lab, {tick})) {
     if (!lab.run(restart).agrees()) failed = std::move(restart);
@@ -123,8 +123,8 @@ void narrow_restore(Lab& lab, Trial& failed, Finding& finding) {
 // A static that is not saved outlives a fresh instance, so only a fresh process at the right moment misses
 // it.
 std::vector<Trial> restart_near_rollback(Lab& lab, const Trial& rollback, Tick diverged) {
-  const Tick saved = *rollback.variation.rollback_ticks().rbegin();
-  const std::set<Tick> ticks{saved, saved + 1, saved + rollback.variation.rollback_depth(),
+  const Tick saved = *rollback.variation.rollback_ticks.rbegin();
+  const std::set<Tick> ticks{saved, saved + 1, saved + rollback.variation.rollback_depth,
                              std::max<Tick>(diverged, 1) - 1, diverged};
   return restart_trials(lab, {ticks.begin(), ticks.end()});
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -17,8 +17,8 @@ Trials plan_reuse(Lab& lab) {
     Trial& trial = trials.list.emplace_back(trial_from_baseline(
         lab, fmt::format("the process had already run a match with seed {}, and abandoned it at tick {}",
                          seed, ticks)));
-    trial.variation.set_abandoned_seed(seed);
-    trial.variation.set_abandoned_ticks(ticks);
+    trial.variation.abandoned_seed = seed;
+    trial.variation.abandoned_ticks = ticks;
   };
   for (const Tick tick : telling_ticks(lab, std::max(kAbandonedTicks, lab.runs_wanted()), 3)) {
     if (tick > 0) add(scenario.seed, tick);
@@ -30,8 +30,8 @@ Trials plan_reuse(Lab& lab) {
   return trials;
 }
 
-std::string reuse_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const pb::Reply& reply) {
-  return reply.is_unplayable() ? "the simulation refused a match with another seed and random inputs" : "";
+std::string reuse_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const Reply& reply) {
+  return reply.is_unplayable ? "the simulation refused a match with another seed and random inputs" : "";
 }
 
 }  // namespace

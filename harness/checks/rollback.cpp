@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -16,8 +16,8 @@ Trials plan_rollback(Lab& lab) {
     // Only a save before an event has the event undone.
     const std::vector<Tick> ticks = telling_ticks(lab, count, depth, 1);
     Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, "rolled back at many ticks"));
-    trial.variation.set_rollback_depth(depth);
-    trial.variation.mutable_rollback_ticks()->Add(ticks.begin(), ticks.end());
+    trial.variation.rollback_depth = depth;
+    trial.variation.rollback_ticks = ticks;
     rollbacks += ticks.size();
   }
   trials.summary = counted(rollbacks, "rollback") + " of 2 and 8 ticks";
@@ -25,11 +25,11 @@ Trials plan_rollback(Lab& lab) {
 }
 
 void narrow_rollback(Lab& lab, Trial& failed, Finding& /*finding*/) {
-  const Tick tick = narrow_ticks(lab, failed, &pb::Variation::mutable_rollback_ticks);
+  const Tick tick = narrow_ticks(lab, failed, &Variation::rollback_ticks);
   failed.varied =
       fmt::format("saved at {}tick {}, ran {} ticks ahead (all but the first on wrong inputs), and loaded",
-                  failed.variation.rollback_ticks_size() > 1 ? "several ticks up to " : "", tick,
-                  failed.variation.rollback_depth());
+                  failed.variation.rollback_ticks.size() > 1 ? "several ticks up to " : "", tick,
+                  failed.variation.rollback_depth);
 }
 
 }  // namespace

@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "base/shim_control.hpp"
 #include "checks/many_loads.hpp"
+#include "shim/control.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 
 bool is_placed_by_chance(const Trial& trial) {
-  return !trial.variation.pinned() ||
-         trial.variation.surroundings().layout() == static_cast<std::uint32_t>(shim::Layout::kRandom);
+  return !trial.variation.pinned ||
+         trial.variation.surroundings.layout == static_cast<std::uint32_t>(shim::Layout::kRandom);
 }
 
 ScenarioLab::ScenarioLab(const Prepared& prepared, const LabOptions& options)
@@ -19,9 +19,9 @@ ScenarioLab::ScenarioLab(const Prepared& prepared, const LabOptions& options)
       options_(options),
       plan_(baseline_plan(prepared.scenario)),
       baseline_path_(scratch_path()) {
-  pb::Plan plan = plan_;
-  plan.set_systems(true);
-  plan.set_examine(true);
+  Plan plan = plan_;
+  plan.recording.systems = true;
+  plan.examine = true;
   reply_ = run_to_file(options.launcher, plan, baseline_path_);
   digests_ = read_digests(baseline_path_);
   if (digests_.first != 0 || digests_.last() != scenario().ticks)
@@ -32,31 +32,28 @@ std::string ScenarioLab::scratch_path() {
   return fmt::format("{}/{}.trace", scratch_.path(), scratch_files_++);
 }
 
-pb::Plan ScenarioLab::plan_for(const Trial& trial) const {
-  pb::Plan plan = plan_;
-  *plan.mutable_variation() = trial.variation;
-  if (trial.start) encode(*trial.start, *plan.mutable_start());
-  plan.set_show_interval(trial.show_interval);
-  plan.set_shows_twice(trial.shows_twice);
-  plan.set_last_tick(trial.last_tick.value_or(plan.last_tick()));
+Plan ScenarioLab::plan_for(const Trial& trial) const {
+  Plan plan = plan_;
+  plan.variation = trial.variation;
+  if (trial.start) plan.start = *trial.start;
+  plan.recording.show_interval = trial.show_interval;
+  plan.recording.shows_twice = trial.shows_twice;
+  plan.last_tick = trial.last_tick.value_or(plan.last_tick);
   return plan;
 }
 
 Launcher ScenarioLab::launcher_for(const Trial& trial) const {
-  Launcher launcher = options_.launcher;
-  if (!trial.command.empty()) launcher.command = trial.command;
-  return launcher;
+  return trial.command.empty() ? options_.launcher : options_.launcher.running(trial.command);
 }
 
-void ScenarioLab::expect_baseline(pb::Plan& plan, Tick first) const {
-  plan.set_expected_from(first);
-  plan.mutable_expected()->Add(digests_.values.begin() + static_cast<std::ptrdiff_t>(first),
-                               digests_.values.end());
+void ScenarioLab::expect_baseline(Plan& plan, Tick first) const {
+  plan.expected_from = first;
+  plan.expected.assign(digests_.values.begin() + static_cast<std::ptrdiff_t>(first), digests_.values.end());
 }
 
 bool ScenarioLab::baseline_repeats() {
-  pb::Plan plan = plan_;
-  plan.set_systems(true);
+  Plan plan = plan_;
+  plan.recording.systems = true;
   const std::string path = scratch_path();
   run_to_file(options_.launcher, plan, path);
   return read_digests(path).values == digests_.values;
@@ -66,11 +63,11 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
   // A load may leave derived state for the next tick to work out, so the tick of the save is not held against
   // it.
   const Tick first = trial.start ? trial.start->tick + 1 : 0;
-  pb::Plan plan = plan_for(trial);
-  plan.set_name_callers(name_callers);
+  Plan plan = plan_for(trial);
+  plan.name_callers = name_callers;
   expect_baseline(plan, first);
   // What is found where the system places the program may never come back, so systems are recorded at once.
-  plan.set_systems(is_placed_by_chance(trial) && !trial.variation.trust_stamps());
+  plan.recording.systems = is_placed_by_chance(trial) && !trial.variation.trust_stamps;
 
   if (options_.on_run) options_.on_run();
   KeptRun run;
@@ -79,7 +76,7 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
     run.reply = run_to_file(launcher_for(trial), plan, run.trace_path);
   } catch (const RunFailure& failure) {
     if (failure.kind == RunFailure::Kind::kUnplayable) {
-      run.reply.set_is_unplayable(true);
+      run.reply.is_unplayable = true;
       return run;
     }
     run.failure = failure;
@@ -87,7 +84,7 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
     if (!holds_whole_trace(run.trace_path)) return run;
   }
   const Digests digests = read_digests(run.trace_path);
-  for (Tick tick = trial.show_interval > 0 ? digests.first : first; tick <= plan.last_tick() && !run.diverged;
+  for (Tick tick = trial.show_interval > 0 ? digests.first : first; tick <= plan.last_tick && !run.diverged;
        ++tick) {
     run.digest = digests.at(tick);
     if (!run.digest) throw RunError(fmt::format("the run did not send tick {}", tick));
@@ -98,8 +95,8 @@ KeptRun ScenarioLab::run_and_keep(const Trial& trial, bool name_callers) {
 }
 
 std::vector<Checkpoint> ScenarioLab::checkpoints(const std::vector<Tick>& ticks) {
-  pb::Plan plan = plan_;
-  plan.mutable_checkpoint_ticks()->Add(ticks.begin(), ticks.end());
+  Plan plan = plan_;
+  plan.recording.checkpoint_ticks = ticks;
   ChildRun run(options_.launcher, plan);
   const auto trace = read_trace(run, "the run", {.state = false});
   std::vector<Checkpoint> saves;
@@ -112,7 +109,7 @@ std::vector<Checkpoint> ScenarioLab::checkpoints(const std::vector<Tick>& ticks)
 }
 
 Loads ScenarioLab::load_many(const std::vector<Tick>& ticks, bool may_fork) {
-  pb::Plan plan = plan_;
+  Plan plan = plan_;
   expect_baseline(plan, 0);
   if (options_.on_run) options_.on_run();
   return load_saves(options_.launcher, plan, ticks, may_fork);

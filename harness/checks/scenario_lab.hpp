@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "checks/check.hpp"
-#include "run/describe.hpp"
+#include "launch/describe.hpp"
 
 namespace sametick::harness {
 
@@ -43,8 +43,8 @@ class ScenarioLab final : public Lab {
 
   [[nodiscard]] const Scenario& scenario() const override { return prepared_.scenario; }
   [[nodiscard]] const Description& description() const override { return prepared_.description; }
-  [[nodiscard]] const pb::Variation& baseline() const override { return plan_.variation(); }
-  [[nodiscard]] const pb::Reply& baseline_reply() const override { return reply_; }
+  [[nodiscard]] const Variation& baseline() const override { return plan_.variation; }
+  [[nodiscard]] const Reply& baseline_reply() const override { return reply_; }
   [[nodiscard]] std::uint32_t runs_wanted() const override { return options_.runs; }
   [[nodiscard]] const std::vector<std::vector<std::string>>& other_builds() const override {
     return options_.other_builds;
@@ -56,7 +56,7 @@ class ScenarioLab final : public Lab {
   KeptRun run_and_keep(const Trial& trial, bool name_callers = false);
   // Makes the baseline run again exactly as at first, when it showed the state after every phase too.
   [[nodiscard]] bool baseline_repeats();
-  [[nodiscard]] pb::Plan plan_for(const Trial& trial) const;
+  [[nodiscard]] Plan plan_for(const Trial& trial) const;
   [[nodiscard]] Launcher launcher_for(const Trial& trial) const;
   [[nodiscard]] Trial baseline_trial() const {
     return {"nothing: a second run with everything pinned", baseline()};
@@ -68,15 +68,15 @@ class ScenarioLab final : public Lab {
   [[nodiscard]] std::string scratch_path();
 
  private:
-  void expect_baseline(pb::Plan& plan, Tick first) const;
+  void expect_baseline(Plan& plan, Tick first) const;
 
   const Prepared& prepared_;
   const LabOptions& options_;
   TempFolder scratch_;
   std::atomic<unsigned> scratch_files_ = 0;
-  pb::Plan plan_;
+  Plan plan_;
   std::string baseline_path_;
-  pb::Reply reply_;
+  Reply reply_;
   Digests digests_;
 };
 

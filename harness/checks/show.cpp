@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "checks/trials.hpp"
-#include "locate/probe.hpp"
+#include "explain/probe.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -46,15 +46,15 @@ Tick first_differing_tick(ScenarioLab& lab, Trial trial, Tick differs) {
 
 // A probe would show the state between phases, and so change what it is meant to look at.
 Divergence compare_at(ScenarioLab& lab, const Trial& trial, Tick tick) {
-  const auto record = [&](pb::Plan plan) {
-    plan.set_last_tick(tick);
+  const auto record = [&](Plan plan) {
+    plan.last_tick = tick;
     add_state_range(plan, tick, tick);
     std::string path = lab.scratch_path();
     run_to_file(lab.options().launcher, plan, path);
     return path;
   };
-  pb::Plan baseline = lab.plan_for(lab.baseline_trial());
-  baseline.set_systems(true);
+  Plan baseline = lab.plan_for(lab.baseline_trial());
+  baseline.recording.systems = true;
   Divergence divergence =
       divergence_between(record(baseline), record(lab.plan_for(trial)), false, tick).value_or(Divergence{});
   divergence.tick = tick;

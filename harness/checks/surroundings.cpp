@@ -16,7 +16,7 @@ constexpr int kCallerRunsMax = 24;
 
 // The call stacks that share a function and their two innermost lines. The second tells a profiler's use of
 // a helper such as now_ms() from a game rule's.
-struct Caller {
+struct CallSite {
   std::string function;
   std::string line;
   std::string outer_line;
@@ -24,17 +24,17 @@ struct Caller {
   bool is_guilty = false;
 };
 
-std::vector<Caller> callers_in(const pb::ShimReport& report, pb::ShimReport::Source source, bool early) {
-  std::vector<Caller> callers;
-  for (const auto& site : report.sites()) {
-    if (site.source() != source || site.is_early() != early) continue;
-    const Caller key{site.function(), site.places_size() > 0 ? site.places(0) : "an unknown place",
-                     site.places_size() > 1 ? site.places(1) : ""};
-    auto same = std::find_if(callers.begin(), callers.end(), [&key](const Caller& other) {
+std::vector<CallSite> callers_in(const ShimReport& report, shim::Source source, bool early) {
+  std::vector<CallSite> callers;
+  for (const auto& site : report.sites) {
+    if (site.source != source || site.is_early != early) continue;
+    const CallSite key{site.function, site.places.size() > 0 ? site.places[0] : "an unknown place",
+                       site.places.size() > 1 ? site.places[1] : ""};
+    auto same = std::find_if(callers.begin(), callers.end(), [&key](const CallSite& other) {
       return other.function == key.function && other.line == key.line && other.outer_line == key.outer_line;
     });
     if (same == callers.end()) same = callers.insert(same, key);
-    same->sites.push_back(site.id());
+    same->sites.push_back(site.id);
   }
   return callers;
 }
@@ -44,7 +44,7 @@ class CallerSearch {
  public:
   CallerSearch(Lab& lab, const Trial& failed) : lab_(lab), failed_(failed) {}
 
-  void search(std::span<Caller> suspects) {
+  void search(std::span<CallSite> suspects) {
     if (suspects.size() > 1 && runs_ < kCallerRunsMax) {
       const auto first = suspects.first(suspects.size() / 2);
       const auto second = suspects.subspan(first.size());
@@ -55,7 +55,7 @@ class CallerSearch {
       if (second_matters) search(second);
       if (first_matters || second_matters) return;
     }
-    for (Caller& caller : suspects) caller.is_guilty = true;
+    for (CallSite& caller : suspects) caller.is_guilty = true;
     found_ += suspects.size();
     is_exact_ = is_exact_ && suspects.size() == 1;
   }
@@ -63,10 +63,10 @@ class CallerSearch {
   [[nodiscard]] bool is_exact() const { return is_exact_; }
 
  private:
-  bool matters(std::span<const Caller> callers) {
+  bool matters(std::span<const CallSite> callers) {
     Trial trial = failed_;
-    for (const Caller& caller : callers) {
-      for (const std::uint32_t id : caller.sites) trial.variation.mutable_surroundings()->add_only_sites(id);
+    for (const CallSite& caller : callers) {
+      for (const std::uint32_t id : caller.sites) trial.variation.surroundings.only_sites.push_back(id);
     }
     ++runs_;
     return lab_.run(trial).diverged.has_value();
@@ -79,55 +79,56 @@ class CallerSearch {
   bool is_exact_ = true;
 };
 
-std::string caller_in_words(const Caller& caller, const std::vector<Caller>& all) {
-  const bool line_is_shared = std::any_of(all.begin(), all.end(), [&caller](const Caller& other) {
+std::string caller_in_words(const CallSite& caller, const std::vector<CallSite>& all) {
+  const bool line_is_shared = std::any_of(all.begin(), all.end(), [&caller](const CallSite& other) {
     return !other.is_guilty && other.line == caller.line;
   });
   const std::string words = fmt::format("{} at {}", caller.function, caller.line);
   return line_is_shared && !caller.outer_line.empty() ? words + ", called from " + caller.outer_line : words;
 }
 
-std::uint64_t count_of(const google::protobuf::RepeatedField<std::uint64_t>& counts, int source) {
-  return source < counts.size() ? counts.Get(source) : 0;
+std::uint64_t count_of(const std::vector<std::uint64_t>& counts, shim::Source source) {
+  const auto index = static_cast<std::size_t>(source);
+  return index < counts.size() ? counts[index] : 0;
 }
 
 }  // namespace
 
-pb::Surroundings pinned_surroundings(const Lab& lab, shim::Layout layout) {
-  pb::Surroundings surroundings = lab.baseline().surroundings();
-  surroundings.set_layout(static_cast<std::uint32_t>(layout));
+Surroundings pinned_surroundings(const Lab& lab, shim::Layout layout) {
+  Surroundings surroundings = lab.baseline().surroundings;
+  surroundings.layout = static_cast<std::uint32_t>(layout);
   return surroundings;
 }
 
-Trial trial_in(const Lab& lab, const pb::Surroundings& surroundings, std::string varied) {
+Trial trial_in(const Lab& lab, const Surroundings& surroundings, std::string varied) {
   Trial trial = trial_from_baseline(lab, std::move(varied));
-  *trial.variation.mutable_surroundings() = surroundings;
+  trial.variation.surroundings = surroundings;
   return trial;
 }
 
 Trial reused_block_trial(const Lab& lab) {
-  pb::Surroundings reused = pinned_surroundings(lab);
-  reused.set_reuse_at_once(true);
+  Surroundings reused = pinned_surroundings(lab);
+  reused.reuse_at_once = true;
   return trial_in(lab, reused, "the address of a freed block was given out again at once");
 }
 
-const std::string& why_no_shim(const Lab& lab) { return lab.baseline_reply().shim().unavailable(); }
+const std::string& why_no_shim(const Lab& lab) { return lab.baseline_reply().shim.unavailable; }
 
-std::string why_knob_was_dead(const Lab&, const Trial&, const pb::Reply& reply) {
-  return reply.shim().unavailable().empty() ? reply.shim().ineffective() : reply.shim().unavailable();
+std::string why_knob_was_dead(const Lab&, const Trial&, const Reply& reply) {
+  return reply.shim.unavailable.empty() ? reply.shim.ineffective : reply.shim.unavailable;
 }
 
-std::uint64_t baseline_calls(const Lab& lab, pb::ShimReport::Source source) {
-  return count_of(lab.baseline_reply().shim().calls(), source);
+std::uint64_t baseline_calls(const Lab& lab, shim::Source source) {
+  return count_of(lab.baseline_reply().shim.calls, source);
 }
 
-std::uint64_t baseline_early_calls(const Lab& lab, pb::ShimReport::Source source) {
-  return count_of(lab.baseline_reply().shim().early_calls(), source);
+std::uint64_t baseline_early_calls(const Lab& lab, shim::Source source) {
+  return count_of(lab.baseline_reply().shim.early_calls, source);
 }
 
-bool saw_no_inexact_maths(const pb::ShimReport& report) {
-  return report.unavailable().empty() && count_of(report.calls(), pb::ShimReport::LIBM) == 0 &&
-         count_of(report.early_calls(), pb::ShimReport::LIBM) == 0;
+bool saw_no_inexact_maths(const ShimReport& report) {
+  return report.unavailable.empty() && count_of(report.calls, shim::Source::kLibm) == 0 &&
+         count_of(report.early_calls, shim::Source::kLibm) == 0;
 }
 
 int narrow_to_first_failure(Lab& lab, Trial& failed, const std::vector<Trial>& parts) {
@@ -139,23 +140,23 @@ int narrow_to_first_failure(Lab& lab, Trial& failed, const std::vector<Trial>& p
   return -1;
 }
 
-void name_guilty_callers(Lab& lab, const Trial& failed, pb::ShimReport::Source source, Finding& finding) {
+void name_guilty_callers(Lab& lab, const Trial& failed, shim::Source source, Finding& finding) {
   // A call made before the plan is read cannot be varied by itself.
-  const bool early = failed.variation.surroundings().layout() != 0;
-  std::vector<Caller> callers = callers_in(lab.run(failed, true).reply.shim(), source, early);
+  const bool early = failed.variation.surroundings.layout != 0;
+  std::vector<CallSite> callers = callers_in(lab.run(failed, true).reply.shim, source, early);
   if (callers.empty()) {  // A run that crashes says nothing, but the baseline made the same calls.
     const Trial baseline = trial_in(lab, pinned_surroundings(lab), "");
-    callers = callers_in(lab.run(baseline, true).reply.shim(), source, early);
+    callers = callers_in(lab.run(baseline, true).reply.shim, source, early);
   }
   if (callers.empty()) return;
 
   CallerSearch search(lab, failed);
   if (early) {
-    for (Caller& caller : callers) caller.is_guilty = true;
+    for (CallSite& caller : callers) caller.is_guilty = true;
   } else {
     search.search(callers);
   }
-  for (const Caller& caller : callers) {
+  for (const CallSite& caller : callers) {
     const std::string words = caller_in_words(caller, callers);
     if (caller.is_guilty && !contains(finding.callers, words)) finding.callers.push_back(words);
   }

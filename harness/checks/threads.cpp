@@ -1,20 +1,20 @@
 #include <fmt/format.h>
 
 #include "checks/trials.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 namespace {
 
 Trials plan_threads(Lab& lab) {
   const std::string no_hook = missing_hook(lab, {"set_workers"});
-  if (!no_hook.empty() && lab.baseline_reply().ordered_batches() == 0) return {{}, no_hook};
+  if (!no_hook.empty() && lab.baseline_reply().ordered_batches == 0) return {{}, no_hook};
   Trials trials{.summary = no_hook.empty() ? "2, 7 and 8 workers, and jobs in other orders"
                                            : "jobs in other orders"};
   const auto add = [&](std::uint32_t workers, std::uint64_t job_order_seed, std::string varied) {
     Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, std::move(varied)));
-    trial.variation.set_workers(workers);
-    trial.variation.set_job_order_seed(job_order_seed);
+    trial.variation.workers = workers;
+    trial.variation.job_order_seed = job_order_seed;
     if (workers > 1) trial.overlaps = "order";  // Systems run side by side.
   };
   // The seeded orders come first, as what they find comes back every time.
@@ -33,18 +33,17 @@ Trials plan_threads(Lab& lab) {
 }
 
 // An engine may take any number of workers and leave them idle, so having the hook proves nothing.
-std::string threads_had_no_effect(const Lab& lab, const Trial& trial, const pb::Reply& reply) {
-  if (reply.ordered_batches() > 0) return "";
-  if (trial.variation.workers() <= 1) return "the simulation had no jobs to reorder";
-  if (!reply.shim().unavailable().empty())
-    return "without the shim, it is not known whether more workers ran";
-  if (reply.shim().threads_started() > lab.baseline_reply().shim().threads_started()) return "";
+std::string threads_had_no_effect(const Lab& lab, const Trial& trial, const Reply& reply) {
+  if (reply.ordered_batches > 0) return "";
+  if (trial.variation.workers <= 1) return "the simulation had no jobs to reorder";
+  if (!reply.shim.unavailable.empty()) return "without the shim, it is not known whether more workers ran";
+  if (reply.shim.threads_started > lab.baseline_reply().shim.threads_started) return "";
   return "no job or parallel system was seen to use more workers";
 }
 
 void narrow_threads(Lab& lab, Trial& failed, Finding& /*finding*/) {
-  const std::uint32_t workers = failed.variation.workers();
-  if (workers > 1 && failed.variation.job_order_seed() != 0 && lab.run(failed).reply.ordered_batches() == 0)
+  const std::uint32_t workers = failed.variation.workers;
+  if (workers > 1 && failed.variation.job_order_seed != 0 && lab.run(failed).reply.ordered_batches == 0)
     failed.varied = fmt::format("{} workers instead of 1", workers);
 }
 

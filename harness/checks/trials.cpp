@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/random.hpp"
-#include "subject/description.hpp"
+#include "protocol/description.hpp"
 
 namespace sametick::harness {
 
@@ -22,15 +22,15 @@ Trial trial_from_baseline(const Lab& lab, std::string varied) { return {std::mov
 Trial paced_trial(const Lab& lab, std::uint32_t frame_rate) {
   Trial trial = trial_from_baseline(
       lab, fmt::format("frames came at {} Hz with jitter and stalls, not one for each tick", frame_rate));
-  trial.variation.set_frame_rate(frame_rate);
-  trial.variation.set_jitter_seed(lab.scenario().seed + frame_rate);
+  trial.variation.frame_rate = frame_rate;
+  trial.variation.jitter_seed = lab.scenario().seed + frame_rate;
   return trial;
 }
 
 std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream, Tick lead) {
   const Tick end = lab.scenario().ticks;
   std::set<Tick> ticks;
-  for (const Tick tick : lab.baseline_reply().eventful_ticks()) {
+  for (const Tick tick : lab.baseline_reply().eventful_ticks) {
     if (count < end && tick - lead < end && ticks.size() < count / 2) ticks.insert(tick - lead);
   }
   SeededRandom random(lab.scenario().seed, stream);
@@ -53,12 +53,10 @@ std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t
 }
 
 Tick narrow_ticks(Lab& lab, Trial& failed, TickList list) {
-  const auto& given = *(failed.variation.*list)();
-  const std::vector<Tick> ticks(given.begin(), given.end());
+  const std::vector<Tick> ticks = failed.variation.*list;
   const auto with = [&](std::size_t first, std::size_t end) {
     Trial trial = failed;
-    (trial.variation.*list)()->Clear();
-    for (std::size_t index = first; index < end; ++index) (trial.variation.*list)()->Add(ticks[index]);
+    (trial.variation.*list).assign(ticks.data() + first, ticks.data() + end);
     return trial;
   };
   const std::size_t count =

@@ -24,7 +24,7 @@ namespace sametick::harness {
 // The least count from 1 to `most` for which `fails` holds, given that it does for `most` and not for 0.
 [[nodiscard]] std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails);
 
-using TickList = google::protobuf::RepeatedField<std::uint64_t>* (pb::Variation::*)();
+using TickList = std::vector<Tick> Variation::*;
 // Cuts a failed trial's list of ticks down to the one that it needs, if one is enough. Returns the last that
 // is left.
 Tick narrow_ticks(Lab& lab, Trial& failed, TickList list);

@@ -11,6 +11,7 @@
 #include "checks/golden.hpp"
 #include "checks/lint.hpp"
 #include "checks/show.hpp"
+#include "checks/surroundings.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -86,13 +87,13 @@ class Verifier {
     }
     for (CheckResult& each : disturbed.results) *find(each.name) = std::move(each);
     if (disturbed.unstable)
-      return report_instability(std::move(*disturbed.unstable), lab.baseline_reply().shim());
+      return report_instability(std::move(*disturbed.unstable), lab.baseline_reply().shim);
     if (CheckResult* check = wanted("expect")) check_expectations(lab.baseline_reply(), *check);
     if (CheckResult* check = wanted("golden")) check_golden(lab, *check);
     check_activity(lab.baseline_reply());
-    judge_nan(lab.baseline_reply().first_nan());
+    judge_nan(lab.baseline_reply().first_nan);
     result_.causes = name_causes(result_.checks);
-    refuse_named_skips();
+    refuse_named_skips(lab.baseline_reply().shim);
   }
 
   CheckResult* wanted(std::string_view name) {
@@ -151,9 +152,9 @@ class Verifier {
   }
 
   // Runs in which nothing happens always agree, so no choice of checks lets them pass.
-  void check_activity(const pb::Reply& reply) {
+  void check_activity(const Reply& reply) {
     if (is_waived("activity")) return;
-    if (reply.state_changed()) {
+    if (reply.state_changed) {
       if (CheckResult* check = find("activity")) check->covered = "the state changes";
       return;
     }
@@ -194,7 +195,7 @@ class Verifier {
     result_.verdict = Verdict::kNondeterministic;
   }
 
-  void check_expectations(const pb::Reply& reply, CheckResult& check) const {
+  void check_expectations(const Reply& reply, CheckResult& check) const {
     const auto applies = [&](const Expectation& each) {
       return each.tick <= scenario_.ticks && (each.every_run || prepared_.overridden.empty());
     };
@@ -202,11 +203,11 @@ class Verifier {
     if (scenario_.expectations.empty()) return skip(check, "the scenario has no expectation");
     if (count == 0) return skip(check, "this run changes " + prepared_.overridden);
     check.covered = counted(static_cast<std::uint64_t>(count), "expectation");
-    for (const pb::Reply::Unmet& unmet : reply.unmet()) {
-      const Expectation& expectation = scenario_.expectations.at(unmet.expectation());
+    for (const Reply::Unmet& unmet : reply.unmet) {
+      const Expectation& expectation = scenario_.expectations.at(unmet.expectation);
       if (!applies(expectation)) continue;
       std::string text = fmt::format("{}:{}: at tick {}, {}", scenario_.path, expectation.line.number,
-                                     expectation.tick, unmet.message());
+                                     expectation.tick, unmet.message);
       (check.status == Status::kFail ? check.finding.notes.emplace_back() : check.finding.message) =
           std::move(text);
       check.status = Status::kFail;
@@ -230,7 +231,7 @@ class Verifier {
     }
   }
 
-  void report_instability(Finding finding, const pb::ShimReport& shim) {
+  void report_instability(Finding finding, const ShimReport& shim) {
     skip_all_but("repeat", "runs differ even when pinned, so every check would look guilty");
     CheckResult& check = find_or_add("repeat");
     if (check.failed_runs == 0) check = {.name = "repeat"};
@@ -242,10 +243,10 @@ class Verifier {
         "the simulation reads something that is not held still, such as a cycle counter, a file, "
         "the network, or the timing of threads of its own";
     check.finding.help = "look at what the system reads besides the state and the inputs";
-    if (!shim.unavailable().empty()) {
+    if (!shim.unavailable.empty()) {
       check.finding.varied = "nothing, but clock, entropy, memory and addresses were not held still";
-      check.finding.notes.push_back(shim.unavailable());
-    } else if (shim.statics_wander()) {
+      check.finding.notes.push_back(shim.unavailable);
+    } else if (shim.statics_wander) {
       check.finding.notes.emplace_back(
           "this system or container forbids turning address randomisation off, so stack and statics moved");
     }
@@ -254,13 +255,15 @@ class Verifier {
     if (check.finding.divergence) result_.change = change_in_words(*check.finding.divergence);
   }
 
-  void refuse_named_skips() {
+  void refuse_named_skips(const ShimReport& shim) {
     std::vector<std::string> refusals;
     const auto is_skipped = [](const CheckResult& check) { return check.status == Status::kSkipped; };
     const bool has_nothing_run = std::all_of(result_.checks.begin(), result_.checks.end(), is_skipped);
     for (const CheckResult& check : result_.checks) {
       if (!is_skipped(check) || !(has_nothing_run || contains(options_.required_checks, check.name)))
         continue;
+      // Calling no inexact function is the very thing that `libm` asks for.
+      if (check.name == "libm" && !check.waived && saw_no_inexact_maths(shim)) continue;
       refusals.push_back(fmt::format("`{}` had to be skipped: {}", check.name, check.reason));
     }
     result_.error = join(refusals, "; ");

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "commands/bench.hpp"
 #include "report/timeline.hpp"
-#include "suite/bench.hpp"
 
 namespace sametick::harness {
 namespace {

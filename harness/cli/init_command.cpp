@@ -2,8 +2,8 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "commands/starter.hpp"
 #include "report/json_document.hpp"
-#include "suite/starter.hpp"
 
 namespace sametick::harness {
 

@@ -4,11 +4,11 @@
 #include "base/operand.hpp"
 #include "cli/commands.hpp"
 #include "cli/sides.hpp"
-#include "locate/bisect.hpp"
-#include "locate/debugger.hpp"
-#include "locate/replay.hpp"
-#include "scenario/scenario_file.hpp"
-#include "suite/bench.hpp"
+#include "commands/bench.hpp"
+#include "commands/bisect.hpp"
+#include "commands/debugger.hpp"
+#include "commands/replay.hpp"
+#include "scenario_file/scenario_file.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
 
@@ -17,7 +17,7 @@ namespace {
 
 HuntOptions hunt_options(const Options& options, Console& console) {
   return {
-      .program = options.program(),
+      .caller = &options.caller(),
       .overrides = options.overrides(),
       .pictures = options.has("--html"),
       .show_progress = [&](double share, const std::string& words) { console.show_progress(share, words); }};
@@ -46,7 +46,7 @@ std::pair<RunSide, RunSide> sides_of_one(const Options& options, const Hunt& hun
   if (!a->is_from_trace) a->name = is_one_build ? "a pinned run" : hunt.build_name(launcher_a);
   if (!a->is_from_trace && is_one_build) {
     b.name = "an unpinned one";
-    b.plan.mutable_variation()->set_pinned(false);
+    b.plan.variation.pinned = false;
   }
   return {std::move(*a), std::move(b)};
 }
@@ -68,23 +68,23 @@ int replay_to_breakpoint(const Options& options, Console& console) {
   if (options.operands().size() > 1) throw InputError("--break", "it takes one trace or scenario");
   const Breakpoint breakpoint = parse_breakpoint(options.required("--break"));
   const std::string& path = options.operands().front();
-  pb::Variation variation;
-  variation.set_pinned(!options.has("--unpinned"));
+  Variation variation;
+  variation.pinned = !options.has("--unpinned");
   if (is_trace_file(path)) {
     variation = variation_of(*open_trace(path));
   } else {
     refuse_flags(options, {"--junit", "--markdown", "--html"},
                  "with --break, a scenario is compared with nothing");
   }
-  become_like_a_child(variation, options.words());
+  enter_child_environment(options.caller(), variation);
 
   Hunt hunt(hunt_options(options, console));
   RunSide given = open_side(options, path, options.launcher());
   RunSide run = run_anew(given, hunt.build_name(given.launcher));
-  *run.plan.mutable_variation() = variation;
-  run_with_breakpoint(run, breakpoint, hunt);
+  run.plan.variation = variation;
+  run_with_breakpoint(run, breakpoint, options.caller());
   if (given.is_from_trace) return report_comparison(options, console, compare_replay(given, run, hunt));
-  console.write(fmt::format("ran {} to tick {}\n", printable(path), run.plan.last_tick()));
+  console.write(fmt::format("ran {} to tick {}\n", printable(path), run.plan.last_tick));
   return 0;
 }
 
@@ -103,7 +103,7 @@ int replay_command(const Options& options, Console& console) {
       replay(options.operands(), options.launcher(), options.number("--from", 0, UINT64_MAX), hunt);
   Finding& finding = result.finding;
   if (finding.divergence) {
-    std::vector<std::string> words = {options.program(), "bisect", as_operand(finding.name_a)};
+    std::vector<std::string> words = options.own_command({"bisect", as_operand(finding.name_a)});
     if (contains(options.operands(), finding.name_b)) words.push_back(as_operand(finding.name_b));
     for (const char* flag : {"--exec", "--from", "--timeout"}) {
       if (options.has(flag)) words.insert(words.end(), {flag, *options.text(flag)});
@@ -124,7 +124,7 @@ int bisect_command(const Options& options, Console& console) {
   ComparisonResult result = bisect(a, b, hunt);
   result.paths = options.operands();
   if (options.has("--html")) {
-    b.prepared.scenario = decode(b.plan.scenario());  // Only the plan has a trace's inputs.
+    b.prepared.scenario = b.plan.scenario;  // Only the plan has a trace's inputs.
     result.costs = sample_system_costs({b.launcher, b.prepared});
   }
   if (!result.finding.traces.empty()) keep_traces(leads, stem, result.finding);

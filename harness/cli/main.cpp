@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "base/arguments.hpp"
 #include "base/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
@@ -141,14 +140,11 @@ void spell_out_color(std::vector<std::string>& words) {
   }
 }
 
-bool is_command(std::string_view word) {
-  return std::ranges::any_of(command_table(), [&](const Command& each) { return each.syntax.name == word; });
-}
-
 // One command line. Its console outlives an error, so that the error can be reported there.
 class Invocation {
  public:
-  explicit Invocation(std::vector<std::string> words) : words_(std::move(words)) {}
+  Invocation(CallingProgram& caller, std::vector<std::string> words)
+      : caller_(caller), words_(std::move(words)) {}
 
   int run() {
     std::vector<std::string> words = words_;
@@ -157,12 +153,13 @@ class Invocation {
     std::vector<CommandSyntax> syntax;
     syntax.reserve(commands.size());
     for (const Command& command : commands) syntax.push_back(command.syntax);
+    SAMETICK_ASSERT(std::ranges::equal(syntax, kCommandNames, {}, &CommandSyntax::name));
     Arguments arguments = parse_arguments(words, syntax, flag_table());
     if (arguments.command.empty()) {
       Stream(1).write(arguments.text);
       return 0;
     }
-    const Options& options = options_.emplace(words, std::move(arguments));
+    const Options& options = options_.emplace(caller_, std::move(arguments));
     const auto command = std::find_if(commands.begin(), commands.end(), [&](const Command& each) {
       return each.syntax.name == options.command();
     });
@@ -197,7 +194,7 @@ class Invocation {
 
  private:
   [[nodiscard]] std::string command_word() const {
-    return words_.size() > 1 && is_command(words_[1]) ? words_[1] : "";
+    return words_.size() > 1 && contains(kCommandNames, words_[1]) ? words_[1] : "";
   }
 
   void print_error(const std::string& message, int code, std::optional<Tick> tick = {}) {
@@ -215,6 +212,7 @@ class Invocation {
     static_cast<void>(Stream(1).write_raw(document.bytes));
   }
 
+  CallingProgram& caller_;
   std::vector<std::string> words_;
   std::optional<Options> options_;
   std::optional<Console> console_;
@@ -222,12 +220,9 @@ class Invocation {
 
 }  // namespace
 
-bool names_a_command(int argc, char** argv) { return argc > 1 && is_command(argv[1]); }
-
-int command_line_main(int argc, char** argv) {
-  const std::vector<std::string> words = utf8_arguments(argc, argv);
+int run_command(CallingProgram& caller, const std::vector<std::string>& words) {
   const CaughtSignals caught;
-  Invocation invocation(words);
+  Invocation invocation(caller, words);
   int code = 0;
   try {
     code = invocation.run();

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "launch/calling_program.hpp"
+
 namespace sametick::harness {
 
-[[nodiscard]] bool names_a_command(int argc, char** argv);
-// Returns the exit code.
-int command_line_main(int argc, char** argv);
+// Carries out a command line, whose first word is the program's name. Reports any error, and returns the exit
+// code.
+[[nodiscard]] int run_command(CallingProgram& caller, const std::vector<std::string>& words);
 
 }  // namespace sametick::harness

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <thread>
 
-#include "base/self.hpp"
 #include "checks/catalog.hpp"
 #include "cli/outputs.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/number_text.hpp"
-#include "scenario/scenario_file.hpp"
+#include "scenario_file/scenario_file.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -32,6 +31,12 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> two_numbers(const std::st
 }
 
 }  // namespace
+
+std::vector<std::string> Options::own_command(const std::vector<std::string>& arguments) const {
+  std::vector<std::string> words = caller_.typed;
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
 
 std::vector<std::string> Options::all(const std::string& flag) const {
   return has(flag) ? arguments_.flags.at(flag) : std::vector<std::string>();
@@ -72,9 +77,12 @@ std::size_t Options::choice(const std::string& flag, const std::vector<std::stri
 }
 
 Launcher Options::launcher(const std::string& flag) const {
-  Launcher launcher{.command = {own_executable(program())}, .echo_output = has("--show-output")};
+  Launcher launcher{.echo_output = has("--show-output")};
   const std::string given = has(flag) ? flag : "--exec";
-  if (has(given)) launcher.command = split_command(*text(given));
+  launcher.command = has(given) ? split_command(*text(given)) : caller_.command;
+  if (!has(given)) launcher.start_folder = caller_.start_folder;
+  if (launcher.command.empty())
+    throw InputError("the tool has no simulation of its own: run your program, or name it with --exec");
   if (const auto seconds = real("--timeout", 0.001, kTimeoutSecondsMax))
     launcher.timeout = std::chrono::duration<double>(*seconds);
   return launcher;
@@ -144,7 +152,7 @@ LogOptions Options::logs() const {
 }
 
 LeadOptions Options::leads() const {
-  LeadOptions leads{.program = program(), .overrides = overrides(), .guard = guard_of_inputs(*this)};
+  LeadOptions leads{.program = caller_.typed, .overrides = overrides(), .guard = guard_of_inputs(*this)};
   if (has("--exec")) leads.exec = launcher().command;
   for (const char* flag : {"--exec", "--golden-dir", "--timeout"}) {
     if (has(flag)) leads.flags.insert(leads.flags.end(), {flag, *text(flag)});

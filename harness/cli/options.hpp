@@ -8,19 +8,19 @@
 
 #include "checks/verify.hpp"
 #include "cli/parse.hpp"
+#include "commands/leads.hpp"
+#include "commands/selection.hpp"
 #include "logs/options.hpp"
-#include "suite/leads.hpp"
-#include "suite/selection.hpp"
 
 namespace sametick::harness {
 
 class Options {
  public:
-  Options(std::vector<std::string> words, Arguments arguments)
-      : words_(std::move(words)), arguments_(std::move(arguments)) {}
+  Options(CallingProgram& caller, Arguments arguments) : caller_(caller), arguments_(std::move(arguments)) {}
 
-  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
-  [[nodiscard]] const std::string& program() const { return words_.front(); }  // As typed.
+  [[nodiscard]] CallingProgram& caller() const { return caller_; }
+  // The command line that gives these arguments to the program, as the user named it.
+  [[nodiscard]] std::vector<std::string> own_command(const std::vector<std::string>& arguments) const;
   [[nodiscard]] const std::string& command() const { return arguments_.command; }
   [[nodiscard]] const std::vector<std::string>& operands() const { return arguments_.operands; }
 
@@ -47,7 +47,7 @@ class Options {
   [[nodiscard]] std::string output() const { return required("--output"); }
 
  private:
-  std::vector<std::string> words_;
+  CallingProgram& caller_;
   Arguments arguments_;
 };
 

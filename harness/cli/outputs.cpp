@@ -4,7 +4,7 @@
 #include "base/stream.hpp"
 #include "base/text.hpp"
 #include "report/report.hpp"
-#include "scenario/scenario_file.hpp"
+#include "scenario_file/scenario_file.hpp"
 
 namespace sametick::harness {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/options.hpp"
-#include "result/result.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 

@@ -3,8 +3,8 @@
 #include "base/operand.hpp"
 #include "cli/commands.hpp"
 #include "cli/sides.hpp"
+#include "commands/shrink.hpp"
 #include "report/json_document.hpp"
-#include "suite/shrink.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -18,7 +18,7 @@ Prepared scenario_to_shrink(const Options& options) {
 }
 
 std::string rerun_of_shrunk(const Options& options, const Shrunk& shrunk) {
-  std::vector<std::string> words = {options.program(), "verify", as_operand(options.output())};
+  std::vector<std::string> words = options.own_command({"verify", as_operand(options.output())});
   if (!shrunk.check.empty()) words.insert(words.end(), {"--checks", join(shrunk.checks_to_rerun, ",")});
   for (const char* flag : {"--exec", "--against", "--runs", "--timeout"}) {
     for (const std::string& value : options.all(flag)) words.insert(words.end(), {flag, value});

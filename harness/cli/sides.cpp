@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checks/catalog.hpp"
-#include "scenario/scenario_file.hpp"
+#include "scenario_file/scenario_file.hpp"
 
 namespace sametick::harness {
 

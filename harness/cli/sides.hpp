@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/options.hpp"
-#include "locate/side.hpp"
+#include "commands/side.hpp"
 
 namespace sametick::harness {
 

@@ -7,11 +7,11 @@
 #include <chrono>
 
 #include "cli/commands.hpp"
+#include "commands/bench.hpp"
+#include "commands/git_bisect.hpp"
+#include "commands/goldens.hpp"
+#include "commands/suite.hpp"
 #include "report/result_store.hpp"
-#include "suite/bench.hpp"
-#include "suite/git_bisect.hpp"
-#include "suite/goldens.hpp"
-#include "suite/suite.hpp"
 
 namespace sametick::harness {
 namespace {

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "commands/record.hpp"
+#include "compare/diff.hpp"
 #include "logs/inspect.hpp"
 #include "report/json_document.hpp"
 #include "report/trace_outline.hpp"
-#include "result/diff.hpp"
-#include "suite/record.hpp"
 
 namespace sametick::harness {
 

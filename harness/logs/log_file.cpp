@@ -6,7 +6,7 @@
 #include "base/signals.hpp"
 #include "base/text.hpp"
 #include "logs/limits.hpp"
-#include "scenario/utf8_source.hpp"
+#include "scenario_file/utf8_source.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {

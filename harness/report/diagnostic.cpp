@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "compare/blame.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
-#include "result/blame.hpp"
 
 namespace sametick::harness {
 namespace {

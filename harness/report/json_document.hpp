@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "compare/result.hpp"
 #include "report/json_writer.hpp"
-#include "result/result.hpp"
 
 namespace sametick::harness {
 

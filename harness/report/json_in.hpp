@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "result/result.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 

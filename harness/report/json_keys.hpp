@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "result/result.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/bytes.hpp"
-#include "result/result.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 

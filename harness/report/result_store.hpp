@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "result/result.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 

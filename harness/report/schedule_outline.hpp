@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "result/schedule.hpp"
+#include "compare/schedule.hpp"
 
 namespace sametick::harness {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "result/result.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 

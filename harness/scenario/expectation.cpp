@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "scenario/field_resolver.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
 
@@ -138,6 +137,10 @@ std::vector<std::string> unmet(const Expectation& expectation, const Schema& sch
       messages.push_back(std::move(message));
   }
   return messages;
+}
+
+bool is_list_field(const Component& component, const Field& field) {
+  return component.list && field.count == 0 && !is_string(field.type);
 }
 
 }  // namespace sametick::harness

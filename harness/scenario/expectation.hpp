@@ -16,4 +16,7 @@ using Labels = std::map<std::string, std::vector<std::uint64_t>>;
 [[nodiscard]] std::vector<std::string> unmet(const Expectation& expectation, const Schema& schema,
                                              const Snapshot& state, const Labels& labels);
 
+// Whether the field is a column of its component's list.
+[[nodiscard]] bool is_list_field(const Component& component, const Field& field);
+
 }  // namespace sametick::harness

@@ -5,8 +5,8 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "base/shim_environment.hpp"
 #include "shim/clock.hpp"
+#include "shim/environment.hpp"
 #include "shim/heap.hpp"
 #include "shim/process_id.hpp"
 #include "shim/stack.hpp"

@@ -14,7 +14,7 @@
 #include <cstring>
 #include <ctime>
 
-#include "base/shim_environment.hpp"
+#include "shim/environment.hpp"
 #include "shim/state.hpp"
 
 namespace sametick::harness::shim {

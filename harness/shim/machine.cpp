@@ -8,8 +8,8 @@
 #include <cstring>
 #include <string_view>
 
-#include "base/shim_environment.hpp"
 #include "shim/clock.hpp"
+#include "shim/environment.hpp"
 #include "shim/user.hpp"
 
 namespace sametick::harness::shim {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/random.hpp"
-#include "base/shim_control.hpp"
+#include "shim/control.hpp"
 #include "shim/hook.hpp"
 
 namespace sametick::harness::shim {

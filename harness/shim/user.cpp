@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "base/shim_environment.hpp"
+#include "shim/environment.hpp"
 #include "shim/heap.hpp"
 #include "shim/state.hpp"
 

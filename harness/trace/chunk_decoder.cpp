@@ -9,21 +9,21 @@ namespace sametick::harness {
 ChunkDecoder::ChunkDecoder(const TraceHeader& header, bool with_state)
     : header_(header), with_state_(with_state), state_decoder_(header.schema) {}
 
-void ChunkDecoder::open(const pb::Chunk& chunk) {
-  const std::size_t ticks = chunk.digests().size() / sizeof(std::uint64_t);
-  if (ticks == 0 || chunk.digests().size() % sizeof(std::uint64_t) != 0) {
+void ChunkDecoder::open(const ChunkMessage& chunk) {
+  const std::size_t ticks = chunk.digests.size() / sizeof(std::uint64_t);
+  if (ticks == 0 || chunk.digests.size() % sizeof(std::uint64_t) != 0) {
     malformed("a chunk does not hold a whole number of ticks");
   }
   check_limit(ticks, kChunkTicksMax, "ticks in a chunk");
-  if (chunk.first_tick() + (ticks - 1) < chunk.first_tick()) malformed("a tick has more than 64 bits");
-  details_ = WireReader(details_buffer_.decompress(chunk.details(), chunk.details_size()));
-  if (with_state_) states_ = WireReader(states_buffer_.decompress(chunk.states(), chunk.states_size()));
-  short_digests_ = WireReader(chunk.short_digests());
-  digests_ = WireReader(chunk.digests());
-  next_tick_ = chunk.first_tick();
+  if (chunk.first_tick + (ticks - 1) < chunk.first_tick) malformed("a tick has more than 64 bits");
+  details_ = WireReader(details_buffer_.decompress(chunk.details, chunk.details_size));
+  if (with_state_) states_ = WireReader(states_buffer_.decompress(chunk.states, chunk.states_size));
+  short_digests_ = WireReader(chunk.short_digests);
+  digests_ = WireReader(chunk.digests);
+  next_tick_ = chunk.first_tick;
 
   take_back_state();
-  if (chunk.keyframe()) state_decoder_.forget(state_);
+  if (chunk.keyframe) state_decoder_.forget(state_);
   record_.inputs.clear();
   component_digests_.assign(header_.schema.components.size(), 0);
   last_steps_.assign(header_.phases.size(), {});

@@ -5,9 +5,9 @@
 
 #include "trace/chunk_layout.hpp"
 #include "trace/compression.hpp"
+#include "trace/messages.hpp"
 #include "trace/state_codec.hpp"
 #include "trace/trace.hpp"
-#include "trace/trace.pb.h"
 
 namespace sametick::harness {
 
@@ -16,7 +16,7 @@ class ChunkDecoder {
  public:
   // The header outlives it, and each chunk the reading of its ticks.
   ChunkDecoder(const TraceHeader& header, bool with_state);
-  void open(const pb::Chunk& chunk);
+  void open(const ChunkMessage& chunk);
   [[nodiscard]] bool has_ticks() const { return digests_.left() != 0; }
 
   // Valid until the next call.

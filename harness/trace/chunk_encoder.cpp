@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "state/schema_rules.hpp"
 #include "trace/limits.hpp"
-#include "trace/trace.pb.h"
+#include "trace/messages.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -120,14 +120,11 @@ void ChunkEncoder::add_checkpoint(const Checkpoint& checkpoint) {
 }
 
 PackedChunk ChunkEncoder::pack() {
-  pb::Chunk message;
-  message.set_first_tick(first_tick_);
-  message.set_keyframe(keyframe_);
-  message.set_digests(digests_);
-  message.set_short_digests(short_digests_);
-  message.set_details_size(compressor_.compress(details_, *message.mutable_details()));
-  message.set_states_size(compressor_.compress(states_, *message.mutable_states()));
-  return {first_tick_, ticks(), keyframe_, message.SerializeAsString()};
+  ChunkMessage message{
+      .first_tick = first_tick_, .keyframe = keyframe_, .digests = digests_, .short_digests = short_digests_};
+  message.details_size = compressor_.compress(details_, message.details);
+  message.states_size = compressor_.compress(states_, message.states);
+  return {first_tick_, ticks(), keyframe_, serialize(message)};
 }
 
 PackedChunk ChunkEncoder::take() {

@@ -16,7 +16,7 @@ struct PackedChunk {
   Tick first_tick = 0;
   std::uint64_t ticks = 0;
   bool keyframe = false;  // It can be read without the chunks before it.
-  std::string message;    // A pb::Chunk that does not yet name the record before it.
+  std::string message;    // A ChunkMessage that does not yet name the record before it.
 };
 
 // Turns consecutive ticks into chunks.

@@ -1,25 +1,49 @@
-// Between our own types and their Protocol Buffers messages. Decoding checks every index and limit, and
-// throws an InputError that gives the cause only.
+// The messages of trace.proto, for `serialize` and `parse`. Parsing checks every index and limit.
 #pragma once
 
+#include "trace/codec.hpp"
 #include "trace/trace.hpp"
-#include "trace/trace.pb.h"
 
 namespace sametick::harness {
 
-void encode(const Literal& value, pb::Literal& out);
-void encode(const Schema& schema, pb::Schema& out);
-void encode(const Scenario& scenario, pb::Scenario& out);
-void encode(const Checkpoint& checkpoint, pb::Checkpoint& out);
-// Leaves out the scenario's path and lines.
-void encode(const TraceHeader& header, pb::Header& out);
-// A golden must not change when a comment is added to its scenario, or the file moves.
-void remove_places(pb::Scenario& scenario);
+// In each of these, `previous` is the checksum of the record before.
+struct ChunkMessage {
+  std::uint64_t previous = 0;
+  Tick first_tick = 0;
+  bool keyframe = false;
+  std::string digests;
+  std::string short_digests;
+  std::string details;
+  std::uint64_t details_size = 0;  // Once decompressed; 0 if they are plain.
+  std::string states;
+  std::uint64_t states_size = 0;
+};
 
-[[nodiscard]] Literal decode(const pb::Literal& message);
-[[nodiscard]] Schema decode(const pb::Schema& message);
-[[nodiscard]] Scenario decode(const pb::Scenario& message);
-[[nodiscard]] Checkpoint decode(const pb::Checkpoint& message);
-[[nodiscard]] TraceHeader decode(const pb::Header& message);
+struct IndexMessage {
+  std::uint64_t previous = 0;
+  std::vector<Tick> ticks;
+  std::vector<std::uint64_t> offsets;
+};
+
+// Zeros are written too, so that a footer always has the same size.
+struct FooterMessage {
+  std::optional<std::uint64_t> previous;
+  std::optional<std::uint64_t> ticks;
+  std::optional<std::uint64_t> index_offset;
+};
+
+void fields(Codec& codec, ChunkMessage& chunk);
+void fields(Codec& codec, IndexMessage& index);
+void fields(Codec& codec, FooterMessage& footer);
+void fields(Codec& codec, std::pair<std::string, std::string>& named_text);
+void fields(Codec& codec, Literal& value);
+void fields(Codec& codec, Schema& schema);
+void fields(Codec& codec, Scenario& scenario);
+void fields(Codec& codec, Checkpoint& checkpoint);
+// Leaves out the scenario's path and lines.
+void fields(Codec& codec, TraceHeader& header);
+
+// A golden must not change when a comment is added to its scenario, or the file moves.
+[[nodiscard]] Scenario without_places(Scenario scenario);
 
 }  // namespace sametick::harness

@@ -37,7 +37,7 @@ struct TraceHeader {
   Scenario scenario;  // Resolved. Its inputs are left out: the ticks hold them.
   std::vector<Phase> phases;
   Build build;            // Empty in a golden.
-  std::string variation;  // A serialized pb::Variation. Empty in a golden and a recorder's trace.
+  std::string variation;  // A serialized Variation. Empty in a golden and a recorder's trace.
 
   // A golden has no build, and any other run has phases or a variation.
   [[nodiscard]] bool is_from_recorder() const {

@@ -1,7 +1,6 @@
 #include "trace/trace_reader.hpp"
 
 #include <fmt/format.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <new>
 
@@ -19,33 +18,6 @@ namespace {
 
 constexpr const char* kOutOfMemory = "reading it needs more memory than there is";
 constexpr std::size_t kKeyframesRemembered = 16 * kIndexEntriesMax;
-
-// Two bytes of a header can become a message of a hundred, so its parsing stops once its memory is over the
-// limit.
-class MeteredHeader final : public google::protobuf::io::CopyingInputStream {
- public:
-  explicit MeteredHeader(std::string_view body) : rest_(body) {}
-
-  // Null if it is no header.
-  const pb::Header* parse() {
-    pb::Header* message = pb::Header::default_instance().New(&arena_);
-    google::protobuf::io::CopyingInputStreamAdaptor stream(this);
-    const bool parsed = message->ParseFromZeroCopyStream(&stream);
-    check_limit(arena_.SpaceAllocated(), kHeaderMemoryMax, "bytes of memory in the trace's parsed header");
-    return parsed ? message : nullptr;
-  }
-
- private:
-  int Read(void* into, int size) override {
-    if (arena_.SpaceAllocated() > kHeaderMemoryMax) return -1;
-    const std::size_t count = rest_.copy(static_cast<char*>(into), static_cast<std::size_t>(size));
-    rest_.remove_prefix(count);
-    return static_cast<int>(count);
-  }
-
-  std::string_view rest_;
-  google::protobuf::Arena arena_;
-};
 
 class TraceReader final : public TickSource {
  public:
@@ -94,13 +66,12 @@ class TraceReader final : public TickSource {
     if (!record) throw InputError(name_, ending_.message);
     try {
       check_limit(record->body.size(), kHeaderBytesMax, "bytes in the trace's header");
-      MeteredHeader header(record->body);
-      const pb::Header* message = record->kind == RecordKind::kHeader ? header.parse() : nullptr;
-      if (message == nullptr) {
+      TraceHeader header;
+      if (record->kind != RecordKind::kHeader || !parse(record->body, header)) {
         throw InputError(fmt::format("the trace is corrupt at byte {}: it has no header", record_offset_));
       }
       previous_ = record->checksum;
-      return decode(*message);
+      return header;
     } catch (const InputError& error) {
       throw InputError(name_, error.what());
     } catch (const std::bad_alloc&) {
@@ -124,8 +95,8 @@ class TraceReader final : public TickSource {
   template <class Message>
   void parse_linked(const Record& record, RecordKind kind, Message& message) {
     if (record.kind != kind) malformed("a record is of a kind that does not belong there");
-    if (!message.ParseFromString(record.body)) malformed("a record cannot be parsed");
-    if (message.previous() != previous_) {
+    if (!parse(record.body, message)) malformed("a record cannot be parsed");
+    if (message.previous != previous_) {
       malformed("a record does not follow the one before it, so some are missing, repeated or out of order");
     }
     previous_ = record.checksum;
@@ -141,37 +112,37 @@ class TraceReader final : public TickSource {
       return false;
     }
     parse_linked(*record, RecordKind::kChunk, chunk_);
-    if (ticks_ == 0) first_tick_ = chunk_.first_tick();
-    if (ticks_ == 0 && !chunk_.keyframe()) malformed("the first chunk is not a keyframe");
-    if (chunk_.first_tick() < first_tick_ || chunk_.first_tick() - first_tick_ != ticks_) {
+    if (ticks_ == 0) first_tick_ = chunk_.first_tick;
+    if (ticks_ == 0 && !chunk_.keyframe) malformed("the first chunk is not a keyframe");
+    if (chunk_.first_tick < first_tick_ || chunk_.first_tick - first_tick_ != ticks_) {
       malformed("a chunk does not begin with the next tick");
     }
     decoder_.open(chunk_);
-    if (chunk_.keyframe()) keyframes_.add({chunk_.first_tick(), record_offset_});
+    if (chunk_.keyframe) keyframes_.add({chunk_.first_tick, record_offset_});
     return true;
   }
 
-  void check_index(const pb::Index& index) const {
-    check_limit(static_cast<std::uint64_t>(index.ticks_size()), kIndexEntriesMax, "entries in the index");
-    if (index.ticks_size() != index.offsets_size()) malformed("the index has not one offset for each tick");
-    for (int i = 0; i < index.ticks_size(); ++i) {
-      if (!keyframes_.may_have({index.ticks(i), index.offsets(i)}))
+  void check_index(const IndexMessage& index) const {
+    check_limit(index.ticks.size(), kIndexEntriesMax, "entries in the index");
+    if (index.ticks.size() != index.offsets.size()) malformed("the index has not one offset for each tick");
+    for (std::size_t i = 0; i < index.ticks.size(); ++i) {
+      if (!keyframes_.may_have({index.ticks[i], index.offsets[i]}))
         malformed("an entry of the index is no keyframe");
-      if (i > 0 && (index.ticks(i) <= index.ticks(i - 1) || index.offsets(i) <= index.offsets(i - 1)))
+      if (i > 0 && (index.ticks[i] <= index.ticks[i - 1] || index.offsets[i] <= index.offsets[i - 1]))
         malformed("the entries of the index do not ascend");
     }
   }
 
   void read_end(const Record& index_record) {
     const std::uint64_t index_offset = record_offset_;
-    pb::Index index;
+    IndexMessage index;
     parse_linked(index_record, RecordKind::kIndex, index);
     check_index(index);
     const std::optional<Record> record = next_record("footer");
     if (!record) return;
-    pb::Footer footer;
+    FooterMessage footer;
     parse_linked(*record, RecordKind::kFooter, footer);
-    if (footer.ticks() != ticks_ || footer.index_offset() != index_offset) {
+    if (footer.ticks != ticks_ || footer.index_offset != index_offset) {
       malformed("the footer disagrees with what comes before it");
     }
     record_offset_ = records_.offset();
@@ -201,7 +172,7 @@ class TraceReader final : public TickSource {
   bool ended_ = false;
   Ending ending_;
   TraceHeader header_;  // Reading it uses all of the above.
-  pb::Chunk chunk_;
+  ChunkMessage chunk_;
   ChunkDecoder decoder_;
   KeyframeSample keyframes_{kKeyframesRemembered};
 };

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
-build_packages=(g++ cmake ninja-build ccache protobuf-compiler libprotobuf-dev libxxhash-dev libzstd-dev
+build_packages=(g++ cmake ninja-build ccache libxxhash-dev libzstd-dev
   libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libre2-dev libutf8proc-dev rapidjson-dev
   libfast-float-dev)
 
@@ -52,7 +52,8 @@ need_packages() {
 need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 
 need_test_packages() {
-  need_build_packages libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
+  need_build_packages protobuf-compiler libprotobuf-dev \
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
     libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver \
     lammps ffmpeg
 }

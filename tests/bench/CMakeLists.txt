@@ -9,7 +9,7 @@ add_executable(sametick-bench ${sources})
 sametick_target(sametick-bench)
 set_target_properties(sametick-bench PROPERTIES UNITY_BUILD OFF)
 target_include_directories(sametick-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/scenarios)
-target_link_libraries(sametick-bench PRIVATE sametick::harness sametick_result box2d::box2d benchmark::benchmark_main)
+target_link_libraries(sametick-bench PRIVATE sametick::harness sametick_compare box2d::box2d benchmark::benchmark_main)
 set_property(SOURCE arrays.cpp PROPERTY COMPILE_DEFINITIONS
   SAMETICK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

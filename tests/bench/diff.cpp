@@ -1,5 +1,5 @@
 // Comparing two traces of digests, beside the least that it takes to read them.
-#include "result/diff.hpp"
+#include "compare/diff.hpp"
 
 #include <benchmark/benchmark.h>
 
@@ -8,7 +8,7 @@
 #include "trace/compression.hpp"
 #include "trace/container.hpp"
 #include "trace/magic.hpp"
-#include "trace/trace.pb.h"
+#include "trace/messages.hpp"
 #include "trace/trace_writer.hpp"
 
 namespace sametick::harness {
@@ -42,10 +42,10 @@ void read_and_decompress(const std::string& path) {
   file.seek(kTraceMagic.size());
   RecordReader records(file);
   BlockDecompressor blocks;
-  pb::Chunk chunk;
+  ChunkMessage chunk;
   while (const std::optional<Record> record = records.next()) {
-    if (record->kind != RecordKind::kChunk || !chunk.ParseFromString(record->body)) continue;
-    benchmark::DoNotOptimize(blocks.decompress(chunk.details(), chunk.details_size()));
+    if (record->kind != RecordKind::kChunk || !parse(record->body, chunk)) continue;
+    benchmark::DoNotOptimize(blocks.decompress(chunk.details, chunk.details_size));
   }
 }
 

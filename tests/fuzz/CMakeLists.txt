@@ -22,6 +22,6 @@ function(sametick_fuzz_target name library)
 endfunction()
 
 sametick_fuzz_target(logs sametick_report)
-sametick_fuzz_target(scenario sametick_scenario)
+sametick_fuzz_target(scenario sametick_scenario_file)
 sametick_fuzz_target(snapshot sametick::ecs)
 sametick_fuzz_target(trace sametick_report)

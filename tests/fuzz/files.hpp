@@ -5,10 +5,10 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "compare/diff.hpp"
 #include "logs/inspect.hpp"
 #include "report/report.hpp"
 #include "report/trace_outline.hpp"
-#include "result/diff.hpp"
 #include "target.hpp"
 
 namespace sametick::fuzz {

@@ -19,13 +19,13 @@ std::string sealed(const std::vector<std::string>& parts) {
   Tick first = 0;
   Tick ticks = 0;
   for (std::size_t i = 1; i + 2 < parts.size(); i += 3) {
-    pb::Chunk chunk;
-    if (!chunk.ParseFromString(parts[i])) break;
-    chunk.set_details(parts[i + 1]);
-    chunk.set_states(parts[i + 2]);
-    const std::size_t count = chunk.digests().size() / sizeof(std::uint64_t);
-    if (ticks == 0) first = chunk.first_tick();
-    writer.add({first + ticks, count, ticks == 0 || chunk.keyframe(), chunk.SerializeAsString()});
+    ChunkMessage chunk;
+    if (!parse(parts[i], chunk)) break;
+    chunk.details = parts[i + 1];
+    chunk.states = parts[i + 2];
+    const std::size_t count = chunk.digests.size() / sizeof(std::uint64_t);
+    if (ticks == 0) first = chunk.first_tick;
+    writer.add({first + ticks, count, ticks == 0 || chunk.keyframe, serialize(chunk)});
     ticks += count;
   }
   writer.finish();
@@ -38,17 +38,17 @@ std::string unsealed(const std::string& trace) {
   std::string input = records.next()->body;
   BlockDecompressor blocks;
   for (auto record = records.next(); record->kind == RecordKind::kChunk; record = records.next()) {
-    pb::Chunk chunk;
-    chunk.ParseFromString(record->body);
+    ChunkMessage chunk;
+    if (!parse(record->body, chunk)) break;
     std::string plain;
-    (plain += kDivider) += blocks.decompress(chunk.details(), chunk.details_size());
-    (plain += kDivider) += blocks.decompress(chunk.states(), chunk.states_size());
-    chunk.clear_previous();
-    chunk.clear_details();
-    chunk.clear_details_size();
-    chunk.clear_states();
-    chunk.clear_states_size();
-    ((input += kDivider) += chunk.SerializeAsString()) += plain;
+    (plain += kDivider) += blocks.decompress(chunk.details, chunk.details_size);
+    (plain += kDivider) += blocks.decompress(chunk.states, chunk.states_size);
+    chunk.previous = {};
+    chunk.details = {};
+    chunk.details_size = {};
+    chunk.states = {};
+    chunk.states_size = {};
+    ((input += kDivider) += serialize(chunk)) += plain;
   }
   return input;
 }

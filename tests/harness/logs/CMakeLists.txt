@@ -1,1 +1,1 @@
-sametick_test(logs sametick_result)
+sametick_test(logs sametick_compare)

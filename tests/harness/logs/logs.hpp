@@ -7,8 +7,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "compare/diff.hpp"
 #include "logs/inspect.hpp"
-#include "result/diff.hpp"
 #include "support/refusal.hpp"
 #include "support/saved_text.hpp"
 

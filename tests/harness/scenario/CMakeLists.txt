@@ -1,1 +1,1 @@
-sametick_test(scenario sametick_scenario)
+sametick_test(scenario sametick_scenario_file)

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/scenario_file.hpp"
+#include "scenario_file/scenario_file.hpp"
 
 namespace sametick::harness::test {
 

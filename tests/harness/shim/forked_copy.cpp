@@ -11,7 +11,7 @@
 #include <ctime>
 #include <string>
 
-#include "base/shim_control.hpp"
+#include "shim/control.hpp"
 
 namespace shim = sametick::harness::shim;
 

@@ -1,1 +1,1 @@
-sametick_test(suite sametick_suite)
+sametick_test(suite sametick_commands)

@@ -1,4 +1,4 @@
-#include "suite/costs.hpp"
+#include "commands/costs.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,1 +1,1 @@
-sametick_test(trace sametick_result sametick::c)
+sametick_test(trace sametick_compare sametick::c reference_messages)

@@ -1,5 +1,5 @@
 // Comparing skips over runs of bare ticks, which must change no result.
-#include "result/compare.hpp"
+#include "compare/compare.hpp"
 #include "traces.hpp"
 
 namespace sametick::harness::test {

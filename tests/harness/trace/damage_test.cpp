@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "trace/keyframe_sample.hpp"
-#include "trace/messages.hpp"
+#include "trace/trace.pb.h"
 #include "traces.hpp"
 
 namespace sametick::harness::test {

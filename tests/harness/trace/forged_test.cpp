@@ -6,7 +6,7 @@
 #include "trace/chunk_writer.hpp"
 #include "trace/compression.hpp"
 #include "trace/limits.hpp"
-#include "trace/messages.hpp"
+#include "trace/trace.pb.h"
 #include "trace/wire.hpp"
 #include "traces.hpp"
 

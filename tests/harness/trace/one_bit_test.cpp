@@ -1,7 +1,7 @@
 // From a game's memory to a verdict: no bit is lost on the way, on whatever tick it flips.
 #include <sametick/sametick.h>
 
-#include "result/diff.hpp"
+#include "compare/diff.hpp"
 #include "traces.hpp"
 
 namespace sametick::harness::test {

@@ -1,5 +1,5 @@
 #include "game.hpp"
-#include "trace/tick_ring.hpp"
+#include "recorder/tick_ring.hpp"
 
 namespace sametick::harness::test {
 namespace {

@@ -102,7 +102,7 @@ static void act_once(Abacus* abacus) {
   if (has(abacus, "prints-script-error")) fputs("ai.lua:3:7: runtime error: no target\n", stderr);
   if (has(abacus, "ponders")) compute(0.3);
   if (has(abacus, "spins")) compute(1e9);
-  if (has(abacus, "fuse")) *abacus->fuse = 4;
+  if (has(abacus, "fuse")) *abacus->fuse += 4;
 }
 
 static void tick(sametick_run* run, void* self) {

@@ -1,4 +1,0 @@
-# The macros of windows.h must reach no other file.
-if(WIN32)
-  set_target_properties(sametick_base PROPERTIES UNITY_BUILD OFF)
-endif()

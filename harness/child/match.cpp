@@ -1,0 +1,301 @@
+#include "child/match.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/random.hpp"
+#include "base/self.hpp"
+#include "base/stream.hpp"
+#include "child/observer.hpp"
+#include "child/script.hpp"
+#include "child/stopwatch.hpp"
+#include "process/modules.hpp"
+#include "shim/client/link.hpp"
+#include "state/hash.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::uint64_t kIdleFramesMax = 100'000;
+
+}  // namespace
+
+Match::Match(const Simulation& simulation, const Scenario& scenario, const Variation& variation,
+             Progress& progress, std::optional<Breakpoint> breakpoint)
+    : simulation_(simulation),
+      scenario_(scenario),
+      variation_(variation),
+      progress_(progress),
+      breakpoint_(std::move(breakpoint)) {
+  progress_.tick = 0;
+  stop_if_at(0, {});
+  set_up_subject();
+}
+
+Match::~Match() = default;
+
+void Match::set_up_subject() {
+  hook_ = OwnPhase::kSetup;
+  subject_.emplace(simulation_, scenario_, static_cast<Driver&>(*this));
+  shim::begin_tick(0);
+  subject_->setup();
+  const Description& description = subject_->description();
+  if (description.has_hook("set_workers")) subject_->set_workers(std::max(variation_.workers, 1U));
+  if (!variation_.order.empty()) {
+    std::vector<sametick_phase> order(variation_.order.begin(), variation_.order.end());
+    std::vector<sametick_phase> all(description.engine_phases());
+    std::iota(all.begin(), all.end(), 0);
+    if (!std::is_permutation(order.begin(), order.end(), all.begin(), all.end())) {
+      throw RunError("the order of phases to run is for another schedule than this build's");
+    }
+    subject_->reorder(order);
+  }
+  ++progress_.steps;
+}
+
+void Match::replace_subject() {
+  subject_->teardown();
+  const Schema schema = subject_->description().schema;
+  const std::size_t phases = subject_->description().phases.size();
+  set_up_subject();
+  if (subject_->description().schema != schema || subject_->description().phases.size() != phases) {
+    throw RunError("setup declared another schema or other phases when it was called again");
+  }
+}
+
+void Match::start() {
+  if (observer_ != nullptr) {
+    observer_->add_step(*subject_, 0, {.phase = subject_->description().index_of(OwnPhase::kSetup)});
+  }
+  run_script(0);
+  if (observer_ != nullptr) has_diverged_ = !observer_->end_tick(*subject_, 0, {}, labels_);
+}
+
+void Match::start_from(const Checkpoint& checkpoint) {
+  Observer* const observer = std::exchange(observer_, nullptr);
+  load(checkpoint);
+  observer_ = observer;
+  if (observer_ == nullptr) return;
+  feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
+  has_diverged_ = !observer_->end_tick(*subject_, tick_, tick_ > 0 ? feed_->at(tick_) : inputs_, labels_);
+  observer_->add_checkpoint(checkpoint);
+}
+
+Checkpoint Match::save() {
+  Checkpoint checkpoint{tick_, subject_->save(), labels_};
+  note_gap(OwnPhase::kSave);
+  return checkpoint;
+}
+
+void Match::load(const Checkpoint& checkpoint) {
+  progress_.tick = tick_ = checkpoint.tick;
+  labels_ = checkpoint.labels;
+  subject_->load(checkpoint.save);
+  if (observer_ != nullptr) observer_->forget_stamps();
+  note_gap(OwnPhase::kLoad);
+}
+
+void Match::run_frame(std::int64_t elapsed, Tick last) {
+  const Tick before = tick_;
+  last_ = last;
+  hook_ = OwnPhase::kFrame;
+  is_in_frame_ = true;
+  shim::begin_frame();
+  if (simulation_.hooks.frame != nullptr) {
+    subject_->frame(elapsed);
+  } else {
+    run_due_ticks(elapsed);
+  }
+  is_in_frame_ = false;
+  if (is_in_tick_) throw Misuse("the frame hook returned between sametick_tick_begin and sametick_tick_end");
+  note_gap(OwnPhase::kFrame);
+  if (variation_.presented_player > 0) {
+    hook_ = OwnPhase::kPresent;
+    subject_->present(variation_.presented_player - 1);
+    note_gap(OwnPhase::kPresent);
+  }
+  idle_frames_ += tick_ == before ? 1 : 0;
+  catch_up_frames_ += tick_ > before + 1 ? 1 : 0;
+  idle_frames_in_a_row_ = tick_ == before ? idle_frames_in_a_row_ + 1 : 0;
+  if (idle_frames_in_a_row_ > kIdleFramesMax) {
+    throw RunError(
+        fmt::format("{} frames ran no tick; a frame hook must call sametick_tick_begin and "
+                    "sametick_tick_end around each step",
+                    kIdleFramesMax));
+  }
+}
+
+void Match::run_due_ticks(std::int64_t elapsed) {
+  const std::int64_t step = subject_->step();
+  backlog_ += elapsed;
+  for (std::int64_t due = backlog_ / step; due > 0 && tick_begin(); --due) {
+    subject_->tick();
+    tick_end();
+  }
+  backlog_ %= step;
+}
+
+void Match::run_unrecorded(Tick ticks, const Guess& guess) {
+  guess_ = guess;
+  for (const Tick last = tick_ + ticks; tick_ < last;) run_frame(subject_->step(), last);
+  guess_ = nullptr;
+}
+
+void Match::report(Reply& reply) const {
+  reply.modules = loaded_builds();  // Before teardown, which may unload the game's libraries.
+  reply.hit_breakpoint = has_hit_breakpoint_;
+  reply.phase_sequence = phase_sequence_;
+  reply.idle_frames = idle_frames_;
+  reply.catch_up_frames = catch_up_frames_;
+  reply.ordered_batches = ordered_batches_;
+}
+
+void Match::cross(Side from, Side to) {
+  if (from == Side::kEngine) shim::leave();
+  if (from == Side::kAside) shim::leave_aside();
+  if (to == Side::kEngine) shim::enter();
+  if (to == Side::kAside) shim::enter_aside();
+}
+
+Hook Match::exchange_hook(Hook hook) {
+  const Hook before = progress_.hook.load(std::memory_order_relaxed);
+  progress_.hook.store(hook, std::memory_order_relaxed);
+  return before;
+}
+
+void Match::call_hook(void (*body)(void*), void* context) { shim::call_hook(body, context); }
+
+void Match::note_gap(OwnPhase hook) {
+  if (observer() != nullptr) observer()->add_gap(*subject_, tick_ + 1, hook);
+}
+
+void Match::stop_if_at(Tick tick, std::string_view system) {
+  if (!breakpoint_ || guess_ || has_hit_breakpoint_ || breakpoint_->tick != tick ||
+      breakpoint_->system != system)
+    return;
+  has_hit_breakpoint_ = true;
+  const std::string place =
+      system.empty() ? fmt::format("tick {}", tick) : fmt::format("{} on tick {}", printable(system), tick);
+  Stream(2).write(fmt::format("sametick: stopping before {}\n", place));
+  if (!trap_debugger()) Stream(2).write("sametick: no debugger is attached, so the run goes on\n");
+}
+
+void Match::run_script(Tick tick) {
+  const auto is_earlier = [](const Edit& edit, Tick bound) { return edit.tick < bound; };
+  auto edit = std::lower_bound(scenario_.edits.begin(), scenario_.edits.end(), tick, is_earlier);
+  if (edit == scenario_.edits.end() || edit->tick != tick) return;
+  stop_if_at(tick, "script");
+  progress_.set_phase("script");
+  shim::spare_floats(true);
+  for (; edit != scenario_.edits.end() && edit->tick == tick; ++edit) apply_edit(*edit, *subject_, labels_);
+  shim::spare_floats(false);
+  progress_.set_phase({});
+  if (observer() != nullptr) {
+    observer()->add_step(*subject_, tick, {.phase = subject_->description().index_of(OwnPhase::kScript)});
+  }
+}
+
+bool Match::tick_begin() {
+  if (!is_in_frame_ || is_in_tick_)
+    throw Misuse("sametick_tick_begin belongs in the frame hook, once for each step");
+  was_refused_ = tick_ >= last_ || has_diverged_ || subject_->has_failed();
+  if (was_refused_) return false;
+  note_gap(OwnPhase::kFrame);
+  progress_.tick = tick_ + 1;
+  shim::begin_tick(tick_ + 1);
+  is_in_tick_ = true;
+  hook_ = OwnPhase::kTick;
+  stop_if_at(tick_ + 1, {});
+  if (!feed_) feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
+  const std::optional<std::vector<InputValue>> guessed = guess_ ? guess_(tick_ + 1) : std::nullopt;
+  inputs_ = guessed ? *guessed : feed_->at(tick_ + 1);
+  subject_->set_inputs(inputs_);
+  if (!guessed) run_script(tick_ + 1);
+  if (stopwatch_ != nullptr) stopwatch_->begin_tick();
+  return true;
+}
+
+void Match::tick_end() {
+  if (!is_in_tick_ && was_refused_) return;
+  if (!is_in_tick_) throw Misuse("sametick_tick_end was called without sametick_tick_begin");
+  if (open_step_) {
+    throw Misuse(fmt::format("the phase `{}` was still open at the end of the tick",
+                             subject_->description().phases[open_step_->phase].name));
+  }
+  if (stopwatch_ != nullptr) stopwatch_->end_tick(tick_ + 1);
+  note_gap(OwnPhase::kTick);
+  is_in_tick_ = false;
+  hook_ = OwnPhase::kFrame;
+  ++tick_;
+  ++progress_.steps;
+  if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
+}
+
+bool Match::times_phases() const { return stopwatch_ != nullptr && stopwatch_->times_phases(); }
+
+bool Match::watching_phases() const {
+  if (hook_ == OwnPhase::kSetup) return false;
+  if (times_phases()) return true;
+  // A pinned run always watches, so that recording more detail does not change what the engine does.
+  if (breakpoint_ || (variation_.pinned && variation_.workers <= 1)) return true;
+  return observer() != nullptr && observer()->wants_steps(tick_ + 1);
+}
+
+void Match::phase_begin(std::uint32_t phase) {
+  const Description& description = subject_->description();
+  if (phase >= description.engine_phases()) throw Misuse("sametick_phase_begin was given no phase's handle");
+  const std::string& name = description.phases[phase].name;
+  if (open_step_) {
+    throw Misuse(fmt::format("the phase `{}` began before `{}` had ended", name,
+                             description.phases[open_step_->phase].name));
+  }
+  note_gap(hook_);
+  open_step_ = Step{.phase = phase};
+  phase_sequence_ = chain(phase_sequence_, phase);
+  progress_.set_phase(name);
+  stop_if_at(tick_ + 1, name);
+  if (times_phases()) stopwatch_->begin_phase();
+}
+
+void Match::phase_queued(std::string_view bytes) {
+  if (!open_step_) throw Misuse("sametick_phase_queued was called outside a phase");
+  if (!bytes.empty()) open_step_->queued = static_cast<std::uint32_t>(hash_bytes(bytes, open_step_->queued));
+}
+
+void Match::phase_drew(std::string_view stream, std::uint64_t draws) {
+  if (!open_step_) throw Misuse("sametick_phase_drew was called outside a phase");
+  if (draws > 0 && observer() != nullptr && observer()->wants_draws(tick_ + 1)) {
+    open_step_->draws[std::string(stream)] += draws;
+  }
+}
+
+void Match::phase_end() {
+  if (!open_step_) throw Misuse("sametick_phase_end was called without sametick_phase_begin");
+  if (subject_->has_failed()) return;  // The error is reported as this phase's.
+  if (times_phases()) stopwatch_->end_phase(open_step_->phase, tick_ + 1);
+  Step step = std::move(*open_step_);
+  open_step_.reset();
+  if (observer() != nullptr) observer()->add_step(*subject_, tick_ + 1, std::move(step));
+  progress_.set_phase({});
+}
+
+bool Match::job_order(std::uint32_t* order, std::uint32_t count) {
+  const std::uint64_t seed = variation_.job_order_seed;
+  // An engine that cannot be told to use one worker is pinned by running its jobs in turn.
+  const bool pins_jobs = variation_.pinned && simulation_.hooks.set_workers == nullptr;
+  if (count == 0 || (seed == 0 && !pins_jobs)) return false;
+  if (count > 1) ++ordered_batches_;
+  std::iota(order, order + count, 0U);
+  if (seed == 0) return true;
+  // Reversed on every other tick, which swaps every pair of jobs.
+  if (tick_ % 2 == seed % 2) {
+    SeededRandom(seed, tick_).shuffle(order, count);
+  } else {
+    std::reverse(order, order + count);
+  }
+  return true;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,169 @@
+#include "child/run_plan.hpp"
+
+#include <algorithm>
+
+#include "base/random.hpp"
+#include "child/observer.hpp"
+#include "shim/client/link.hpp"
+#include "trace/messages.hpp"
+
+namespace sametick::harness {
+namespace {
+
+// Frame times around a rate, a quarter either way, with a stall of several frames or steps now and then.
+class FrameClock {
+ public:
+  FrameClock(const Variation& variation, std::int64_t step)
+      : rate_(variation.frame_rate), step_(step), random_(variation.jitter_seed) {}
+
+  std::int64_t next(Tick tick) {
+    if (rate_ == 0) return step_;
+    const std::int64_t period = SAMETICK_TIME_PER_SECOND / rate_;
+    // Some engines take a very long frame for a pause in the debugger, and drop it.
+    const bool was_idle = std::exchange(tick_, tick) == tick;
+    if (was_idle && period > 2 * step_) return step_;
+    const std::int64_t longer = std::max(period, step_);
+    if (++frames_ == kFirstStall || random_.below(kFramesPerStall) == 0) return longer * 2 + upto(longer * 3);
+    return period - period / 4 + upto(period / 2 + 1);
+  }
+
+ private:
+  static constexpr std::uint64_t kFirstStall = 5;
+  static constexpr std::uint64_t kFramesPerStall = 40;
+  std::int64_t upto(std::int64_t bound) {
+    return static_cast<std::int64_t>(random_.below(static_cast<std::uint64_t>(bound)));
+  }
+
+  std::int64_t rate_;
+  std::int64_t step_;
+  SeededRandom random_;
+  std::uint64_t frames_ = 0;
+  Tick tick_ = ~Tick{0};  // Before the last frame.
+};
+
+// Ascending ticks at which something is to be done, as soon as a frame has reached them.
+class Agenda {
+ public:
+  template <class Ticks>
+  explicit Agenda(const Ticks& ticks) : ticks_(ticks.begin(), ticks.end()) {}
+  bool is_due(Tick tick) {
+    const std::size_t before = next_;
+    while (next_ < ticks_.size() && ticks_[next_] <= tick) ++next_;
+    return next_ > before;
+  }
+
+ private:
+  std::vector<Tick> ticks_;
+  std::size_t next_ = 0;
+};
+
+// Random bytes would be no valid command, so such inputs are left out.
+std::vector<InputValue> plausible_inputs(const Schema& schema, std::uint64_t seed, Tick tick) {
+  std::vector<InputValue> inputs = random_inputs(schema, seed, tick);
+  std::erase_if(inputs,
+                [&](const InputValue& each) { return schema.inputs[each.input].type == Type::kBytes; });
+  return inputs;
+}
+
+void roll_back(Match& match, const Scenario& scenario, std::uint32_t depth, InputFeed& later_inputs) {
+  const Checkpoint checkpoint = match.save();
+  const Schema& schema = match.subject().description().schema;
+  enum class Mistake : std::uint8_t { kMashing, kHolding, kMissing, kTooSoon, kCount };
+  const auto mistake = static_cast<Mistake>(
+      SeededRandom(scenario.seed, checkpoint.tick).below(static_cast<std::uint64_t>(Mistake::kCount)));
+  const std::uint64_t seed = scenario.seed + checkpoint.tick + 1;
+  match.run_unrecorded(depth, [&](Tick tick) -> std::optional<std::vector<InputValue>> {
+    // The first is guessed right, so that what the scenario itself does is rolled back too.
+    if (tick == checkpoint.tick + 1) return std::nullopt;
+    if (mistake == Mistake::kMissing) return std::vector<InputValue>();
+    if (mistake == Mistake::kTooSoon) return later_inputs.at(tick + depth);
+    return plausible_inputs(schema, seed, mistake == Mistake::kHolding ? 0 : tick);
+  });
+  match.load(checkpoint);
+}
+
+void abandon_a_match(const Simulation& simulation, Scenario scenario, const Variation& variation,
+                     Progress& progress) {
+  const bool is_same_match = scenario.seed == variation.abandoned_seed;
+  scenario.seed = variation.abandoned_seed;
+  Match match(simulation, scenario, variation, progress);
+  match.start();
+  const Tick last = variation.abandoned_ticks;
+  if (is_same_match) {
+    while (match.tick() < last) match.run_frame(match.subject().step(), last);
+  } else {
+    // The rest of the script may name entities that another match does not have.
+    match.run_unrecorded(last, [&](Tick tick) {
+      return plausible_inputs(match.subject().description().schema, scenario.seed, tick);
+    });
+  }
+  match.subject().teardown();
+}
+
+}  // namespace
+
+void describe_plan(const Plan& plan, Progress& progress, Reply& reply) {
+  Described& described = reply.described;
+  for (const auto& [name, simulation] : registered_simulations())
+    described.simulations[name] = simulation.summary;
+  if (!registered_simulations().contains(plan.scenario.simulation)) return;
+  shim::configure(plan.variation.surroundings, false);
+  try {
+    Match match(simulation_named(plan.scenario.simulation), plan.scenario, plan.variation, progress);
+    described.description = match.subject().description();
+    match.report(reply);
+    match.subject().teardown();
+  } catch (const RefusedParam& refusal) {
+    described.refused_param = {refusal.name, refusal.what()};
+  }
+}
+
+void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply) {
+  const Scenario& scenario = plan.scenario;
+  const Simulation& simulation = simulation_named(scenario.simulation);
+  const Variation& variation = plan.variation;
+  shim::configure(variation.surroundings, plan.name_callers);
+  if (variation.abandoned_ticks > 0) {
+    // A game may refuse random inputs, and the script may not fit another seed's world.
+    reply.is_unplayable = variation.abandoned_seed != scenario.seed;
+    abandon_a_match(simulation, scenario, variation, progress);
+    reply.is_unplayable = false;
+  }
+
+  Match match(simulation, scenario, variation, progress, plan.breakpoint);
+  Observer observer(plan, scenario, match.subject(), trace, reply);
+  match.observe_with(&observer);
+  if (plan.start.has_value()) {
+    match.start_from(*plan.start);
+  } else {
+    match.start();
+  }
+
+  FrameClock clock(variation, match.subject().step());
+  Agenda checkpoints(plan.recording.checkpoint_ticks);
+  Agenda saves(variation.save_ticks);
+  Agenda reloads(variation.reload_ticks);
+  Agenda rollbacks(variation.rollback_ticks);
+  std::optional<InputFeed> later_inputs;
+  while (!match.has_diverged()) {
+    if (checkpoints.is_due(match.tick())) observer.add_checkpoint(match.save());
+    if (match.tick() >= plan.last_tick) break;
+    if (saves.is_due(match.tick())) static_cast<void>(match.save());
+    if (reloads.is_due(match.tick())) {
+      const Checkpoint checkpoint = match.save();
+      match.replace_subject();
+      match.load(checkpoint);
+    }
+    if (rollbacks.is_due(match.tick())) {
+      if (!later_inputs) later_inputs.emplace(scenario, match.subject().description().schema);
+      roll_back(match, scenario, variation.rollback_depth, *later_inputs);
+    }
+    match.run_frame(clock.next(match.tick()), plan.last_tick);
+  }
+  observer.finish();
+  match.report(reply);
+  match.subject().teardown();
+  shim::report(reply.shim);
+}
+
+}  // namespace sametick::harness

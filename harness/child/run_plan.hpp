@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/bytes.hpp"
+#include "child/match.hpp"
+
+namespace sametick::harness {
+
+// Both work in this process, and throw if the simulation fails.
+void describe_plan(const Plan& plan, Progress& progress, Reply& reply);
+void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply);
+
+}  // namespace sametick::harness

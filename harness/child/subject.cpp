@@ -1,0 +1,235 @@
+#include "child/subject.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "scenario/literal.hpp"
+#include "trace/build.hpp"
+
+namespace sametick::harness {
+namespace {
+
+std::vector<std::string> optional_hooks(const sametick_simulation& hooks) {
+  const std::pair<const char*, bool> all[] = {{"teardown", hooks.teardown != nullptr},
+                                              {"frame", hooks.frame != nullptr},
+                                              {"present", hooks.present != nullptr},
+                                              {"edit", hooks.edit != nullptr},
+                                              {"save", hooks.save != nullptr},
+                                              {"load", hooks.load != nullptr},
+                                              {"set_workers", hooks.set_workers != nullptr},
+                                              {"reorder", hooks.reorder != nullptr}};
+  std::vector<std::string> names;
+  for (const auto& [name, is_given] : all) {
+    if (is_given) names.emplace_back(name);
+  }
+  return names;
+}
+
+std::optional<std::vector<std::string>> access_list(const char* names) {
+  return names == nullptr ? std::nullopt : std::optional(split(names, ','));
+}
+
+std::optional<std::uint32_t> find_phase(const std::vector<Phase>& phases, std::string_view name) {
+  for (std::uint32_t index = 0; index < phases.size(); ++index) {
+    if (phases[index].name == name) return index;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Subject::OnSide::OnSide(Subject& subject, Side side) {
+  if (subject.thread_ != std::this_thread::get_id() || subject.side_ == side) return;
+  subject_ = &subject;
+  before_ = std::exchange(subject.side_, side);
+  subject.driver_.cross(before_, side);
+}
+
+Subject::OnSide::~OnSide() {
+  if (subject_ != nullptr) subject_->driver_.cross(std::exchange(subject_->side_, before_), before_);
+}
+
+Subject::Subject(const Simulation& simulation, const Scenario& scenario, Driver& driver)
+    : simulation_(simulation), scenario_(scenario), driver_(driver) {}
+
+template <class Function, class... Arguments>
+void Subject::call(Hook hook, Side side, Function function, Arguments... arguments) {
+  if (function == nullptr) throw RunError(fmt::format("the simulation has no {} hook", hook_name(hook)));
+  const Hook outer = driver_.exchange_hook(hook);
+  try {
+    const OnSide inside(*this, side);
+    auto bound = [&] { function(arguments...); };
+    driver_.call_hook([](void* context) { (*static_cast<decltype(bound)*>(context))(); }, &bound);
+  } catch (const std::exception& error) {
+    fail(fmt::format("an exception left the {} hook: {}", hook_name(hook), error.what()));
+  }
+  throw_if_failed();
+  driver_.exchange_hook(outer);
+}
+
+void Subject::throw_if_failed() {
+  if (!failed_) return;
+  const std::scoped_lock lock(failing_);
+  if (refused_param_) throw RefusedParam(failure_, *refused_param_);
+  throw RunError(failure_);
+}
+
+void Subject::fail(const std::string& message) {
+  const std::scoped_lock lock(failing_);
+  if (!failed_) failure_ = message;
+  failed_ = true;
+}
+
+void Subject::refuse_param(const std::string& name, const std::string& reason) {
+  static_cast<void>(declarations("sametick_refuse_param"));
+  if (!failed_) refused_param_ = name;
+  fail(fmt::format("the parameter `{}` {}", name, reason));
+}
+
+void Subject::setup() {
+  void (*const function)(Subject*) = [](Subject* self) {
+    self->self_ = self->simulation_.hooks.setup(self->handle(), self->simulation_.hooks.context);
+  };
+  call(Hook::kSetup, Side::kEngine, function, this);
+  is_set_up_ = true;
+  schema_.freeze();
+  description_.schema = schema_.schema();
+  description_.hooks = optional_hooks(simulation_.hooks);
+  description_.build = parse_build(simulation_.build);
+  add_own_phases(description_.phases);
+}
+
+void Subject::teardown() {
+  if (simulation_.hooks.teardown != nullptr)
+    call(Hook::kTeardown, Side::kEngine, simulation_.hooks.teardown, self_);
+}
+
+void Subject::tick() { call(Hook::kTick, Side::kEngine, simulation_.hooks.tick, handle(), self_); }
+
+void Subject::frame(std::int64_t elapsed) {
+  call(Hook::kFrame, Side::kEngine, simulation_.hooks.frame, handle(), self_, elapsed);
+}
+
+void Subject::present(std::uint32_t player) {
+  call(Hook::kPresent, Side::kEngine, simulation_.hooks.present, handle(), self_, player);
+}
+
+void Subject::edit(sametick_edit& edit) {
+  call(Hook::kEdit, Side::kEngine, simulation_.hooks.edit, handle(), self_, &edit);
+}
+
+void Subject::show(StateView& view, const ShowOptions& options) {
+  view.begin(options);
+  call(Hook::kShow, Side::kAside, simulation_.hooks.show, reinterpret_cast<sametick_state*>(&view), self_);
+  schema_.freeze();  // Reports a declaration that came too late.
+  view.end();
+}
+
+std::string Subject::save() {
+  std::string bytes;
+  save_ = &bytes;
+  call(Hook::kSave, Side::kAside, simulation_.hooks.save, handle(), self_);
+  save_ = nullptr;
+  return bytes;
+}
+
+void Subject::load(std::string_view bytes) {
+  call(Hook::kLoad, Side::kEngine, simulation_.hooks.load, handle(), self_, bytes.data(), bytes.size());
+}
+
+void Subject::set_workers(std::uint32_t workers) {
+  call(Hook::kSetWorkers, Side::kEngine, simulation_.hooks.set_workers, handle(), self_, workers);
+}
+
+void Subject::reorder(const std::vector<sametick_phase>& order) {
+  call(Hook::kReorder, Side::kEngine, simulation_.hooks.reorder, handle(), self_, order.data(), order.size());
+}
+
+std::int64_t Subject::step() const {
+  const std::int64_t rate = scenario_.tick_rate;
+  return (SAMETICK_TIME_PER_SECOND + rate / 2) / rate;
+}
+
+Description& Subject::declarations(const char* what) {
+  if (is_set_up_) throw Misuse(fmt::format("{} can only be called in the setup hook", what));
+  return description_;
+}
+
+const Literal& Subject::param(const std::string& name, const Literal& fallback) {
+  for (std::size_t index = 0; index < description_.params.size(); ++index) {
+    if (description_.params[index].name != name) continue;
+    if (description_.params[index].fallback.index() != fallback.index()) {
+      throw Misuse(fmt::format("the parameter `{}` is asked for with two types", name));
+    }
+    return param_values_[index];
+  }
+  if (is_set_up_)
+    throw Misuse(fmt::format("the parameter `{}` must first be asked for in the setup hook", name));
+  description_.params.push_back({name, fallback});
+  // A value of the wrong type is the parent's to report, as it knows the line.
+  const auto given = scenario_.params.find(name);
+  const bool is_given = given != scenario_.params.end();
+  return param_values_.emplace_back(is_given ? param_as(given->second, fallback).value_or(fallback)
+                                             : fallback);
+}
+
+const Literal* Subject::input(std::int32_t input, std::uint32_t player, bool (*fits)(Type)) const {
+  const Schema& schema = schema_.schema();
+  const auto index = static_cast<std::uint32_t>(input);
+  if (index >= schema.inputs.size()) throw Misuse(fmt::format("{} is not the handle of an input", input));
+  const Input& declared = schema.inputs[index];
+  if (!fits(declared.type)) {
+    throw Misuse(fmt::format("the input `{}` is read as another type than {}", declared.name,
+                             type_name(declared.type)));
+  }
+  if (player >= schema.players) {
+    throw Misuse(fmt::format("the input `{}` is read for player {}, of {}", declared.name, player,
+                             counted(schema.players, "declared player")));
+  }
+  const auto found = std::find_if(inputs_.begin(), inputs_.end(), [&](const InputValue& each) {
+    return each.input == index && each.player == player;
+  });
+  return found == inputs_.end() ? nullptr : &found->value;
+}
+
+std::int32_t Subject::declare_phase(const sametick_phase_info& info) {
+  std::vector<Phase>& phases = declarations("sametick_declare_phase").phases;
+  Phase phase{.name = info.name == nullptr ? "" : info.name,
+              .reads = access_list(info.reads),
+              .writes = access_list(info.writes),
+              .is_group = (info.flags & SAMETICK_PHASE_GROUP) != 0,
+              .per_frame = (info.flags & SAMETICK_PHASE_PER_FRAME) != 0,
+              .presentation = (info.flags & SAMETICK_PHASE_PRESENTATION) != 0,
+              .playback = (info.flags & SAMETICK_PHASE_PLAYBACK) != 0,
+              .rate = info.rate == nullptr ? "" : info.rate,
+              .batch = info.batch};
+  const auto require = [&](bool holds, const std::string& complaint) {
+    if (!holds) throw Misuse(fmt::format("the phase `{}` {}", phase.name, complaint));
+  };
+  require(!phase.name.empty() && phase.name != "script", "needs another name");
+  require(!find_phase(phases, phase.name), "is declared twice");
+  require(info.flags < 2 * SAMETICK_PHASE_PLAYBACK, "has unknown flags");
+  if (info.group != nullptr) {
+    const auto group = find_phase(phases, info.group);
+    require(group && phases[*group].is_group,
+            fmt::format("is in `{}`, which is not a group declared before it", info.group));
+    phase.group = static_cast<std::int32_t>(*group);
+  }
+  for (const std::string& name : split(info.after == nullptr ? "" : info.after, ',')) {
+    const auto earlier = find_phase(phases, name);
+    require(earlier && phases[*earlier].group == phase.group,
+            fmt::format("runs after `{}`, which is not a phase of its group declared before it", name));
+    phase.after.push_back(*earlier);
+  }
+  phases.push_back(std::move(phase));
+  return static_cast<std::int32_t>(phases.size() - 1);
+}
+
+void Subject::write_save(std::string_view bytes) {
+  if (save_ == nullptr) throw Misuse("sametick_write_save can only be called in the save hook");
+  *save_ += bytes;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,127 @@
+// The seam: one set-up simulation, seen through its hooks. It is what stands behind sametick_run.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "base/error.hpp"
+#include "child/registry.hpp"
+#include "protocol/description.hpp"
+#include "protocol/hook.hpp"
+#include "state/schema_builder.hpp"
+#include "state/state_view.hpp"
+
+namespace sametick::harness {
+
+// Set-up failed through the scenario's fault.
+class RefusedParam : public RunError {
+ public:
+  RefusedParam(const std::string& message, std::string param) : RunError(message), name(std::move(param)) {}
+  std::string name;
+};
+
+// Whose code is running on the hooks' thread. Showing and saving state are done aside from the simulation.
+enum class Side : std::uint8_t { kHarness, kEngine, kAside };
+
+// What the engine calls back while a hook runs.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+  virtual void cross(Side from, Side to) = 0;
+  // Notes which hook is running, and returns the one that was.
+  virtual Hook exchange_hook(Hook hook) = 0;
+  virtual void call_hook(void (*body)(void*), void* context) = 0;
+  virtual bool tick_begin() = 0;
+  virtual void tick_end() = 0;
+  [[nodiscard]] virtual bool watching_phases() const = 0;
+  virtual void phase_begin(std::uint32_t phase) = 0;
+  virtual void phase_queued(std::string_view bytes) = 0;
+  virtual void phase_drew(std::string_view stream, std::uint64_t draws) = 0;
+  virtual void phase_end() = 0;
+  virtual bool job_order(std::uint32_t* order, std::uint32_t count) = 0;
+};
+
+class Subject {
+ public:
+  Subject(const Simulation& simulation, const Scenario& scenario, Driver& driver);
+  Subject(const Subject&) = delete;
+  Subject& operator=(const Subject&) = delete;
+
+  // The hooks. Each throws a RunError if the engine failed, or misused the API, meanwhile.
+  void setup();
+  void teardown();
+  void tick();
+  void frame(std::int64_t elapsed);
+  void present(std::uint32_t player);
+  void edit(sametick_edit& edit);
+  void show(StateView& view, const ShowOptions& options);
+  [[nodiscard]] std::string save();
+  void load(std::string_view bytes);
+  void set_workers(std::uint32_t workers);
+  void reorder(const std::vector<sametick_phase>& order);
+
+  void set_inputs(const std::vector<InputValue>& inputs) { inputs_ = inputs; }
+  [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] const std::vector<FieldPlace>& fields() const { return schema_.fields(); }
+
+  // For the C API.
+  [[nodiscard]] Driver& driver() const { return driver_; }
+  [[nodiscard]] SchemaBuilder& schema() { return schema_; }
+  [[nodiscard]] std::uint64_t seed() const { return scenario_.seed; }
+  [[nodiscard]] std::int64_t step() const;
+  const Literal& param(const std::string& name, const Literal& fallback);
+  // Null when the input is zero or empty. Any thread may ask.
+  [[nodiscard]] const Literal* input(std::int32_t input, std::uint32_t player, bool (*fits)(Type)) const;
+  std::int32_t declare_phase(const sametick_phase_info& info);
+  // For the declarations that need no checking; `what` names the function in the error after set-up.
+  Description& declarations(const char* what);
+  void write_save(std::string_view bytes);
+  void fail(const std::string& message);
+  void refuse_param(const std::string& name, const std::string& reason);
+  [[nodiscard]] bool has_failed() const { return failed_; }
+
+  // Moves to a side for as long as it lives. On another thread it does nothing.
+  class OnSide {
+   public:
+    OnSide(Subject& subject, Side side);
+    OnSide(const OnSide&) = delete;
+    OnSide& operator=(const OnSide&) = delete;
+    ~OnSide();
+
+   private:
+    Subject* subject_ = nullptr;
+    Side before_ = Side::kHarness;
+  };
+
+ private:
+  template <class Function, class... Arguments>
+  void call(Hook hook, Side side, Function function, Arguments... arguments);
+  void throw_if_failed();
+  sametick_run* handle() { return reinterpret_cast<sametick_run*>(this); }
+
+  const Simulation& simulation_;
+  const Scenario& scenario_;
+  Driver& driver_;
+  const std::thread::id thread_ = std::this_thread::get_id();
+  Side side_ = Side::kHarness;
+  void* self_ = nullptr;
+  bool is_set_up_ = false;
+  SchemaBuilder schema_;
+  Description description_;
+  std::deque<Literal> param_values_;  // As description_.params. The engine keeps pointers into it.
+  std::vector<InputValue> inputs_;
+  std::string* save_ = nullptr;
+  std::mutex failing_;
+  std::atomic<bool> failed_ = false;
+  std::string failure_;
+  std::optional<std::string> refused_param_;
+};
+
+}  // namespace sametick::harness

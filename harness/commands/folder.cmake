@@ -1,0 +1,13 @@
+# Embeds the files that `init` writes, as rows of {kind, path, text}. A name that begins with dot- gets a dot.
+set(starter ${CMAKE_CURRENT_LIST_DIR}/starter)
+file(GLOB_RECURSE starter_files CONFIGURE_DEPENDS RELATIVE ${starter} ${starter}/*)
+set(rows "")
+foreach(file IN LISTS starter_files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${starter}/${file})
+  file(READ ${starter}/${file} text)
+  string(REPLACE "/dot-" "/." file ${file})
+  string(REGEX MATCH "([^/]+)/(.*)" file ${file})
+  string(APPEND rows "{\"${CMAKE_MATCH_1}\", \"${CMAKE_MATCH_2}\", R\"starter(${text})starter\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/commands/starter_files.inc CONTENT "@rows@" @ONLY)
+target_include_directories(sametick_commands PRIVATE ${PROJECT_BINARY_DIR}/generated)

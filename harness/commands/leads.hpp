@@ -1,0 +1,33 @@
+// What a user needs to follow a finding up: its traces, and the commands to type next.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checks/verify.hpp"
+#include "commands/output_guard.hpp"
+
+namespace sametick::harness {
+
+struct LeadOptions {
+  std::vector<std::string> program;  // As the user typed it.
+  std::vector<std::string> exec;     // The other program that made the runs; or empty.
+  std::vector<std::string> flags;    // Those that any further command needs too.
+  Overrides overrides;
+  std::string artifacts_folder = "sametick-artifacts";
+  OutputGuard guard;  // Knows the inputs, which a kept trace must not replace.
+};
+
+// Those that must run for this one to fail again.
+[[nodiscard]] std::vector<std::string> checks_to_rerun(const CheckResult& check);
+
+// Copies the finding's traces into the folder. The last is STEM.trace, and one before it the baseline.
+void keep_traces(const LeadOptions& options, const std::string& stem, Finding& finding);
+
+// Moves each failed check's traces out of the lab, and fills in its commands.
+void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResult& result);
+
+// Throws if `keep_traces` would have to refuse a path with this stem.
+void check_kept_traces(const LeadOptions& options, const std::string& stem);
+
+}  // namespace sametick::harness

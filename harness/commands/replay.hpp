@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/scan.hpp"
+
+namespace sametick::harness {
+
+// Runs each trace's own inputs, and says which of the traces this launcher agrees with.
+[[nodiscard]] ComparisonResult replay(const std::vector<std::string>& paths, const Launcher& launcher,
+                                      std::optional<Tick> from, Hunt& hunt);
+
+// `run` is `recorded`, run anew; or it has been recorded by now, too.
+[[nodiscard]] ComparisonResult compare_replay(RunSide& recorded, RunSide& run, Hunt& hunt);
+
+}  // namespace sametick::harness

@@ -1,0 +1,191 @@
+#include "commands/side.hpp"
+
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "base/signals.hpp"
+#include "scenario/input_feed.hpp"
+#include "scenario/limits.hpp"
+#include "scenario/packed_inputs.hpp"
+#include "scenario_file/scenario_file.hpp"
+#include "trace/messages.hpp"
+#include "trace/trace_reader.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::size_t kSpansPerPacking = 4096;
+
+// What a trace's ticks add to its header.
+struct Course {
+  Tick first = 0;
+  Tick last = 0;
+  std::optional<Checkpoint> start;
+  std::vector<InputSpan> inputs;
+  bool has_systems = false;
+  bool has_save_of_tick_0 = false;
+};
+
+Course read_course(TickSource& trace, std::optional<Tick> from) {
+  const TickRecord* record = trace.next();
+  if (record == nullptr) {
+    const bool is_whole = trace.ending().kind == Ending::kComplete;
+    throw InputError(trace.name(), is_whole ? "the trace has no tick" : trace.ending().message);
+  }
+  Course course{.first = record->tick, .has_save_of_tick_0 = record->tick == 0 && record->checkpoint};
+  // A run of ours that begins with a checkpoint was loaded from it, and may differ for that very reason.
+  const bool needs_save = course.first > 0 || (record->checkpoint && !trace.header().variation.empty());
+  InputSpans spans(trace.header().schema);
+  const auto pack = [&] {
+    for (InputSpan& span : pack_inputs(spans.take())) course.inputs.push_back(std::move(span));
+  };
+  for (; record != nullptr; record = trace.next()) {
+    throw_if_interrupted();
+    course.last = record->tick;
+    course.has_systems |= !record->component_digests.empty();
+    if (record->tick > 0) spans.add(record->tick, record->inputs);
+    if (spans.size() >= kSpansPerPacking) pack();
+    const bool is_wanted = (needs_save && !course.start) || record->tick <= from;
+    if (record->checkpoint && is_wanted) course.start = record->checkpoint;
+  }
+  pack();
+  return course;
+}
+
+void require_a_start(const TickSource& trace, const Course& course, std::optional<Tick> from) {
+  if (course.first > 0 && !course.start) {
+    const bool is_whole = trace.ending().kind == Ending::kComplete;
+    throw InputError(
+        trace.name(),
+        fmt::format("the trace begins mid-match, at tick {}, and holds no checkpoint to start from{}",
+                    course.first,
+                    is_whole ? "; give the recorder a save whenever sametick_recorder_wants_save asks for "
+                               "one. `diff` compares traces without running them"
+                             : "; " + trace.ending().message));
+  }
+  const Tick start = course.start ? course.start->tick : 0;
+  if (from && (*from < start || *from > course.last)) {
+    throw InputError("--from", fmt::format("{} can be replayed from tick {} to tick {}", trace.name(), start,
+                                           course.last));
+  }
+}
+
+// Fields that were added since can be left out of the digest; but a save is the engine's own bytes.
+void require_a_fit(const std::string& path, const Schema& recorded, const Description& now,
+                   const std::optional<Checkpoint>& start) {
+  std::vector<std::string> changes =
+      schema_changes(recorded, start ? now.schema : restricted_to(now.schema, recorded));
+  for (const Input& input : recorded.inputs) {
+    const auto twin = now.schema.find_input(input.name);
+    if (twin && now.schema.inputs[*twin].type != input.type) {
+      changes.push_back(fmt::format("the input `{}` was {}, and is {}", input.name, type_name(input.type),
+                                    type_name(now.schema.inputs[*twin].type)));
+    }
+  }
+  if (!changes.empty()) {
+    throw InputError(path,
+                     fmt::format("the trace's schema no longer fits this build: {}; give --exec the build "
+                                 "that recorded it",
+                                 join(changes, "; ")));
+  }
+  if (start && !now.has_hook("load")) {
+    throw InputError(path,
+                     fmt::format("the run starts from the checkpoint of tick {}, but the simulation has "
+                                 "no load hook",
+                                 start->tick));
+  }
+}
+
+}  // namespace
+
+bool is_trace_file(const std::string& path) {
+  if (path_exists(path) && !is_plain_file(path))
+    throw InputError(path, "this must be a file, since it is read more than once");
+  std::string start(64, '\0');
+  start.resize(InputFile(path).read(start.data(), start.size()));
+  if (looks_like_trace(start) || path.ends_with(".trace")) return true;
+  for (const char* ending : {".csv", ".tsv", ".jsonl", ".log"}) {
+    if (path.ends_with(ending))
+      throw InputError(path, "a text log has no inputs, so it cannot be run again; `diff` compares logs");
+  }
+  return false;
+}
+
+RunSide scenario_side(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
+  RunSide side{.name = file.path,
+               .path = file.path,
+               .launcher = launcher,
+               .prepared = prepare(launcher, file, overrides)};
+  side.plan = baseline_plan(side.prepared.scenario);
+  return side;
+}
+
+Variation variation_of(const TickSource& trace) {
+  const TraceHeader& header = trace.header();
+  // An unpinned run that varies nothing has an empty variation too, but it has both a build and phases.
+  if (header.variation.empty() && (header.build.empty() || header.phases.empty()))
+    return baseline_plan({}).variation;
+  Variation variation;
+  if (!parse(header.variation, variation))
+    throw InputError(trace.name(), "the trace is corrupt: its variation cannot be read");
+  return variation;
+}
+
+RunSide trace_side(const Launcher& launcher, const std::string& path, std::optional<Tick> from) {
+  const auto trace = open_trace(path, {.state = false});
+  const TraceHeader& header = trace->header();
+  if (header.scenario.simulation.empty())
+    throw InputError(path,
+                     "the trace names no simulation to run; set `simulation` in the recorder's options");
+  Course course = read_course(*trace, from);
+
+  RunSide side{.name = path,
+               .path = path,
+               .is_from_trace = true,
+               .from = from,
+               .has_save_of_tick_0 = course.has_save_of_tick_0,
+               .launcher = launcher,
+               .prepared = {.scenario = header.scenario},
+               .trace_path = path,
+               .has_systems = course.has_systems};
+  Scenario& scenario = side.prepared.scenario;
+  scenario.path = path;
+  scenario.ticks = std::max(scenario.ticks, course.last);
+  scenario.inputs = std::move(course.inputs);
+  scenario.expectations.clear();
+  const Description& description = side.prepared.description = describe(launcher, scenario);
+  require_a_start(*trace, course, from);
+  require_a_fit(path, header.schema, description, course.start);
+  resolve_scenario(scenario, description.schema, description.params);
+
+  side.plan = baseline_plan(scenario);
+  scenario.inputs = std::vector<InputSpan>();
+  side.plan.last_tick = course.last;
+  side.plan.variation = variation_of(*trace);
+  if (course.start) side.plan.start = *course.start;
+  if (!schema_changes(header.schema, description.schema).empty())
+    side.plan.recording.restrict_to = header.schema;
+  return side;
+}
+
+Scenario scenario_of(const RunSide& side) {
+  if (side.first_tick() > 0) {
+    throw InputError(
+        side.path,
+        fmt::format("the trace begins mid-match, at tick {}, and a scenario at tick 0", side.first_tick()));
+  }
+  Scenario scenario = side.plan.scenario;
+  scenario.ticks = std::max<Tick>(side.plan.last_tick, 1);
+  auto inputs = spelled_out_inputs(scenario, side.prepared.description.schema, kScenarioEntriesMax);
+  if (!inputs) throw InputError(side.path, "its inputs change too often for a scenario to hold them");
+  scenario.inputs = std::move(*inputs);
+  return scenario;
+}
+
+RunSide run_anew(RunSide side, std::string name) {
+  side.name = std::move(name);
+  side.trace_path.clear();
+  return side;
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+find_package(sametick 1 REQUIRED COMPONENTS harness)
+
+# The simulation, with sametick's whole command line.
+add_executable(game game.cpp)
+target_link_libraries(game PRIVATE sametick::harness)
+if(WIN32)
+  add_custom_command(TARGET game POST_BUILD COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_RUNTIME_DLLS:game> $<TARGET_FILE:sametick::tool>
+      $<TARGET_FILE_DIR:game>)
+endif()
+
+# `ctest --test-dir build` verifies each file of scenarios/ against its golden in golden/.
+enable_testing()
+sametick_add_tests(game)

@@ -1,0 +1,93 @@
+#include "launch/describe.hpp"
+
+#include <fmt/format.h>
+
+#include "scenario_file/scenario_file.hpp"
+
+namespace sametick::harness {
+namespace {
+
+std::string place_of(const Scenario& scenario, Line line) {
+  return line.number == 0 ? scenario.path : fmt::format("{}:{}", scenario.path, line.number);
+}
+
+Reply answer(const Launcher& launcher, const Request& request) {
+  return launcher.caller != nullptr ? launcher.caller->ask(request).reply
+                                    : ChildRun(launcher, request).finish();
+}
+
+}  // namespace
+
+std::map<std::string, std::string> list_simulations(const Launcher& launcher) {
+  return answer(launcher, {.describe = Plan()}).described.simulations;
+}
+
+std::string identify_program(const Launcher& launcher) {
+  return hex64(answer(launcher, {.describe = Plan(), .identify = true}).program_digest);
+}
+
+Description describe(const Launcher& launcher, const Scenario& scenario) {
+  const Plan plan = baseline_plan({.simulation = scenario.simulation,
+                                   .seed = scenario.seed,
+                                   .ticks = scenario.ticks,
+                                   .tick_rate = scenario.tick_rate,
+                                   .params = scenario.params});
+  Described described = answer(launcher, {.describe = plan}).described;
+  if (described.refused_param) {
+    const auto& [name, error] = *described.refused_param;
+    const auto given = scenario.params.find(name);
+    throw InputError(place_of(scenario, given != scenario.params.end() ? given->second.line : Line{}), error);
+  }
+  if (described.description) return std::move(*described.description);
+  std::vector<std::string> names;
+  for (const auto& [name, summary] : described.simulations) names.push_back(name);
+  throw InputError(
+      place_of(scenario, scenario.simulation_line),
+      fmt::format(
+          "unknown simulation `{}`{}\nRun the program that registers it, or name that with --exec",
+          scenario.simulation,
+          names.empty() ? "; this program registers none" : suggest_name(scenario.simulation, names)));
+}
+
+std::vector<std::string> Overrides::flags() const {
+  std::vector<std::string> words;
+  if (seed) words.insert(words.end(), {"--seed", std::to_string(*seed)});
+  if (ticks) words.insert(words.end(), {"--ticks", std::to_string(*ticks)});
+  for (const auto& [name, value] : params)
+    words.insert(words.end(), {"--set", fmt::format("{}={}", name, value)});
+  return words;
+}
+
+Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
+  Prepared prepared{.scenario = file};
+  Scenario& scenario = prepared.scenario;
+  scenario.seed = overrides.seed.value_or(file.seed);
+  scenario.ticks = overrides.ticks.value_or(file.ticks);
+  for (const auto& [name, text] : overrides.params) scenario.params[name] = {text};
+  const Description& description = prepared.description = describe(launcher, scenario);
+  resolve_scenario(scenario, description.schema, description.params);
+  if (!scenario.edits.empty() && !description.has_hook("edit")) {
+    throw InputError(place_of(scenario, scenario.edits.front().line),
+                     fmt::format("the simulation `{}` has no edit hook, so a script cannot change it",
+                                 scenario.simulation));
+  }
+
+  std::vector<std::string> overridden;
+  if (scenario.seed != file.seed) overridden.emplace_back("the seed");
+  if (scenario.ticks != file.ticks) overridden.emplace_back("the number of ticks");
+  if (!overrides.params.empty()) {
+    Scenario original{.path = file.path, .params = file.params};
+    resolve_scenario(original, description.schema, description.params);
+    if (original.params != scenario.params) overridden.emplace_back("a parameter");
+  }
+  prepared.overridden = in_words(overridden);
+  return prepared;
+}
+
+void refuse_empty_state(const Reply& reply, const Scenario& scenario) {
+  if (!reply.state_was_empty) return;
+  throw InputError(scenario.path,
+                   "the simulation shows no synced state on any tick, so there is nothing to compare");
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,29 @@
+// A parent starts `COMMAND --sametick-child NUMBER` and writes one Request record to its standard input. The
+// child writes kGreeting, then records: pieces of the trace and heartbeats, and last a Reply or the news of
+// its death. The number is 0 for an unpinned run, and otherwise one more than the layout.
+// A child that inherits a SharedPage keeps its Progress there, and sends no heartbeats. It then has no thread
+// of ours, so it can be forked, and its last tick is known however it dies.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace sametick::harness {
+
+constexpr std::uint32_t kProtocolVersion = 1;
+// The protocol only grows, and a child ignores fields that it does not know. So it says which it knows, in
+// Description.revision. Revision 1 added the loads of Plan.work, Plan.show_interval and Plan.shows_twice.
+constexpr std::uint32_t kProtocolRevision = 1;
+constexpr std::string_view kChildFlag = "--sametick-child";
+// What the program printed before it reached sametick_main comes ahead of this, and is skipped.
+constexpr std::string_view kGreeting = "\x8Fsametick child\r\n\x1A\n";
+
+// The body of a heartbeat or a death: these little-endian words, then the name of the open phase.
+struct Pulse {
+  std::uint64_t steps = 0;
+  std::uint64_t tick = 0;
+  std::uint32_t signal = 0;
+  std::uint32_t hook = 0;
+};
+
+}  // namespace sametick::harness

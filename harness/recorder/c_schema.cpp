@@ -1,0 +1,38 @@
+#include "recorder/guard.hpp"
+#include "state/schema_builder.hpp"
+
+namespace {
+
+template <class F>
+int declare_in(sametick_schema* schema, F declare) noexcept {
+  using namespace sametick::harness;
+  auto* builder = reinterpret_cast<SchemaBuilder*>(schema);
+  return guarded_for(builder, [&] { return declare(*required(builder, "the schema")); });
+}
+
+const char* declared_name(const char* name) { return sametick::harness::required(name, "the name"); }
+
+}  // namespace
+
+sametick_component sametick_declare_component(sametick_schema* schema, const char* name, uint32_t flags) {
+  return declare_in(schema, [&](auto& to) { return to.declare_component(declared_name(name), flags); });
+}
+
+sametick_field sametick_declare_field(sametick_schema* schema, sametick_component component, const char* name,
+                                      sametick_type type, uint32_t count, uint32_t flags) {
+  return declare_in(
+      schema, [&](auto& to) { return to.declare_field(component, declared_name(name), type, count, flags); });
+}
+
+sametick_status sametick_declare_dense_ids(sametick_schema* schema) {
+  return declare_in(schema, [](auto& to) { to.declare_dense_ids(); });
+}
+
+sametick_input sametick_declare_input(sametick_schema* schema, const char* name, sametick_type type,
+                                      double min, double max) {
+  return declare_in(schema, [&](auto& to) { return to.declare_input(declared_name(name), type, min, max); });
+}
+
+sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players) {
+  return declare_in(schema, [&](auto& to) { to.declare_players(players); });
+}

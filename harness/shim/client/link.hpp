@@ -1,0 +1,49 @@
+// The child's side of the shim. Without a shim every function here does nothing, and the report says why.
+#pragma once
+
+#include <cstdint>
+
+#include "shim/client/surroundings.hpp"
+
+namespace sametick::harness::shim {
+
+// The first thing that a pinned child does, before it reads its request or starts a thread: executes this
+// program again with the shim preloaded and `layout` in force. Returns in that new process, or where it
+// cannot.
+void load(char** argv, unsigned layout);
+
+// Whether this process was started with the shim. `load` then executes nothing, and may be called again.
+[[nodiscard]] bool is_preloaded();
+
+// Tests each knob, and sets them for this run. Throws RunError if the shim should have loaded, and did not.
+void configure(const Surroundings& surroundings, bool name_callers);
+
+// The shim acts on this thread, and on the threads that it starts, from enter to leave. The child enters as
+// it calls a hook or returns into one, and leaves as a hook returns or calls back. They do not nest.
+void enter();
+void leave();
+
+// Around the hooks that show or save state, which run more often when more detail is recorded: they see the
+// same surroundings, but what they do must not move the simulation's heap, clock or entropy.
+void enter_aside();
+void leave_aside();
+
+// Around the script. Its edits are no part of the game, so they run in undisturbed floating-point modes.
+void spare_floats(bool is_spared);
+
+// Calls a hook, once it has been entered, so that its local variables lie on the filled stack.
+void call_hook(void (*body)(void*), void* context);
+
+// Before each frame, once set-up is done: what other code leaves behind between frames.
+void begin_frame();
+
+// Before each tick, and with 0 before each set-up. Pinned entropy is a function of the tick, so that a run
+// that was restored or rolled back draws what the baseline drew.
+void begin_tick(std::uint64_t tick);
+
+void report(ShimReport& out);
+
+// For the parent: removes the temporary home folders that crashed runs left behind.
+void remove_abandoned_homes();
+
+}  // namespace sametick::harness::shim

@@ -10,7 +10,8 @@ struct SourceLocation {
   std::string file;
   std::uint32_t line = 0;
   std::string function;
-  std::string module;  // The path of the program or library.
+  std::string module;        // The path of the program or library; empty for code that was made at run time.
+  std::uint64_t offset = 0;  // The instruction's address in that file, as a disassembler shows it.
   bool operator==(const SourceLocation&) const = default;
 };
 

@@ -25,6 +25,7 @@ enum class RecordKind : std::uint8_t {
   kTimings = 21,
   kLoadOrder = 22,
   kLoadAnswer = 23,
+  kStackFrame = 24,
 };
 
 struct Record {

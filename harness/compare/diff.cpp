@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/error.hpp"
@@ -155,6 +156,9 @@ void add_agreement(const ComparisonResult& pair, ComparisonResult& all) {
                     std::min(pair.compared->second, all.compared->second)};
     if (all.compared->first > all.compared->second) all.compared.reset();
   }
+  // Lines and times are no ticks, and a small part of a log must not pass for all of it.
+  if (!pair.extent.empty() && (!pair.extent.starts_with("tick") || pair.extent.ends_with(')')))
+    all.extent = pair.extent;
   const std::string& a = pair.finding.name_a;
   const std::string& b = pair.finding.name_b;
   // Mostly, what sets two others apart sets one of them apart from the first too.
@@ -214,8 +218,9 @@ std::string note_on_schemas(const std::vector<std::string>& changes) {
 }
 
 bool diverges_earlier(const ComparisonResult& a, const ComparisonResult& b) {
+  const auto place = [](const Divergence& each) { return std::tuple(each.match, each.tick, each.line_a); };
   return a.finding.divergence &&
-         (!b.finding.divergence || a.finding.divergence->tick < b.finding.divergence->tick);
+         (!b.finding.divergence || place(*a.finding.divergence) < place(*b.finding.divergence));
 }
 
 ComparisonResult judge(const Comparison& comparison, const TickSource& a, const TickSource& b) {

@@ -131,6 +131,11 @@ void export_jsonl(const std::string& path, const LogOptions& options, std::optio
   TextLog log(std::move(file), columns);
   settle_columns({&log}, columns);
   if (log.survey().is_hash_log) throw InputError(path, "is a hash log, which holds no state to export");
+  for (const std::uint32_t column : log.own_columns()) {
+    if (const std::string name = columns[column].name(); valid_utf8_bytes(name) < name.size())
+      log.file().refuse(
+          0, "the name " + excerpt_of(name) + " is not UTF-8, as JSON must be; save the log as UTF-8");
+  }
   const std::vector<LogMatch> matches = log.survey().timeline.arrange(true, false);
   if (matches.size() > 1) {
     log.file().refuse(matches[1].pieces[0].stretch->begin.line,

@@ -22,7 +22,8 @@ struct JsonNode {
   std::string_view text;
 };
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses these names.
+// RapidJSON chooses these names, and calls them without virtual functions.
+// NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
 class JsonNodes : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonNodes> {
  public:
   bool Null() { return add(JsonNode::kNull); }
@@ -39,7 +40,7 @@ class JsonNodes : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonNod
   bool StartArray() { return open(JsonNode::kArray); }
   bool EndObject(unsigned /*members*/) { return close(); }
   bool EndArray(unsigned /*items*/) { return close(); }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
 
   // The nodes are valid until the next call.
   rapidjson::ParseResult parse(std::string_view line) {

@@ -144,7 +144,7 @@ std::optional<double> number_in(std::string_view text) { return parse_double(pla
 
 std::optional<std::string> json_number(std::string_view text) {
   const std::string plain = plain_number(text);
-  if (const std::string word = ascii_lower(text); word == "true" || word == "false") return word;
+  if (std::string word = ascii_lower(text); word == "true" || word == "false") return word;
   const auto number = parse_decimal(plain);
   const auto bits = printed_bits(plain, Type::kF64);
   if (!number || !parse_double(plain)) return std::nullopt;

@@ -139,6 +139,20 @@ TEST_F(LogExport, IgnoreLeavesFieldsOutOfTraces) {
   EXPECT_THAT(diff(trace, flipped), StartsWith("error"));
 }
 
+TEST_F(LogExport, IgnoreCannotExcuseADigestWithoutState) {
+  const auto digests = [](std::uint64_t last) {
+    StringSink sink;
+    TraceWriter writer(sink, {.schema = export_schema(), .scenario = {.simulation = "bare", .ticks = 1}});
+    writer.add({.tick = 0, .digest = 1});
+    writer.add({.tick = 1, .digest = last});
+    writer.finish();
+    return sink.bytes;
+  };
+  options_.ignore = {"All.bool"};
+  EXPECT_EQ(diff(digests(2), digests(2)), "agree on 0..1");
+  EXPECT_THAT(diff(digests(2), digests(3)), StartsWith("error: the digests differ at tick 1"));
+}
+
 TEST_F(LogExport, WritesPlainJsonLines) {
   const std::string log = "tick,entity,Position.x,$cost\n12,7,1.50,3\n14,7,-0.0,\n";
   EXPECT_EQ(exported(log), R"({"tick":12,"entity":7,"Position":{"x":1.5},"$$$cost":3}
@@ -154,6 +168,7 @@ TEST_F(LogExport, GivesOneTickOrSaysWhyNot) {
   EXPECT_THAT(refusal([&] { return exported(log, 13); }),
               HasSubstr("holds no state for tick 13; the nearest is at ticks 12 and 14"));
   EXPECT_THAT(refusal([&] { return exported("tick,hash\n1,a\n"); }), HasSubstr("is a hash log"));
+  EXPECT_THAT(refusal([&] { return exported("tick,id,\xE9\n1,1,1\n"); }), HasSubstr("is not UTF-8"));
   const std::string trace = AwkwardTrace(0).bytes;
   EXPECT_THAT(refusal([&] { return exported(trace.substr(0, trace.size() - 1)); }), HasSubstr("truncated"));
 }

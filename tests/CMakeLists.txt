@@ -21,6 +21,9 @@ if(NOT SAMETICK_HARNESS)
   return()
 endif()
 
+# Tests read the product's JSON with another library than the one that wrote it.
+find_package(nlohmann_json CONFIG REQUIRED)
+
 # The product has a codec of its own. Tests forge and read its messages with the real library, from the .proto files.
 find_package(Protobuf REQUIRED)
 set(generated ${PROJECT_BINARY_DIR}/generated)

@@ -2,33 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <charconv>
-#include <istream>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "report/json_document.hpp"
 #include "report/json_keys.hpp"
+#include "report/json_value.hpp"
 #include "report/words.hpp"
 
 namespace sametick::harness {
 namespace {
 
-using Json = nlohmann::json;
-
-constexpr std::size_t kJsonDepthMax = 32;
-constexpr std::size_t kJsonScenarioBytesMax = 64 << 20;
-constexpr std::size_t kJsonScenarioValuesMax = 4'000'000;
-
-class NotAResult : public InputError {
- public:
-  using InputError::InputError;
-};
+using Json = JsonValue;
 
 class JsonIn {
  public:
@@ -40,8 +28,7 @@ class JsonIn {
   template <class T>
   void operator()(const char* key, T&& value) {
     key_ = key;
-    const auto found = object_.find(key);
-    if (found != object_.end()) take(*found, value);
+    if (const Json* found = object_.find(key)) take(*found, value);
   }
   template <class T>
   void always(const char* key, T&& value) {
@@ -93,8 +80,8 @@ class JsonIn {
   }
 
   void take(const Json& json, std::string& text) {
-    require(json.is_string(), "a string");
-    text = json.get_ref<const std::string&>();
+    require(json.is<std::string>(), "a string");
+    text = json.as<std::string>();
   }
   void take(const Json& json, Verdict& verdict) {
     std::string word;
@@ -103,15 +90,17 @@ class JsonIn {
     require(std::cmp_less(index, kVerdictWords.size()), "a verdict");
     verdict = static_cast<Verdict>(index);
   }
-  void take(const Json& json, PositionFrame::Point& point) {
-    require(json.is_array() && (json.size() == 4 || json.size() == 6), "a list of points");
+  void take(const Json& list, PositionFrame::Point& point) {
+    require(list.is_list_of(4) || list.is_list_of(6), "a list of points");
+    const auto& json = list.as<Json::List>();
     AsText<std::uint64_t> entity{point.entity};
     take(json[0], entity);
-    point.differs = json[1] != 0;
+    point.differs = json[1].number() != 0.0;
     for (const auto& [place, at] :
          {std::pair(&point.a, std::size_t{2}), std::pair(&point.b, json.size() - 2)}) {
-      if (json[at].is_number() && json[at + 1].is_number())
-        place->emplace(json[at].get<float>(), json[at + 1].get<float>());
+      const std::optional<double> x = json[at].number();
+      const std::optional<double> y = json[at + 1].number();
+      if (x && y) place->emplace(static_cast<float>(*x), static_cast<float>(*y));
     }
   }
   template <class T>
@@ -131,31 +120,29 @@ class JsonIn {
   }
   template <class A, class B>
   void take(const Json& json, std::pair<A, B>& pair) {
-    require(json.is_array() && json.size() == 2, "a pair");
-    take(json[0], pair.first);
-    take(json[1], pair.second);
+    require(json.is_list_of(2), "a pair");
+    take(json.as<Json::List>()[0], pair.first);
+    take(json.as<Json::List>()[1], pair.second);
   }
   template <class T>
   void take(const Json& json, std::vector<T>& items) {
-    require(json.is_array(), "a list");
-    for (const Json& item : json) take(item, items.emplace_back());
+    require(json.is<Json::List>(), "a list");
+    for (const Json& item : json.as<Json::List>()) take(item, items.emplace_back());
   }
   template <class T>
   void take(const Json& json, T& value) {
     if constexpr (std::is_same_v<T, bool>) {
-      require(json.is_boolean(), "true or false");
-      value = json.get<bool>();
+      require(json.is<bool>(), "true or false");
+      value = json.as<bool>();
     } else if constexpr (std::is_integral_v<T>) {
-      require(json.is_number_unsigned()
-                  ? std::in_range<T>(json.get<std::uint64_t>())
-                  : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>()),
-              "a whole number in range");
-      value = json.get<T>();
+      const std::optional<T> whole = json.whole_number<T>();
+      require(whole.has_value(), "a whole number in range");
+      value = *whole;
     } else if constexpr (std::is_floating_point_v<T>) {
-      require(json.is_number() || json.is_null(), "a number");
-      value = json.is_null() ? std::numeric_limits<T>::quiet_NaN() : json.get<T>();
+      require(json.number() || json.is<std::nullptr_t>(), "a number");
+      value = static_cast<T>(json.number().value_or(std::numeric_limits<double>::quiet_NaN()));
     } else {
-      require(json.is_object(), "an object");
+      require(json.is<Json::Object>(), "an object");
       JsonIn inner(json);
       list_keys(inner, value);
     }
@@ -173,115 +160,17 @@ Result result_of(const Json& json) {
   return result;
 }
 
-// Reads a document, and hands over each of its scenarios instead of keeping it. The library's parser with a
-// callback could do that, but is quadratic in the length of an array of objects.
-class ScenarioStream final : private std::streambuf {
- public:
-  ScenarioStream(const std::string& path, const std::function<void(const ScenarioResult&)>& visit)
-      : path_(path), file_(path), visit_(visit) {}
-
-  Json read() {
-    std::istream stream(this);
-    Json::sax_parse(stream, this);
-    return std::move(root_);
-  }
-
-  bool null() { return add(nullptr); }
-  bool boolean(bool value) { return add(value); }
-  bool number_integer(std::int64_t value) { return add(value); }
-  bool number_unsigned(std::uint64_t value) { return add(value); }
-  bool number_float(double value, const std::string& /*text*/) { return add(value); }
-  bool string(std::string& text) { return add(std::move(text)); }
-  static bool binary(Json::binary_t& /*never*/) { return false; }
-  bool start_object(std::size_t /*unknown*/) { return add(Json::object()); }
-  bool start_array(std::size_t /*unknown*/) { return add(Json::array()); }
-  bool key(std::string& name) {
-    if (open_.size() == 1) in_scenarios_ = name == "scenarios";
-    key_ = std::move(name);
-    return true;
-  }
-  bool end_array() {
-    open_.pop_back();
-    return true;
-  }
-  bool end_object() {
-    open_.pop_back();
-    if (!in_scenarios_ || open_.size() != 2 || !open_.back()->is_array()) return true;
-    visit_(result_of<ScenarioResult>(open_.back()->back()));
-    open_.back()->erase(open_.back()->size() - 1);
-    values_ = bytes_read_ = 0;
-    return true;
-  }
-  bool parse_error(std::size_t at, const std::string& /*token*/, const Json::exception& cause) const {
-    if (dynamic_cast<const Json::out_of_range*>(&cause) != nullptr)
-      throw InputError(path_, "holds a number that is too large");
-    throw InputError(path_, fmt::format("is not JSON, or is cut short, at byte {}", at));
-  }
-
- private:
-  bool add(Json value) {
-    if (open_.size() > kJsonDepthMax) throw NotAResult("it is nested too deeply");
-    if (++values_ > kJsonScenarioValuesMax)
-      throw NotAResult(fmt::format("a scenario has more than {} values", kJsonScenarioValuesMax));
-    Json& place = open_.empty()              ? root_
-                  : open_.back()->is_array() ? open_.back()->emplace_back()
-                                             : (*open_.back())[key_];
-    place = std::move(value);
-    if (place.is_structured()) open_.push_back(&place);
-    return true;
-  }
-
-  int_type underflow() override {
-    if (bytes_read_ > kJsonScenarioBytesMax)
-      throw NotAResult(fmt::format("a scenario takes more than {} MiB", kJsonScenarioBytesMax >> 20));
-    const std::size_t size = file_.read(bytes_.data(), bytes_.size());
-    if (root_.is_null() && size > 0 && (bytes_[0] & 0xFE) == 0xFE)
-      throw InputError(path_, "is UTF-16, as PowerShell's `>` writes; save it as UTF-8");
-    bytes_read_ += size;
-    setg(bytes_.data(), bytes_.data(), bytes_.data() + size);
-    return size == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_[0]);
-  }
-
-  const std::string& path_;
-  InputFile file_;
-  const std::function<void(const ScenarioResult&)>& visit_;
-  std::array<char, 1 << 14> bytes_{};
-  Json root_;
-  std::vector<Json*> open_;
-  std::string key_;
-  bool in_scenarios_ = false;
-  std::size_t values_ = 0;  // Since the last scenario ended, as is the next.
-  std::size_t bytes_read_ = 0;
-};
-
-// In UTF-8, the characters 128 to 255 take two bytes each.
-void characters_to_bytes(std::string& text) {
-  std::size_t size = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto lead = static_cast<unsigned char>(text[at]);
-    text[size++] = static_cast<char>(lead < 0x80 ? lead : lead << 6 | (text[++at] & 0x3F));
-  }
-  text.resize(size);
-}
-
-void restore_bytes(Json& json) {
-  if (json.is_string()) characters_to_bytes(json.get_ref<std::string&>());
-  if (!json.is_structured()) return;
-  for (Json& member : json) restore_bytes(member);
-}
-
 }  // namespace
 
 ScenarioResult parse_scenario_result(std::string_view json) {
-  Json parsed = Json::parse(json);
-  restore_bytes(parsed);
-  return result_of<ScenarioResult>(parsed);
+  return result_of<ScenarioResult>(parse_own_json(json));
 }
 
 SuiteResult read_suite_result(const std::string& path,
                               const std::function<void(const ScenarioResult&)>& visit) {
   try {
-    const Json document = ScenarioStream(path, visit).read();
+    const Json document =
+        read_result_json(path, [&](const Json& scenario) { visit(result_of<ScenarioResult>(scenario)); });
     std::uint64_t format = 0;
     JsonIn in(document);
     in.always("format", format);

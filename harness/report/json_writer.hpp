@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -9,16 +10,18 @@
 namespace sametick::harness {
 
 enum class JsonStrings : std::uint8_t {
-  kReadable,  // What is not valid UTF-8, or would mislead the eye, is spelled out.
-  kBytes,     // Each byte is one character, so that nothing is lost.
+  kReadable,  // Invalid UTF-8 and characters that reorder text are spelled out, as by printable().
+  kBytes,     // Bytes are kept as they are, even if they are not UTF-8. Only for what we read back ourselves.
 };
 
-// Streams one JSON document, and ends the line when the outermost value closes. Any bytes make a valid
-// string.
+// RapidJSON's writer on a ByteSink. It streams a document, and ends the line when the outermost value closes.
 class JsonWriter {
  public:
-  explicit JsonWriter(ByteSink& out, JsonStrings strings = JsonStrings::kReadable)
-      : out_(out), strings_(strings) {}
+  explicit JsonWriter(ByteSink& out, JsonStrings strings = JsonStrings::kReadable);
+  JsonWriter(const JsonWriter&) = delete;
+  JsonWriter& operator=(const JsonWriter&) = delete;
+  ~JsonWriter();
+
   JsonWriter& key(std::string_view name);
   JsonWriter& text(std::string_view value);
   JsonWriter& number(std::uint64_t value);
@@ -32,15 +35,12 @@ class JsonWriter {
   JsonWriter& end_array();
 
  private:
-  JsonWriter& open(std::string_view token);
-  JsonWriter& close(std::string_view token);
-  JsonWriter& scalar(std::string_view token);
+  class Output;
 
-  ByteSink& out_;
+  JsonWriter& end_value();
+
+  std::unique_ptr<Output> output_;
   JsonStrings strings_;
-  std::string pending_;
-  int depth_ = 0;
-  bool needs_comma_ = false;
 };
 
 }  // namespace sametick::harness

@@ -50,7 +50,6 @@ if(SAMETICK_HARNESS)
   endif()
   sametick_need_package(tomlplusplus tomlplusplus::tomlplusplus "toml++" libtomlplusplus-dev)
   sametick_need_package(CLI11 CLI11::CLI11 CLI11 libcli11-dev)
-  sametick_need_package(nlohmann_json nlohmann_json::nlohmann_json "nlohmann/json" nlohmann-json3-dev)
 endif()
 
 if(sametick_missing)

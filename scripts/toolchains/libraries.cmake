@@ -55,12 +55,12 @@ block(SCOPE_FOR VARIABLES PROPAGATE SAMETICK_XXHASH_INCLUDE SAMETICK_ZSTD_INCLUD
 
   # /usr/include as a whole would hide the toolchain's own C library.
   set(headers ${PROJECT_BINARY_DIR}/headers)
-  file(COPY /usr/include/xxhash.h /usr/include/toml++ /usr/include/CLI /usr/include/nlohmann /usr/include/rapidjson
+  file(COPY /usr/include/xxhash.h /usr/include/toml++ /usr/include/CLI /usr/include/rapidjson
     /usr/include/fast_float DESTINATION ${headers})
   foreach(name IN ITEMS XXHASH RAPIDJSON FAST_FLOAT)
     set(SAMETICK_${name}_INCLUDE ${headers})
   endforeach()
-  foreach(name IN ITEMS tomlplusplus CLI11 nlohmann_json)
+  foreach(name IN ITEMS tomlplusplus CLI11)
     add_library(${name}::${name} INTERFACE IMPORTED)
     target_include_directories(${name}::${name} INTERFACE ${headers})
   endforeach()

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libxxhash-dev libzstd-dev
-  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libre2-dev libutf8proc-dev rapidjson-dev
+  libtomlplusplus-dev libcli11-dev libfmt-dev libre2-dev libutf8proc-dev rapidjson-dev
   libfast-float-dev)
 
 is_debian_12() { grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release; }
@@ -52,7 +52,7 @@ need_packages() {
 need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 
 need_test_packages() {
-  need_build_packages protobuf-compiler libprotobuf-dev \
+  need_build_packages protobuf-compiler libprotobuf-dev nlohmann-json3-dev \
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
     libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver \
     lammps ffmpeg

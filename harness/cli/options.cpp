@@ -7,7 +7,6 @@
 
 #include "checks/catalog.hpp"
 #include "cli/outputs.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/number_text.hpp"
 #include "scenario_file/scenario_file.hpp"
 
@@ -16,9 +15,6 @@ namespace {
 
 constexpr std::uint64_t kSeedsMax = 1'000'000'000;
 constexpr std::uint64_t kShardsMax = 100'000;
-constexpr std::uint64_t kRunsMax = 100'000;
-constexpr std::uint64_t kJobsMax = 1024;
-constexpr double kTimeoutSecondsMax = 1e7;
 
 std::optional<std::pair<std::uint64_t, std::uint64_t>> two_numbers(const std::string& text,
                                                                    std::string_view between) {
@@ -53,26 +49,24 @@ std::string Options::required(const std::string& flag) const {
   return *text(flag);
 }
 
-std::optional<std::uint64_t> Options::number(const std::string& flag, std::uint64_t min,
-                                             std::uint64_t max) const {
+std::optional<std::uint64_t> Options::number(const std::string& flag) const {
   if (!has(flag)) return std::nullopt;
   const auto value = parse_unsigned(*text(flag));
-  if (value && *value >= min && *value <= max) return value;
-  throw InputError(flag, fmt::format("`{}` is not a whole number from {} to {}", *text(flag), min, max));
+  SAMETICK_ASSERT(value.has_value());
+  return value;
 }
 
-std::optional<double> Options::real(const std::string& flag, double min, double max) const {
+std::optional<double> Options::real(const std::string& flag) const {
   if (!has(flag)) return std::nullopt;
   const auto value = parse_double(*text(flag));
-  if (value && *value >= min && *value <= max) return value;
-  throw InputError(flag, fmt::format("`{}` is not a number from {} to {:.0f}", *text(flag), min, max));
+  SAMETICK_ASSERT(value.has_value());
+  return value;
 }
 
 std::size_t Options::choice(const std::string& flag, const std::vector<std::string>& choices) const {
   if (!has(flag)) return 0;
   const auto found = std::find(choices.begin(), choices.end(), *text(flag));
-  if (found == choices.end())
-    throw InputError(flag, fmt::format("`{}` is none of {}", *text(flag), in_words(choices)));
+  SAMETICK_ASSERT(found != choices.end());
   return static_cast<std::size_t>(found - choices.begin());
 }
 
@@ -83,18 +77,16 @@ Launcher Options::launcher(const std::string& flag) const {
   if (!has(given)) launcher.start_folder = caller_.start_folder;
   if (launcher.command.empty())
     throw InputError("the tool has no simulation of its own: run your program, or name it with --exec");
-  if (const auto seconds = real("--timeout", 0.001, kTimeoutSecondsMax))
-    launcher.timeout = std::chrono::duration<double>(*seconds);
+  if (const auto seconds = real("--timeout")) launcher.timeout = std::chrono::duration<double>(*seconds);
   return launcher;
 }
 
 unsigned Options::jobs() const {
-  return static_cast<unsigned>(
-      number("--jobs", 1, kJobsMax).value_or(std::max(1U, std::thread::hardware_concurrency())));
+  return static_cast<unsigned>(number("--jobs").value_or(std::max(1U, std::thread::hardware_concurrency())));
 }
 
 Overrides Options::overrides() const {
-  Overrides overrides{.seed = number("--seed", 0, UINT64_MAX), .ticks = number("--ticks", 1, kTicksMax)};
+  Overrides overrides{.seed = number("--seed"), .ticks = number("--ticks")};
   for (const std::string& setting : all("--set")) {
     const std::size_t equals = setting.find('=');
     if (equals == 0 || equals == std::string::npos)
@@ -139,7 +131,7 @@ LogOptions Options::logs() const {
     if (has(flag) && has("--lines"))
       throw InputError(flag, "it cannot be used with --lines; --mask hides text");
   }
-  const bool is_rollback = choice("--restart", {"match", "rollback"}) == 1;
+  const bool is_rollback = text("--restart") == "rollback";
   return {.tick_column = text("--tick-column").value_or(""),
           .id_column = text("--id-column").value_or(""),
           .hash_column = text("--hash-column").value_or(""),
@@ -163,7 +155,7 @@ LeadOptions Options::leads() const {
 
 VerifyOptions Options::verify_options() const {
   VerifyOptions options{.lab = {.launcher = launcher(), .pictures = has("--html")}};
-  options.lab.runs = static_cast<std::uint32_t>(number("--runs", 1, kRunsMax).value_or(options.lab.runs));
+  options.lab.runs = static_cast<std::uint32_t>(number("--runs").value_or(options.lab.runs));
   for (const std::string& command : all("--against"))
     options.lab.other_builds.push_back(split_command(command));
   options.golden_folder = text("--golden-dir").value_or(options.golden_folder);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "checks/verify.hpp"
 #include "cli/parse.hpp"
 #include "commands/leads.hpp"
@@ -28,11 +29,23 @@ class Options {
   [[nodiscard]] std::vector<std::string> all(const std::string& flag) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
   [[nodiscard]] std::string required(const std::string& flag) const;
-  [[nodiscard]] std::optional<std::uint64_t> number(const std::string& flag, std::uint64_t min,
-                                                    std::uint64_t max) const;
-  [[nodiscard]] std::optional<double> real(const std::string& flag, double min, double max) const;
+  // These three need a flag whose range or choices are in the table of flags, so its value has been checked.
+  [[nodiscard]] std::optional<std::uint64_t> number(const std::string& flag) const;
+  [[nodiscard]] std::optional<double> real(const std::string& flag) const;
   // The index of the flag's value among the choices; 0 if it was not given.
   [[nodiscard]] std::size_t choice(const std::string& flag, const std::vector<std::string>& choices) const;
+  // Likewise, for a caller that relies on a range.
+  [[nodiscard]] std::optional<std::uint64_t> number(const std::string& flag, std::uint64_t min,
+                                                    std::uint64_t max) const {
+    const auto value = number(flag);
+    SAMETICK_ASSERT(!value || (*value >= min && *value <= max));
+    return value;
+  }
+  [[nodiscard]] std::optional<double> real(const std::string& flag, double min, double max) const {
+    const auto value = real(flag);
+    SAMETICK_ASSERT(!value || (*value >= min && *value <= max));
+    return value;
+  }
 
   // Runs the command of `flag`, or else of --exec, or else this program.
   [[nodiscard]] Launcher launcher(const std::string& flag = "--exec") const;

@@ -1,18 +1,38 @@
-// From argv to words sorted by flag. What they mean is for the commands to say.
+// Splits a command line into operands and flags with CLI11, which also checks ranges and writes the help.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace sametick::harness {
+
+struct WholeRange {
+  std::uint64_t min = 0;
+  std::uint64_t max = UINT64_MAX;
+};
+
+struct RealRange {
+  double min;
+  double max;
+};
+
+using Choices = std::vector<std::string>;
+
+// Any text, and the flag may be given many times.
+struct Repeated {};
+
+// What a flag's value may be. The default is any text, once.
+using FlagValues = std::variant<std::monostate, WholeRange, RealRange, Choices, Repeated>;
 
 struct FlagSyntax {
   const char* name;   // "--seed"; or "--output,-o"
   const char* value;  // "N"; null for a switch
   const char* help;
-  bool repeats = false;
+  FlagValues values{};
 };
 
 struct CommandSyntax {

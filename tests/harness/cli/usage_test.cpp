@@ -19,6 +19,14 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
       {"verify --seeds 0..18446744073709551615", "at most"},
       {"verify --ticks 0", "--ticks"},
       {"verify --runs 0", "--runs"},
+      {"verify --runs 100001", "1 to 100000"},
+      {"verify --jobs -18446744073709551615", "not a whole number"},
+      {"verify --timeout 0", "--timeout"},
+      {"verify --timeout inf", "--timeout"},
+      {"bench scenarios/walk.toml --repetitions 1", "2 to 10000"},
+      {"bench scenarios/walk.toml --workers 257", "1 to 256"},
+      {"bench scenarios/walk.toml --max-regression -1", "--max-regression"},
+      {"diff a b --restart never", "{match,rollback}"},
       {"verify --shard 0/2", "K/N"},
       {"verify --shard 3/2", "K/N"},
       {"verify --timeout nan", "--timeout"},
@@ -31,7 +39,7 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
       {"verify --exec ' '", "empty"},
       {"record scenarios/walk.toml", "needs --output"},
       {"record scenarios/walk.toml -o scenarios/../scenarios/walk.toml", "would replace the input"},
-      {"record scenarios/walk.toml -o t --detail all", "digests, systems and state"},
+      {"record scenarios/walk.toml -o t --detail all", "{digests,systems,state}"},
       {"verify --html scenarios", "not of a folder"},
       {"verify scenarios/walk.toml --junit ./scenarios/walk.toml", "would replace the input"},
       {"verify --junit same --markdown same", "another output"},
@@ -45,7 +53,17 @@ TEST_F(Usage, MistakesNameTheFlagAndTheCause) {
 TEST_F(Usage, HelpListsCommandsAndFlags) {
   EXPECT_THAT(sh("puppet --help"), ExitsSaying(0, "verify"));
   EXPECT_THAT(sh("puppet verify --help"), ExitsSaying(0, "--seeds A..B"));
+  EXPECT_THAT(sh("puppet bench --workers 0 --help"), ExitsSaying(0, "--workers N:1..256"));
   EXPECT_THAT(sh("puppet --version"), ExitsSaying(0, version()));
+}
+
+TEST_F(Usage, ANumberIsDecimalOrHexButNeverOctal) {
+  for (const auto& [typed, seed] : {std::pair("010", "10"), {"0x10", "16"}, {"09", "9"}}) {
+    const Answer answer =
+        ask(std::string("puppet verify --checks repeat --runs 01 --ticks 09 --seed ") + typed);
+    EXPECT_EQ(answer.scenario().at("seed"), seed);
+    EXPECT_EQ(answer.scenario().at("ticks"), 9);
+  }
 }
 
 TEST_F(Usage, OddPathsAndValuesAreTakenAsTyped) {

@@ -37,7 +37,7 @@ add_library(reference_messages STATIC ${proto_sources})
 target_compile_features(reference_messages PUBLIC cxx_std_20)
 sametick_optimize(reference_messages 0)
 target_include_directories(reference_messages SYSTEM PUBLIC ${generated})
-target_link_libraries(reference_messages PUBLIC protobuf::libprotobuf-lite)
+target_link_libraries(reference_messages PUBLIC protobuf::libprotobuf)
 set_target_properties(reference_messages PROPERTIES UNITY_BUILD OFF)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt harness/*/CMakeLists.txt)

@@ -6,7 +6,7 @@ on:
 permissions:
   contents: read
 env:
-  LIBRARIES: libfmt9 libtomlplusplus3 libprotobuf-lite32 libzstd1
+  LIBRARIES: libfmt9 libtomlplusplus3 libre2-9 libutf8proc2 libdw1 libzstd1
 
 jobs:
   # Built once, because `merge` refuses shards from different builds.
@@ -15,7 +15,7 @@ jobs:
     container: debian:12
     steps:
       - uses: actions/checkout@v4
-      - run: scripts/run list && tar -cf program.tar build/bin build/lib/*.so*
+      - run: scripts/run list && tar -cf program.tar build/bin build/lib/*.so* build/lib/sametick-tool
       - uses: actions/upload-artifact@v4
         with:
           name: program

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/files.hpp"
+#include "base/self.hpp"
 #include "base/text.hpp"
 #include "child/serve.hpp"
 #include "process/arguments.hpp"
@@ -16,13 +17,17 @@
 namespace sametick::harness {
 namespace {
 
-std::string tool_path() {
+constexpr int kNotStartedExitCode = 127;
+
+std::vector<std::string> tool_command() {
+  // Under an emulator, a program cannot start another of its own kind by itself.
+  if (const auto given = environment_variable("SAMETICK_TOOL")) return split_command(*given);
 #ifdef _WIN32
   std::string path = library_folder() + "/sametick-tool.exe";
 #else
   std::string path = library_folder() + "/sametick-tool";
 #endif
-  if (is_plain_file(path)) return path;
+  if (is_plain_file(path)) return {path};
   throw RunError("the installation is broken: " + path +
                  " is missing; it must lie beside sametick's library");
 }
@@ -45,10 +50,16 @@ class ToolCall {
 
   int run() {
     for (unsigned number = 0;; ++number) {
-      std::vector<std::string> command = {tool_path(), std::string(kCallerFlag), caller_as_word(caller_)};
+      std::vector<std::string> command = tool_command();
+      command.insert(command.end(), {std::string(kCallerFlag), caller_as_word(caller_)});
       command.insert(command.end(), arguments_.begin(), arguments_.end());
       std::fflush(nullptr);
       const int exit_code = run_in_foreground(command);
+      if (exit_code == kNotStartedExitCode) {
+        throw RunError(
+            "cannot start " + command.front() +
+            "; under an emulator, set SAMETICK_TOOL to a command that does, such as a native build's tool");
+      }
       if (exit_code != kNeedsCallerExitCode || !exchange_) return exit_code;
       answer(number);
     }

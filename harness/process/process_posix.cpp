@@ -123,8 +123,15 @@ int run_in_foreground(const std::vector<std::string>& command) {
     sigaction(signal, &action, &before[signal]);
   }
   pid_t id = 0;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  // Some runtimes mark the standard streams close-on-exec, which this undoes.
+  for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) >= 0) posix_spawn_file_actions_adddup2(&actions, stream, stream);
+  }
   const int error =
-      posix_spawn(&id, command[0].c_str(), nullptr, nullptr, as_pointers(command).data(), environ);
+      posix_spawnp(&id, command[0].c_str(), &actions, nullptr, as_pointers(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   pid_t ended = 0;
   if (error == 0) {

@@ -1,6 +1,6 @@
 add_executable(record-balls balls.c)
 sametick_target(record-balls)
-target_link_libraries(record-balls PRIVATE sametick::c)
+target_link_libraries(record-balls PRIVATE sametick::recorder)
 
 add_executable(record-duel duel.cpp)
 sametick_target(record-duel OPTIMIZE 1)

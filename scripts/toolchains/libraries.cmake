@@ -1,7 +1,7 @@
 # The harness's dependencies, for a toolchain that cannot link the system's builds of them.
-# Five are compiled from the source packages that scripts/matrix fetches; the rest are only headers.
+# Four are compiled from the source packages that scripts/matrix fetches; the rest are only headers.
 set(SAMETICK_LIBRARY_SOURCES ${PROJECT_SOURCE_DIR}/build/matrix/sources CACHE PATH
-  "Holds the source folders protobuf, libzstd, fmtlib, re2 and utf8proc")
+  "Holds the source folders libzstd, fmtlib, re2 and utf8proc")
 if(NOT EXISTS ${SAMETICK_LIBRARY_SOURCES}/utf8proc)
   message(FATAL_ERROR "${SAMETICK_LIBRARY_SOURCES} holds no library sources: scripts/matrix fetches them")
 endif()
@@ -17,18 +17,12 @@ block(SCOPE_FOR VARIABLES PROPAGATE SAMETICK_XXHASH_INCLUDE SAMETICK_ZSTD_INCLUD
     set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMETICK_CCACHE})
   endif()
 
-  set(protobuf_INSTALL OFF CACHE BOOL "")
-  set(protobuf_BUILD_TESTS OFF CACHE BOOL "")
-  set(protobuf_BUILD_PROTOC_BINARIES OFF CACHE BOOL "")
-  set(protobuf_WITH_ZLIB OFF CACHE BOOL "")
-  add_subdirectory(${SAMETICK_LIBRARY_SOURCES}/protobuf protobuf EXCLUDE_FROM_ALL SYSTEM)
-  find_program(SAMETICK_PROTOC protoc REQUIRED)
-  add_executable(protobuf::protoc IMPORTED)
-  set_target_properties(protobuf::protoc PROPERTIES IMPORTED_LOCATION ${SAMETICK_PROTOC})
-
   add_library(fmt STATIC ${SAMETICK_LIBRARY_SOURCES}/fmtlib/src/format.cc)
   add_library(fmt::fmt ALIAS fmt)
   target_include_directories(fmt SYSTEM PUBLIC ${SAMETICK_LIBRARY_SOURCES}/fmtlib/include)
+  add_library(fmt::fmt-header-only INTERFACE IMPORTED)
+  target_include_directories(fmt::fmt-header-only INTERFACE ${SAMETICK_LIBRARY_SOURCES}/fmtlib/include)
+  target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY)
 
   set(SAMETICK_ZSTD_INCLUDE ${SAMETICK_LIBRARY_SOURCES}/libzstd/lib)
   set(SAMETICK_ZSTD_LIBRARY zstd)
@@ -49,7 +43,7 @@ block(SCOPE_FOR VARIABLES PROPAGATE SAMETICK_XXHASH_INCLUDE SAMETICK_ZSTD_INCLUD
   target_compile_definitions(re2 PRIVATE NOMINMAX)
 
   # No check waits for these, so they are built the quick way.
-  foreach(target IN ITEMS libprotobuf-lite fmt zstd utf8proc re2)
+  foreach(target IN ITEMS fmt zstd utf8proc re2)
     target_compile_options(${target} PRIVATE -O0 -w)
   endforeach()
 

@@ -10,8 +10,9 @@ function(package_test case)
     ENVIRONMENT "SAMETICK_BUILD_DIR=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
 endfunction()
 
-foreach(case IN ITEMS Install Archives PkgConfig Init FindPackage MissingDependency)
+foreach(case IN ITEMS Install Archives InGame PkgConfig Init FindPackage MissingDependency)
   package_test(${case})
 endforeach()
-# This builds all of sametick once more, so it runs only with `scripts/test -C Slow`.
+# These build sametick once more, so they run only with `scripts/test -C Slow`.
 package_test(FromSource CONFIGURATIONS Slow)
+package_test(RecorderAlone CONFIGURATIONS Slow)

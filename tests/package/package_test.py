@@ -45,7 +45,7 @@ class Case(unittest.TestCase):
     def expect_stands_alone(self, prefix: Path, *flags: str) -> str:
         tool = prefix / "bin/sametick"
         self.assertIn(f"libsametick.so.1 => {prefix}/", self.call("ldd", tool))
-        for binary in [tool, *prefix.glob("lib*/**/*.so")]:
+        for binary in [tool, *prefix.glob("lib*/**/*.so"), *prefix.glob("lib*/**/sametick-tool")]:
             self.assertNotIn(str(ROOT), self.call("readelf", "--dynamic", binary))
         for text in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
             self.assertNotIn(str(ROOT), text.read_text(), text)
@@ -63,7 +63,8 @@ class Case(unittest.TestCase):
             self.assertIn("-ffp-contract=off", commands[CONSUMER / name])
             self.assertFalse({"-Wall", "-Wextra", "-Wshadow", "-w"} & set(commands[CONSUMER / name]))
         tests = json.loads(self.call("ctest", "--show-only=json-v1", cwd=build))["tests"]
-        self.assertCountEqual([test["name"] for test in tests], ["game.count", "standalone", "recording"])
+        self.assertCountEqual([test["name"] for test in tests],
+                              ["game.count", "standalone", "c", "recorder", "recorder_static"])
         self.assertFalse(list(build.glob("_deps/sametick-build/*/CMakeFiles/sametick.dir")))
 
         self.assertRegex(self.call("ctest", cwd=build, code=8), r"1 tests failed[\s\S]*game.count \(Failed\)")
@@ -90,9 +91,55 @@ class Archives(Case):
 
     def test_deb(self) -> None:
         package = self.pack("DEB", "*.deb")
-        self.assertIn("libprotobuf-lite", self.call("dpkg-deb", "--field", package, "Depends"))
+        self.assertIn("libre2", self.call("dpkg-deb", "--field", package, "Depends"))
         self.call("dpkg-deb", "--extract", package, "tree")
         self.expect_stands_alone(self.scratch / "tree/usr", "--filter", "drift")
+
+
+class InGame(Case):
+    """What a game takes in when it links us."""
+
+    def symbols(self, library: str, *flags: str) -> set[str]:
+        lines = self.call("nm", "--format=posix", *flags, BUILD / "lib" / library).splitlines()
+        return {re.split("[ @]", line)[0] for line in lines if not line.endswith(":")}
+
+    def test_only_the_runtimes_and_zstd_are_needed_and_only_the_c_api_is_exported(self) -> None:
+        for library in ("libsametick.so", "libsametick-recorder.so"):
+            needed = re.findall(r"NEEDED.*\[(?:lib)?([a-z_+]+)", self.call("readelf", "-d", BUILD / "lib" / library))
+            self.assertIn("zstd", needed)
+            self.assertLessEqual(set(needed), {"zstd", "stdc++", "m", "gcc_s", "c", "ld", "dl", "pthread"})
+            exported = self.symbols(library, "--dynamic", "--defined-only")
+            self.assertIn("sametick_recorder_open", exported)
+            self.assertEqual({name for name in exported if not name.startswith("sametick_")}, set())
+
+    def test_the_recorder_is_small_and_starts_no_process(self) -> None:
+        starts = re.compile(r"v?fork|exec[lv].*|posix_spawn.*|system|popen")
+        self.assertTrue(any(map(starts.fullmatch, self.symbols("libsametick.so", "--dynamic", "--undefined-only"))))
+        self.assertFalse(any(map(starts.fullmatch, self.symbols("libsametick-recorder.a", "--undefined-only"))))
+        self.call("strip", "-o", "stripped.so", BUILD / "lib/libsametick-recorder.so")
+        self.assertLessEqual((self.scratch / "stripped.so").stat().st_size, 700 * 1024)
+
+    def test_the_static_recorder_keeps_its_libraries_to_itself(self) -> None:
+        names = self.symbols("libsametick-recorder.a", "--extern-only")
+        self.assertTrue(any("3fmt13sametick_copy" in name for name in names))
+        self.assertEqual({name for name in names if re.search(r"3fmt\dv\d|^XXH|protobuf", name)}, set())
+
+
+class RecorderAlone(Case):
+    def test_it_needs_none_of_the_tools_libraries(self) -> None:
+        without = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Protobuf", "CLI11", "tomlplusplus", "re2")]
+        self.call("cmake", "-S", ROOT, "-B", "build", "-G", "Ninja", "-DSAMETICK_HARNESS=OFF", "-DSAMETICK_RECORDER=ON",
+                  *without)
+        self.call("cmake", "--build", "build")
+        prefix = self.install(build=self.scratch / "build")
+        self.assertFalse(list(prefix.rglob("libsametick.so")))
+        (self.scratch / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.25)\nproject(game C)\nfind_package(sametick REQUIRED recorder)\n"
+            f"add_executable(game {CONSUMER}/recording.c)\ntarget_link_libraries(game sametick::recorder_static)\n")
+        self.call("cmake", "-B", "game", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.call("cmake", "--build", "game")
+        self.call("game/game", "a.trace")
+        self.assertIn("Purse", self.call(BUILD / "bin/sametick", "inspect", "a.trace"))
 
 
 class PkgConfig(Case):
@@ -100,6 +147,7 @@ class PkgConfig(Case):
         folder = next(self.install().rglob("pkgconfig"))
         cxx = [os.environ["CXX"], "-std=c++20"]
         for name, compiler, source, argument in [("sametick-c", [os.environ["CC"]], "recording.c", "a.trace"),
+                                                 ("sametick-recorder", [os.environ["CC"]], "recording.c", "b.trace"),
                                                  ("sametick-ecs", cxx, "standalone.cpp", ""),
                                                  ("sametick", cxx, "game.cpp", "list")]:
             flags = shlex.split(self.call("pkg-config", f"--with-path={folder}", "--cflags", "--libs", name))
@@ -183,8 +231,8 @@ class MissingDependency(Case):
 
     def test_a_build_from_source_names_them_all(self) -> None:
         said = self.configure("-DWAY=add_subdirectory", f"-DFROM={ROOT}", "-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON",
-                              "-DCMAKE_DISABLE_FIND_PACKAGE_Protobuf=ON")
-        self.assertIn("Protocol Buffers (Debian: libprotobuf-dev", said)
+                              "-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON")
+        self.assertIn("CLI11 (Debian: libcli11-dev)", said)
         self.assertIn("{fmt} (Debian: libfmt-dev)", said)
         self.assertNotIn("zstd", said)
 

@@ -1,1 +1,1 @@
-sametick_test(trace sametick_compare sametick::c reference_messages)
+sametick_test(trace sametick_compare sametick_recorder reference_messages)

@@ -20,3 +20,18 @@ sametick_target(sametick-abacus-tests OPTIMIZE 0)
 target_compile_definitions(sametick-abacus-tests PRIVATE _GNU_SOURCE NO_MAIN)
 target_link_libraries(sametick-abacus-tests PRIVATE sametick::c GTest::gtest m)
 add_dependencies(test-verdicts sametick-abacus-tests)
+
+# A game with libraries of its own, which it links statically and exports, so that they would replace ours.
+add_executable(sametick-abacus-equipped abacus/own_libraries.cpp abacus/abacus.c)
+sametick_target(sametick-abacus-equipped OPTIMIZE 0)
+target_compile_definitions(sametick-abacus-equipped PRIVATE _GNU_SOURCE NO_MAIN)
+target_link_libraries(sametick-abacus-equipped PRIVATE sametick::c fmt::fmt-header-only m
+  -l:libprotobuf-lite.a -l:libzstd.a -l:libxxhash.a)
+set_target_properties(sametick-abacus-equipped PROPERTIES ENABLE_EXPORTS ON)
+
+add_library(abacus-plugin MODULE abacus/abacus.c)
+sametick_target(abacus-plugin OPTIMIZE 0)
+target_compile_definitions(abacus-plugin PRIVATE _GNU_SOURCE NO_MAIN)
+target_link_libraries(abacus-plugin PRIVATE sametick::c m)
+abacus_program(sametick-abacus-wandering WANDERS)
+add_dependencies(test-verdicts sametick-abacus-equipped abacus-plugin)

@@ -14,8 +14,12 @@
 
 static long operations;
 
-/* The program's children are left alone. */
-__attribute__((constructor)) static void stay_in_this_process(void) { unsetenv("LD_PRELOAD"); }
+/* The tool writes the files. The program that starts it, and the runs that it starts, are left alone. */
+static int is_tool(void) { return strcmp(program_invocation_short_name, "sametick-tool") == 0; }
+
+__attribute__((constructor)) static void stop_at_the_tool(void) {
+  if (is_tool()) unsetenv("LD_PRELOAD");
+}
 
 static int mode_is(const char* mode) {
   const char* given = getenv("SABOTAGE");
@@ -23,6 +27,7 @@ static int mode_is(const char* mode) {
 }
 
 static int is_due(void) {
+  if (!is_tool()) return 0;
   const char* given = getenv("SABOTAGE_AT");
   const long past = __atomic_add_fetch(&operations, 1, __ATOMIC_SEQ_CST) - (given != NULL ? atol(given) : 0);
   return past == 0 || (past > 0 && mode_is("full"));

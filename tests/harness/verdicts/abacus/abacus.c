@@ -176,6 +176,13 @@ int main(void) {
   const int first = sametick_main(4, words);
   return first + sametick_main(4, words);
 }
+#elif defined(WANDERS)
+/* Its first argument is a folder to go to. */
+int main(int argc, char** argv) {
+  if (argc < 2 || chdir(argv[1]) != 0) return 9;
+  register_abacus();
+  return sametick_main(argc - 1, argv + 1);
+}
 #elif !defined(NO_MAIN)
 int main(int argc, char** argv) {
   register_abacus();

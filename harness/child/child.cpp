@@ -10,10 +10,13 @@
 #include "base/stream.hpp"
 #include "child/serve.hpp"
 #include "process/arguments.hpp"
+#include "process/call_stack.hpp"
 #include "process/death.hpp"
+#include "process/modules.hpp"
 #include "process/shared_page.hpp"
 #include "protocol/protocol.hpp"
 #include "scenario/number_text.hpp"
+#include "shim/client/link.hpp"
 #include "trace/container.hpp"
 
 namespace sametick::harness {
@@ -40,38 +43,80 @@ class ParentLine final : public ByteSink {
     const std::scoped_lock lock(sending_);
     StringSink record;
     write_record(record, kind, body);
-    if (!output.write_raw(record.bytes)) end_own_group();
+    send_raw(record.bytes);
     has_replied_ = kind == RecordKind::kReply;
   }
 
   void send_heartbeat() {
     const std::scoped_lock lock(sending_);
-    send_pulse(RecordKind::kHeartbeat, 0);
+    if (!has_replied_) send_pulse(RecordKind::kHeartbeat, 0);
   }
 
-  // Safe in a signal handler.
+  // Safe in a signal handler. `signal` is 0 for a call of exit.
+  void send_death(int signal);
+
+  // Safe in a signal handler. A frame that does not fit is left out.
+  void send_frame(std::string_view module, std::string_view build_id, std::uint64_t offset) const {
+    constexpr std::size_t kTextBytesMax = 4200;
+    if (module.size() + build_id.size() > kTextBytesMax) return;
+    const FrameHeader header{offset, build_id.size()};
+    char body[sizeof header + kTextBytesMax];
+    std::memcpy(body, &header, sizeof header);
+    std::size_t size = sizeof header + build_id.copy(body + sizeof header, build_id.size());
+    size += module.copy(body + size, module.size());
+    char record[sizeof body + kRecordFrameBytesMax];
+    send_raw({record, frame_record(record, RecordKind::kStackFrame, {body, size})});
+  }
+
+ private:
+  void send_raw(std::string_view record) const {
+    if (!output.write_raw(record)) end_own_group();
+  }
+
   void send_pulse(RecordKind kind, int signal) {
-    if (has_replied_) return;
     const Pulse pulse{progress.steps, progress.tick, static_cast<std::uint32_t>(signal),
                       static_cast<std::uint32_t>(progress.hook.load())};
     char body[sizeof pulse + Progress::kNameBytes];
     std::memcpy(body, &pulse, sizeof pulse);
     const std::size_t size = sizeof pulse + progress.copy_phase(body + sizeof pulse);
     char record[sizeof body + kRecordFrameBytesMax];
-    if (!output.write_raw({record, frame_record(record, kind, {body, size})})) end_own_group();
+    send_raw({record, frame_record(record, kind, {body, size})});
   }
 
- private:
+  const std::string program_ = program_module_path();
   std::mutex sending_;
   std::atomic<bool> has_replied_ = false;
 };
 
 ParentLine* parent_line;
 
+void ParentLine::send_death(int signal) {
+  if (has_replied_) return;
+  send_pulse(RecordKind::kDeath, signal);
+  walk_own_stack(program_, signal != 0,
+                 [](std::string_view module, std::string_view id, std::uint64_t offset) {
+                   parent_line->send_frame(module, id, offset);
+                 });
+  char record[kRecordFrameBytesMax];
+  send_raw({record, frame_record(record, RecordKind::kStackFrame, "")});
+}
+
+// Standard output and error share one pipe. Fully buffered, old output would arrive after the fatal message
+// and push it out of the last lines, or be lost in a crash. A timed run must not pay for the extra writes.
+void print_line_by_line(Work work) {
+  if (work != Work::kTrace && !serves_loads(work)) return;
+#ifdef _WIN32
+  std::setvbuf(stdout, nullptr, _IONBF, 0);  // It has no line buffering.
+#else
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+#endif
+  std::fflush(stdout);
+}
+
 // A heartbeat that cannot be written also tells the child that its parent is gone.
 void keep_in_touch() {
   survive_broken_pipes();
-  on_death([](int signal) { parent_line->send_pulse(RecordKind::kDeath, signal); });
+  on_death([](int signal) { parent_line->send_death(signal); });
   if (parent_line->page != nullptr) return;
   std::thread([] {
     for (;;) {
@@ -93,7 +138,7 @@ Request read_request() {
   return request;
 }
 
-bool ends_as_a_childs(const std::vector<std::string>& words) {
+bool ends_with_child_flag(const std::vector<std::string>& words) {
   return words.size() >= 3 && words[words.size() - 2] == kChildFlag;
 }
 
@@ -105,12 +150,15 @@ int serve_parent(const std::vector<std::string>& words) {
   Reply reply{.protocol = kProtocolVersion};
   try {
     const Request request = read_request();
+    shim::require_sound_installation();
+    print_line_by_line(request.plan().work);
     keep_in_touch();
     reply = serve(request, parent_line->input, *parent_line, parent_line->progress);
+    reply.preloadable = shim::preloadable();
+    parent_line->send_heartbeat();  // Only from here on does an error belong to a tick.
   } catch (const std::exception& error) {
     reply.error = error.what();
   }
-  parent_line->send_heartbeat();
   parent_line->send(RecordKind::kReply, serialize(reply));
   // A simulation that failed was not torn down, and its threads may still run.
   if (!reply.error.empty()) std::_Exit(0);
@@ -122,15 +170,15 @@ int serve_parent(const std::vector<std::string>& words) {
 // The process's own arguments count too. A `main` that drops them would otherwise take each child for the
 // user's command, and start children of its own without end.
 bool is_child(int argc, char** argv) {
-  return ends_as_a_childs({argv, argv + argc}) || ends_as_a_childs(process_arguments());
+  return ends_with_child_flag({argv, argv + argc}) || ends_with_child_flag(process_arguments());
 }
 
 int child_main(int argc, char** argv) {
   const std::vector<std::string> given(argv, argv + argc);
   const std::vector<std::string> own = process_arguments();
-  const int exit_code = serve_parent(ends_as_a_childs(own) ? own : given);
+  const int exit_code = serve_parent(ends_with_child_flag(own) ? own : given);
   // The caller believes that it ran another command, and may go on to run more.
-  if (!ends_as_a_childs(given)) std::exit(exit_code);
+  if (!ends_with_child_flag(given)) std::exit(exit_code);
   return exit_code;
 }
 

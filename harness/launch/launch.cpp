@@ -10,7 +10,9 @@
 #include "process/process.hpp"
 #include "protocol/progress.hpp"
 #include "protocol/protocol.hpp"
+#include "shim/client/start.hpp"
 #include "state/hash.hpp"
+#include "symbols/places.hpp"
 #include "trace/container.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
@@ -28,13 +30,37 @@ std::vector<std::string> child_command(const Launcher& launcher, const Request& 
   return command;
 }
 
-ProcessOptions child_options(const Launcher& launcher, const SharedPage& page) {
-  ProcessOptions options{.folder = launcher.start_folder, .page = &page, .echo_errors = launcher.echo_output};
+ProcessOptions child_options(const Launcher& launcher) {
+  ProcessOptions options{.folder = launcher.start_folder, .echo_errors = launcher.echo_output};
   if (!options.folder.empty()) options.variables["PWD"] = options.folder;
   // These sanitizers would report a fault and go on. Stopping there fails the run, and gives us its tick.
   for (const char* name : {"UBSAN_OPTIONS", "TSAN_OPTIONS"})
     options.variables[name] = environment_variable(name).value_or("") + ":halt_on_error=1";
   return options;
+}
+
+// Null if the run is not pinned, or if the child is to load the shim itself.
+std::unique_ptr<shim::PreloadedStart> preloaded_start(const Launcher& launcher, const Request& request) {
+  const Variation& variation = request.plan().variation;
+  if (!variation.pinned) return nullptr;
+  const std::optional<Preloadable> files =
+      launcher.builds->preloadable(launcher.command, launcher.start_folder);
+  if (!files) return nullptr;
+  return std::make_unique<shim::PreloadedStart>(*files, child_command(launcher, request),
+                                                environment_plus(child_options(launcher).variables),
+                                                shim::start_of(variation.surroundings.layout));
+}
+
+// Nothing for the empty record that ends a stack.
+std::optional<CodeAddress> frame_in(std::string_view body) {
+  FrameHeader header;
+  if (body.size() < sizeof header) return std::nullopt;
+  std::memcpy(&header, body.data(), sizeof header);
+  body.remove_prefix(sizeof header);
+  if (header.build_id_bytes > body.size()) return std::nullopt;
+  return CodeAddress{.module = std::string(body.substr(header.build_id_bytes)),
+                     .build_id = std::string(body.substr(0, header.build_id_bytes)),
+                     .offset = header.offset};
 }
 
 std::string framed(RecordKind kind, const std::string& body) {
@@ -49,7 +75,8 @@ class ChildRun::Line final : private ByteSource {
  public:
   Line(const Launcher& launcher, const Request& request)
       : launcher_(launcher),
-        process_(child_command(launcher, request), child_options(launcher, page_)),
+        preloaded_(preloaded_start(launcher, request)),
+        process_(child_command(launcher, request), process_options()),
         watchdog_(launcher.timeout, process_.group()),
         takes_orders_(serves_loads(request.plan().work)) {
     process_.send(framed(RecordKind::kRequest, serialize(request)), !takes_orders_);
@@ -84,10 +111,20 @@ class ChildRun::Line final : private ByteSource {
  private:
   static ChildProcess::Deadline next_look() { return std::chrono::steady_clock::now() + Watchdog::kPeriod; }
 
+  [[nodiscard]] ProcessOptions process_options() const {
+    ProcessOptions options = child_options(launcher_);
+    options.page = &page_;
+    if (preloaded_) options.exact = &preloaded_->exact();
+    return options;
+  }
+
   std::size_t await_bytes() {
     for (;;) {
-      read_page();
-      if (watchdog_.has_run_out()) hung();
+      if (!is_dying_) read_page();
+      if (watchdog_.has_run_out()) {
+        if (is_dying_) return 0;
+        hung();
+      }
       if (const auto count = process_.read(buffer_, sizeof buffer_, next_look())) return *count;
     }
   }
@@ -161,6 +198,7 @@ class ChildRun::Line final : private ByteSource {
         break;
       case RecordKind::kDeath: {
         const auto signal = static_cast<int>(take_pulse(record->body).signal);
+        take_stack();
         if (signal != 0) fail(fmt::format("crashed{} ({})", place(" at"), signal_name(signal)));
         fail("called exit" + place(" at"));
       }
@@ -170,6 +208,21 @@ class ChildRun::Line final : private ByteSource {
       default:
         fail("sent a record of an unknown kind");
     }
+  }
+
+  // The first release sends no stack, and a child may die before it has sent all of its own.
+  void take_stack() {
+    is_dying_ = true;
+    std::vector<CodeAddress> frames;
+    while (frames.size() < kStackFramesMax) {
+      const std::optional<Record> record = records_.next();
+      if (record && record->kind == RecordKind::kHeartbeat) continue;
+      if (!record || record->kind != RecordKind::kStackFrame) break;
+      std::optional<CodeAddress> frame = frame_in(record->body);
+      if (!frame) break;
+      frames.push_back(std::move(*frame));
+    }
+    stack_ = users_frames(frames);
   }
 
   Pulse take_pulse(const std::string& body) {
@@ -193,7 +246,8 @@ class ChildRun::Line final : private ByteSource {
       fail(fmt::format("failed{}: {}", place(" at"), reply.error),
            reply.is_unplayable ? RunFailure::Kind::kUnplayable : RunFailure::Kind::kBroke);
     }
-    launcher_.builds->require_unchanged(launcher_.command, reply);
+    launcher_.builds->note_run(launcher_.command, reply);
+    locate_sites(reply.shim);
     reply_ = std::move(reply);
   }
 
@@ -223,12 +277,13 @@ class ChildRun::Line final : private ByteSource {
       message += "\nIt last printed:\n" + printed.last_lines();
     }
     const bool ran_no_tick = hook_ == Hook::kTeardown && tick_ == 0;
-    throw RunFailure(message, ran_no_tick ? std::nullopt : tick_, phase_, kind);
+    throw RunFailure(message, ran_no_tick ? std::nullopt : tick_, phase_, kind, stack_);
   }
 
   const Launcher launcher_;
   static_assert(sizeof(Progress) <= SharedPage::kBytes);
   SharedPage page_;
+  std::unique_ptr<shim::PreloadedStart> preloaded_;  // It outlives the process.
   ChildProcess process_;
   Watchdog watchdog_;
   bool takes_orders_;
@@ -242,6 +297,8 @@ class ChildRun::Line final : private ByteSource {
   std::optional<Tick> tick_;
   Hook hook_ = Hook::kNone;
   std::string phase_;
+  bool is_dying_ = false;
+  std::vector<SourceLocation> stack_;
   std::optional<Reply> reply_;
 };
 

@@ -36,12 +36,13 @@ class RunFailure : public RunError {
  public:
   enum class Kind : std::uint8_t { kBroke, kHung, kUnplayable };
 
-  RunFailure(const std::string& message, std::optional<Tick> at, std::string in = {}, Kind how = Kind::kBroke)
-      : RunError(message), tick(at), system(std::move(in)), kind(how) {}
+  RunFailure(const std::string& message, std::optional<Tick> at, std::string in = {}, Kind how = Kind::kBroke,
+             std::vector<SourceLocation> frames = {})
+      : RunError(message), tick(at), system(std::move(in)), kind(how), stack(std::move(frames)) {}
   std::optional<Tick> tick;
   std::string system;  // The phase that was open.
   Kind kind;
-  std::vector<SourceLocation> stack;  // Of a crash, innermost first.
+  std::vector<SourceLocation> stack;  // Of a crash or a call of exit: the user's frames, innermost first.
 };
 
 // A child at work, as the bytes of its trace. Reading throws a RunError if it fails. Destroying this ends it.

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #ifdef _WIN32
 #include "base/windows.hpp"
@@ -20,9 +22,13 @@ constexpr int kAbortSignal = 6;  // Windows numbers it differently, and a parent
 
 void (*death_handler)(int);
 std::atomic<bool> is_silent_fork;
+std::atomic<bool> is_dying;
 
+// Of several threads that crash at once, the first reports, and the others give it time to.
 void report_death(int signal) {
-  if (!is_silent_fork) death_handler(signal);
+  if (is_silent_fork) return;
+  if (!is_dying.exchange(true)) return death_handler(signal);
+  if (signal != 0) std::this_thread::sleep_for(std::chrono::milliseconds(200));
 }
 
 void die_of(int signal) {
@@ -30,6 +36,22 @@ void die_of(int signal) {
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
+
+#ifndef _WIN32
+// After a call through a bad function pointer, there is no code at the place of the crash, and so no way to
+// unwind from it. Undoing the call makes the caller's line the place.
+void die_with_context(int signal, [[maybe_unused]] siginfo_t* info, [[maybe_unused]] void* context) {
+#if defined(__linux__) && defined(__x86_64__)
+  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  if (signal == SIGSEGV && info->si_code > 0 &&
+      reinterpret_cast<greg_t>(info->si_addr) == registers[REG_RIP]) {
+    registers[REG_RIP] = *reinterpret_cast<const greg_t*>(registers[REG_RSP]) - 1;
+    registers[REG_RSP] += sizeof(greg_t);
+  }
+#endif
+  die_of(signal);
+}
+#endif
 
 }  // namespace
 
@@ -51,8 +73,8 @@ void on_death(void (*last_words)(int signal)) {
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_DFL) continue;  // A sanitizer's or the engine's, which has more to say.
     sigaltstack(&alternate, nullptr);
-    action.sa_handler = die_of;
-    action.sa_flags = SA_ONSTACK;
+    action.sa_sigaction = die_with_context;
+    action.sa_flags = SA_ONSTACK | SA_SIGINFO;
     sigaction(signal, &action, nullptr);
   }
 #endif

@@ -5,7 +5,7 @@
 
 namespace sametick::harness {
 
-// Calls `last_words` as the process dies of a signal (or with 0, as it exits). It must be signal-safe.
+// Calls `last_words` once, as the process dies of a signal (or with 0, as it exits). It must be signal-safe.
 // A process that this one forks dies in silence, unless it calls report_death_of_this_fork.
 void on_death(void (*last_words)(int signal));
 void report_death_of_this_fork();

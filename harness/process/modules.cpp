@@ -5,34 +5,21 @@
 #endif
 #ifdef __linux__
 #include <fmt/format.h>
-#include <link.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 
-#include <span>
+#include <cerrno>
+#include <filesystem>
+
+#include "base/self.hpp"
+#include "process/loaded_code.hpp"
+#include "process/restart.hpp"
 #endif
 
 namespace sametick::harness {
 
 #ifdef __linux__
 namespace {
-
-// The linker's hash of the module, from its notes in memory.
-std::string build_id_of(const dl_phdr_info& module) {
-  for (const auto& segment : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
-    if (segment.p_type != PT_NOTE) continue;
-    const std::size_t alignment = segment.p_align == 8 ? 8 : 4;
-    const auto aligned = [&](std::size_t offset) { return (offset + alignment - 1) / alignment * alignment; };
-    const auto* notes = reinterpret_cast<const char*>(module.dlpi_addr + segment.p_vaddr);
-    for (std::size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment.p_memsz;) {
-      const auto& note = *reinterpret_cast<const ElfW(Nhdr)*>(notes + at);
-      const std::size_t body = aligned(at + sizeof note + note.n_namesz);
-      at = aligned(body + note.n_descsz);
-      if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU && at <= segment.p_memsz)
-        return {notes + body, note.n_descsz};
-    }
-  }
-  return {};
-}
 
 std::string size_and_date_of(const char* path) {
   struct stat file{};
@@ -41,7 +28,7 @@ std::string size_and_date_of(const char* path) {
 }
 
 int note_build(dl_phdr_info* module, std::size_t /*size*/, void* builds) {
-  const std::string id = build_id_of(*module);
+  const std::string id(build_id_of(*module));
   (*static_cast<std::map<std::string, std::string>*>(builds))[module->dlpi_name] =
       id.empty() ? size_and_date_of(module->dlpi_name) : id;
   return 0;
@@ -56,6 +43,16 @@ std::map<std::string, std::string> loaded_builds() {
   dl_iterate_phdr(note_build, &builds);
 #endif
   return builds;
+}
+
+std::string program_module_path() {
+#ifdef __linux__
+  // After `ld.so ./game`, the system takes the loader for the program.
+  if (getauxval(AT_BASE) == 0) return std::filesystem::path(folder_at_load()) / program_invocation_name;
+  return own_executable("");
+#else
+  return {};
+#endif
 }
 
 bool is_sanitized() {

@@ -14,11 +14,35 @@
 
 namespace sametick::harness {
 
+// For a start whose addresses must be the same each time. Linux only.
+struct ExactStart {
+  std::string program;                 // The file to execute. The command's first word is only its name.
+  std::vector<std::string> variables;  // The whole environment, as NAME=VALUE.
+  bool randomizes_addresses = false;
+};
+
+// While this lives, programs that this thread starts have the system's address randomisation on or off, as
+// far as the system allows. Linux only.
+class AddressRandomization {
+ public:
+  explicit AddressRandomization(bool is_on);
+  AddressRandomization(const AddressRandomization&) = delete;
+  AddressRandomization& operator=(const AddressRandomization&) = delete;
+  ~AddressRandomization();
+
+ private:
+  [[maybe_unused]] int before_ = 0;
+};
+
+// Our environment as NAME=VALUE, with these variables set. Empty on Windows.
+[[nodiscard]] std::vector<std::string> environment_plus(const std::map<std::string, std::string>& variables);
+
 struct ProcessOptions {
   std::map<std::string, std::string> variables;  // Set in its environment, which is otherwise ours.
   std::string folder;                            // Where it starts; empty for where we are.
   const SharedPage* page = nullptr;              // It inherits this.
   bool echo_errors = false;                      // Pass on what it prints to standard error.
+  const ExactStart* exact = nullptr;             // If set, `variables` is not used.
 };
 
 // Runs a program on our own standard streams, relays an interruption to it, and returns its exit code.

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #ifdef __linux__
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #endif
 
@@ -51,16 +52,6 @@ std::vector<char*> as_pointers(const std::vector<std::string>& words) {
   return pointers;
 }
 
-std::vector<std::string> environment_plus(const std::map<std::string, std::string>& variables) {
-  std::vector<std::string> all;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (!variables.contains(std::string(text.substr(0, text.find('='))))) all.emplace_back(text);
-  }
-  for (const auto& [name, value] : variables) all.push_back(fmt::format("{}={}", name, value));
-  return all;
-}
-
 // In a process group of its own: Ctrl-C then reaches only us, and one signal ends all that it started.
 // `descriptors` maps each of the child's to one of ours.
 int spawn(const std::vector<std::string>& command, const ProcessOptions& options,
@@ -78,10 +69,15 @@ int spawn(const std::vector<std::string>& command, const ProcessOptions& options
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const std::vector<std::string> environment = environment_plus(options.variables);
+  const ExactStart* exact = options.exact;
+  const std::string& program = exact != nullptr ? exact->program : command[0];
+  const std::vector<std::string> environment =
+      exact != nullptr ? exact->variables : environment_plus(options.variables);
+  std::optional<AddressRandomization> randomization;
+  if (exact != nullptr) randomization.emplace(exact->randomizes_addresses);
   const int error = contains(copies, -1)
                         ? EMFILE
-                        : posix_spawnp(&id, command[0].c_str(), &actions, &attributes,
+                        : posix_spawnp(&id, program.c_str(), &actions, &attributes,
                                        as_pointers(command).data(), as_pointers(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
@@ -111,6 +107,26 @@ void relay(int signal) {
 }
 
 }  // namespace
+
+std::vector<std::string> environment_plus(const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (!variables.contains(std::string(text.substr(0, text.find('='))))) all.emplace_back(text);
+  }
+  for (const auto& [name, value] : variables) all.push_back(fmt::format("{}={}", name, value));
+  return all;
+}
+
+#ifdef __linux__
+AddressRandomization::AddressRandomization(bool is_on) : before_(personality(0xFFFFFFFF)) {
+  personality(is_on ? before_ & ~ADDR_NO_RANDOMIZE : before_ | ADDR_NO_RANDOMIZE);
+}
+AddressRandomization::~AddressRandomization() { personality(before_); }
+#else
+AddressRandomization::AddressRandomization(bool) {}
+AddressRandomization::~AddressRandomization() = default;
+#endif
 
 int run_in_foreground(const std::vector<std::string>& command) {
   constexpr int kInterruptedExitCode = 130;

@@ -92,6 +92,8 @@ Handle make_job() {
 
 }  // namespace
 
+std::vector<std::string> environment_plus(const std::map<std::string, std::string>&) { return {}; }
+
 int run_in_foreground(const std::vector<std::string>& command) {
   const CaughtSignals caught;  // Ctrl-C reaches the program through the console that we share.
   const Handle job = make_job();

@@ -137,6 +137,7 @@ void fields(Codec& codec, Reply& reply) {
   codec(24, reply.hit_breakpoint);
   codec(30, reply.peak_memory_bytes);
   codec(31, reply.phase_sequence, Width::kFixed);
+  codec(32, reply.preloadable);
 }
 
 }  // namespace sametick::harness

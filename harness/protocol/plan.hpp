@@ -139,6 +139,7 @@ struct Reply {
   std::map<std::string, std::string>
       modules;  // The build id of each library's path, and of "" for the program.
   bool is_sanitized = false;
+  std::optional<Preloadable> preloadable;  // If the run had the shim.
   std::uint64_t peak_memory_bytes = 0;
   bool hit_breakpoint = false;
 

@@ -23,7 +23,7 @@ constexpr std::int64_t kPinnedCpuNs = 10 * kNsPerSecond;
 
 // A wait that the shim does not know would never see its deadline come. So in a tick that has taken this
 // long, the clock follows real time too.
-constexpr std::int64_t kWatchdogNs = 3 * kNsPerSecond;
+constexpr std::int64_t kLongTickNs = 3 * kNsPerSecond;
 // A loop may take its deadline from one timeline and wait for it on the other. After so many readings in one
 // tick, or a sleep this long, all calls get the varied time until the next tick.
 constexpr std::uint64_t kMixedReadingsMax = 50'000;
@@ -50,7 +50,8 @@ std::atomic<std::uint64_t> readings_this_tick = 0;
 std::atomic<std::int64_t> follows_real_time_from = 0;  // 0 until the tick's first reading.
 constinit thread_local std::int64_t aside_elapsed = 0;
 
-bool is_mixed() { return settings.only_site_count > 0 && readings_this_tick < kMixedReadingsMax; }
+// Whether only some call sites get the varied time, and the others the baseline's.
+bool is_mixed() { return process.sites.only_count > 0 && readings_this_tick < kMixedReadingsMax; }
 
 // The offset moves the date by years, but the other clocks only as far as they could really be.
 std::int64_t clock_start(clockid_t clock, std::int64_t offset) {
@@ -74,7 +75,7 @@ std::int64_t clock_start(clockid_t clock, std::int64_t offset) {
 std::int64_t shown_ns(clockid_t clock, bool is_varied) {
   const std::int64_t elapsed =
       (is_varied ? varied_elapsed : pinned_elapsed) + (is_aside() ? aside_elapsed : 0);
-  return clock_start(clock, is_varied ? settings.clock_offset_ns : 0) + elapsed;
+  return clock_start(clock, is_varied ? static_cast<std::int64_t>(settings.clock_offset_ns) : 0) + elapsed;
 }
 
 // A fast clock also stalls now and then, as if the process had lost the processor.
@@ -113,11 +114,11 @@ bool pace_if_spinning(const void* caller) {
   return loop.readings > kSpinReadings;
 }
 
-void run_watchdog() {
+void follow_real_time_in_long_tick() {
   const std::int64_t now = real_ns(CLOCK_MONOTONIC);
   std::int64_t from = follows_real_time_from;
   if (from == 0) {
-    follows_real_time_from = now + kWatchdogNs;
+    follows_real_time_from = now + kLongTickNs;
   } else if (now > from && follows_real_time_from.compare_exchange_strong(from, now)) {
     pass_time(now - from);
   }
@@ -136,7 +137,7 @@ timespec to_timespec(std::int64_t ns) { return {ns / kNsPerSecond, ns % kNsPerSe
 
 std::int64_t read_clock(clockid_t clock, const char* function, const void* caller) {
   const bool is_chosen = note_call(Source::kClock, function);
-  run_watchdog();
+  follow_real_time_in_long_tick();
   if (is_aside()) {
     aside_elapsed += kReadingNs * std::max(settings.clock_rate, 1U);
   } else {
@@ -173,7 +174,7 @@ clockid_t clock_of(const timespec& deadline) {
 }
 
 void begin_clock_tick() {
-  if (process.tick > 0) varied_elapsed += settings.tick_ns;
+  if (process.tick > 0) varied_elapsed += static_cast<std::int64_t>(settings.tick_ns);
   readings_this_tick = 0;
   forget_real_time();
 }

@@ -1,8 +1,10 @@
-// The shim's life: the early part of the process, the harness's commands, and new threads.
+// Reads the start settings, carries out the harness's calls of Control, and follows forks and new threads.
 #include <threads.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 
 #include "shim/clock.hpp"
@@ -14,22 +16,22 @@
 namespace sametick::harness::shim {
 namespace {
 
-bool wants_deep_fill = true;
-bool is_simulations_child = false;
+bool is_first_hook_of_tick = true;  // It gets more of the stack filled.
+bool is_forked_by_simulation = false;
 
-Settings early_settings(Layout layout) {
-  Settings early;
-  early.record_sites = true;
-  if (layout == Layout::kMoved) early.heap_order = Order::kDescending;
-  if (layout == Layout::kEarlyFill) early.fresh_fill = kEarlyFill;
-  if (layout == Layout::kEarlyClock) early.clock_offset_ns = -(40'271'723 * kNsPerSecond + 577'215'665);
-  if (layout == Layout::kEarlyEntropy) early.entropy_seed = 1;
-  if (layout == Layout::kEarlyListing) early.listing_order = Order::kDescending;
-  if (layout == Layout::kEarlyCores) early.cores = kManyCores;
-  if (layout == Layout::kEarlyOneCore) early.cores = 1;
-  if (layout == Layout::kEarlyLibm) early.libm_ulps = kStrongUlps;
-  if (layout == Layout::kEarlyMachine) early.other_machine = true;
-  return early;
+// Returns the number after "name=" in a list of them; 0 if it is not there. A negative one wraps round.
+std::uint64_t number_named(const char* list, const char* name) {
+  const std::size_t size = std::strlen(name);
+  while (std::strncmp(list, name, size) != 0 || list[size] != '=') {
+    list = std::strchr(list, ',');
+    if (list++ == nullptr) return 0;
+  }
+  const char* digit = list + size + 1;
+  const bool is_negative = *digit == '-';
+  std::uint64_t number = 0;  // strtoull needs the locale, which may not be set up yet.
+  for (digit += is_negative ? 1 : 0; *digit >= '0' && *digit <= '9'; ++digit)
+    number = number * 10 + (*digit - '0');
+  return is_negative ? -number : number;
 }
 
 // The system picks the stack protector's value at random, and functions leave it on the stack. It can be
@@ -37,8 +39,7 @@ Settings early_settings(Layout layout) {
 [[gnu::constructor]] void pin_stack_guard() {
 #if defined(__x86_64__)
   if (!is_acting()) return;
-  const bool is_filled = process.layout == Layout::kEarlyFill || process.layout == Layout::kStackGuard;
-  const std::uint64_t guard = is_filled ? (kEarlyFill & 0xFF) * 0x0101010101010101ULL : 0;
+  const std::uint64_t guard = settings.fills_stack_guard ? (kEarlyFill & 0xFF) * 0x0101010101010101ULL : 0;
   __asm__ volatile("mov %0, %%fs:0x28" : : "r"(guard));
 #endif
 }
@@ -56,19 +57,21 @@ void unlock_after_fork() {
 // A process that the simulation forks is an ordinary one. One that the harness forks is a copy of the run.
 void begin_forked_child() {
   unlock_after_fork();
-  is_simulations_child = is_simulations_child || this_thread.side != Side::kHarness;
+  is_forked_by_simulation = is_forked_by_simulation || this_thread.side != Side::kHarness;
   this_thread.side = Side::kHarness;
-  note_fork(!is_simulations_child);
+  note_fork(!is_forked_by_simulation);
   forget_real_time();
 }
 
 bool attach(std::uintptr_t harness_begin, std::uintptr_t harness_end) {
-  if (!process.has_layout) read_layout();
+  SHIM_ASSERT(process.is_early);
+  if (!process.has_settings) read_start_settings();
   this_thread.side = Side::kHarness;
   process.harness_begin = harness_begin;
   process.harness_end = harness_end;
   process.is_early = false;
-  settings = {};
+  static_cast<Settings&>(settings) = {};
+  process.sites = {};
   find_stack_bounds();
   pthread_atfork(lock_for_fork, unlock_after_fork, begin_forked_child);
   const bool is_fixed = (personality(kQueryPersonality) & ADDR_NO_RANDOMIZE) != 0;
@@ -78,13 +81,19 @@ bool attach(std::uintptr_t harness_begin, std::uintptr_t harness_end) {
 
 void configure(const Settings& wanted) {
   const Unhooked unhooked;
-  settings = wanted;
+  SHIM_ASSERT(!process.is_early && wanted.time_zone < std::size(kZones));
+  static_cast<Settings&>(settings) = wanted;
   apply_locale_and_zone();
+}
+
+void choose_sites(const SiteChoice& choice) {
+  SHIM_ASSERT(std::is_sorted(choice.only, choice.only + choice.only_count));
+  process.sites = choice;
 }
 
 void enter() {
   this_thread.side = Side::kSimulation;
-  fill_stack(std::exchange(wants_deep_fill, false) ? kTickStackBytes : kHookStackBytes);
+  fill_stack(std::exchange(is_first_hook_of_tick, false) ? kTickStackBytes : kHookStackBytes);
 }
 
 void enter_aside() {
@@ -98,7 +107,7 @@ void leave() { this_thread.side = Side::kHarness; }
 void begin_tick(std::uint64_t tick) {
   process.tick = tick;
   ++process.ticks_begun;
-  wants_deep_fill = true;
+  is_first_hook_of_tick = true;
   begin_clock_tick();
 }
 
@@ -139,13 +148,21 @@ int start_thread(Result (*body)(void*), void* argument, int out_of_memory, Creat
 
 }  // namespace
 
-bool read_layout() {
+bool read_start_settings() {
   if (environ == nullptr) return false;
-  const char* letter = find_variable(kVariables[0]);
-  process.layout = static_cast<Layout>(letter != nullptr ? *letter - kFirstLayoutLetter : 0);
-  settings = early_settings(process.layout);
-  process.has_layout = true;
+  if (const char* list = find_variable(kSettingsVariable)) {
+    for_each_start_setting(settings, [list]<class Number>(const char* name, Number& value) {
+      value = static_cast<Number>(number_named(list, name));
+    });
+  }
+  process.has_settings = true;
   return true;
+}
+
+void abort_with(const char* line) {
+  const Unhooked unhooked;
+  std::fputs(line, stderr);
+  std::abort();
 }
 
 SHIM_HOOK(int, pthread_create, pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
@@ -164,6 +181,7 @@ extern "C" [[gnu::visibility("default")]] const Control sametick_shim_control = 
     .version = kControlVersion,
     .attach = attach,
     .configure = configure,
+    .choose_sites = choose_sites,
     .enter = enter,
     .enter_aside = enter_aside,
     .leave = leave,

@@ -1,4 +1,4 @@
-// What a child adds to its environment to load the shim, and how that is undone. Linux only.
+// What is added to a process's environment to load the shim, and how that is undone. Linux only.
 #pragma once
 
 #include <sys/personality.h>
@@ -6,16 +6,18 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 namespace sametick::harness::shim {
 
-// The first holds the layout's letter. The others only take up room.
-constexpr const char* kVariables[] = {"SAMETICK_SHIM", "SAMETICK_SHIM_ROOM", "SAMETICK_SHIM_EVEN"};
+constexpr const char* kSettingsVariable = "SAMETICK_SHIM";  // Holds the StartSettings.
+// These two only take up room, so that the stack begins at the same address in every run.
+constexpr const char* kPaddingVariable = "SAMETICK_SHIM_ROOM";
+constexpr const char* kAligningVariable = "SAMETICK_SHIM_EVEN";
 // Binding a function at its first call would leave the harness's registers on the simulation's stack.
 constexpr const char* kBindNow = "LD_BIND_NOW";
-constexpr const char* kOwnValue = "sametick";
+constexpr const char* kOurBindNow = "sametick";  // The value that tells our setting of it from the user's.
 constexpr const char* kPinnedLocale = "C.UTF-8";
-constexpr char kFirstLayoutLetter = 'a';
 // The shim writes this locale's numbers, and borrows the rest. A game is unlikely to ask for it by name.
 constexpr const char* kForeignLocale = "de_LU.UTF-8";
 constexpr const char* kBorrowedLocaleFolder = "/usr/lib/locale/C.utf8";
@@ -31,9 +33,9 @@ inline bool can_borrow_locale() { return access(kBorrowedLocaleFolder, R_OK) == 
 
 // So that processes that the simulation starts are ordinary ones. The shim is first in LD_PRELOAD.
 inline void forget_preload() {
-  for (const char* name : kVariables) unsetenv(name);
+  for (const char* name : {kSettingsVariable, kPaddingVariable, kAligningVariable}) unsetenv(name);
   const char* binding = std::getenv(kBindNow);
-  if (binding != nullptr && std::strcmp(binding, kOwnValue) == 0) unsetenv(kBindNow);
+  if (binding != nullptr && std::strcmp(binding, kOurBindNow) == 0) unsetenv(kBindNow);
   const char* preloads = std::getenv("LD_PRELOAD");
   const char* others = preloads != nullptr ? std::strchr(preloads, ':') : nullptr;
   if (others != nullptr) {

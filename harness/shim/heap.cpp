@@ -15,7 +15,6 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -112,7 +111,8 @@ constinit Pool pools[kPools];
 constinit Lane lanes[kLanes];
 
 // Above a program's statics, or below them.
-std::uintptr_t heap_base() { return process.layout == Layout::kMoved ? 0x2000'0000'0000 : 0x6000'0000'0000; }
+std::uintptr_t heap_base() { return settings.moves_heap ? 0x2000'0000'0000 : 0x6000'0000'0000; }
+Order heap_order() { return Order{settings.heap_order}; }
 bool grows_down(std::size_t lane) { return lane >= kLanes - kPools; }
 
 std::size_t own_pool() {
@@ -170,15 +170,15 @@ std::size_t gap_to_bucket(std::size_t lane, std::size_t distance, std::size_t by
 }
 
 char* cut_slot(std::size_t pool, std::size_t bytes, std::size_t block_size) {
-  const std::uint64_t chance = settings.heap_order == Order::kScrambled ? draw(pool) : 0;
-  const std::size_t row = settings.heap_order == Order::kDescending ? kRows - 1 : chance % kRows;
+  const std::uint64_t chance = heap_order() == Order::kScrambled ? draw(pool) : 0;
+  const std::size_t row = heap_order() == Order::kDescending ? kRows - 1 : chance % kRows;
   const std::size_t lane = row == kRows - 1 ? kLanes - 1 - pool : row * kPools + pool;
   std::size_t& used = lanes[lane].used;
   // Reads somewhat beyond a block stay within mapped memory, as they do with other allocators.
   constexpr std::size_t kEdgeBytes = 64 << 10;
   std::size_t gap = used == 0 ? kEdgeBytes + (chance >> 8) % 32768 * 16 : (chance >> 8) % 16 * 16;
-  if (settings.heap_order != Order::kAscending) {
-    const bool takes_turns = settings.heap_order == Order::kDescending;
+  if (heap_order() != Order::kAscending) {
+    const bool takes_turns = heap_order() == Order::kDescending;
     gap += gap_to_bucket(lane, used + gap, bytes,
                          takes_turns ? pools[pool].slots_cut[block_size % kTurnCounters]++ : chance >> 32);
   }
@@ -285,12 +285,9 @@ void quarantine(Pool& pool, Header* header) {
 Header* live_header(void* block) {
   auto* header = reinterpret_cast<Header*>(static_cast<char*>(block) - kFrontBytes);
   if (header->use == Use::kLive) return header;
-  const Unhooked unhooked;
-  std::fputs(header->use == Use::kFreed || header->use == Use::kReleased
+  abort_with(header->use == Use::kFreed || header->use == Use::kReleased
                  ? "a heap block was freed twice\n"
-                 : "a pointer that was freed is not a heap block's, or the heap is overwritten\n",
-             stderr);
-  std::abort();
+                 : "a pointer that was freed is not a heap block's, or the heap is overwritten\n");
 }
 
 }  // namespace
@@ -298,6 +295,7 @@ Header* live_header(void* block) {
 void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
   if (size > kLaneBytes || alignment > (1U << 30)) return nullptr;
   const std::size_t size_class = class_of(kFrontBytes + size + kMarginBytes + alignment - kPlainAlignment);
+  SHIM_ASSERT(size_class < kClasses && std::has_single_bit(alignment));
   const std::size_t bytes = class_bytes(size_class);
   const std::size_t pool = own_pool();
 
@@ -394,10 +392,10 @@ void* place_for_mapping(std::size_t size) {
   const std::size_t bytes = round_up(size, kStepBytes);
   const Locked locked(heap_mutex);
   std::size_t& offset = pools[pool].mapping_offset;
-  if (settings.heap_order == Order::kScrambled) offset = draw(pool) % (kLaneBytes / kStepBytes) * kStepBytes;
+  if (heap_order() == Order::kScrambled) offset = draw(pool) % (kLaneBytes / kStepBytes) * kStepBytes;
   if (offset + bytes > kLaneBytes) offset = 0;
   offset += bytes;
-  const std::size_t within = settings.heap_order == Order::kDescending ? kLaneBytes - offset : offset - bytes;
+  const std::size_t within = heap_order() == Order::kDescending ? kLaneBytes - offset : offset - bytes;
   return reinterpret_cast<void*>(heap_base() + (kLanes + pool) * kLaneBytes + within);
 }
 

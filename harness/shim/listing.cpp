@@ -13,9 +13,9 @@
 namespace sametick::harness::shim {
 
 bool is_listed_before(const char* a, const char* b) {
-  if (settings.listing_order == Order::kScrambled && hash_name(a) != hash_name(b))
+  if (Order{settings.listing_order} == Order::kScrambled && hash_name(a) != hash_name(b))
     return hash_name(a) < hash_name(b);
-  return settings.listing_order == Order::kDescending ? std::strcmp(a, b) > 0 : std::strcmp(a, b) < 0;
+  return Order{settings.listing_order} == Order::kDescending ? std::strcmp(a, b) > 0 : std::strcmp(a, b) < 0;
 }
 
 namespace {

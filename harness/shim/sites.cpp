@@ -2,14 +2,18 @@
 #include <unwind.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdlib>
 
+#include "process/loaded_code.hpp"
+#include "shim/heap.hpp"
 #include "shim/stack.hpp"
 
 namespace sametick::harness::shim {
 namespace {
 
 struct Walk {
-  Site site;
+  std::uintptr_t return_addresses[kSiteFramesMax] = {};  // Innermost first, then zeros.
   std::size_t depth = 0;
 };
 
@@ -26,28 +30,58 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* state) {
   }
   if (address == 0 || is_between(address, process.harness_begin, process.harness_end))
     return _URC_END_OF_STACK;
-  walk.site.frames[walk.depth++] = address;
+  walk.return_addresses[walk.depth++] = address;
   return walk.depth < kSiteFramesMax ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void remember(const Site& site) {
-  const Locked locked(notes_mutex);
-  const auto is_same = [&site](const Site& other) { return other.id == site.id; };
-  if (usage.site_count == kSitesMax || std::any_of(usage.sites, usage.sites + usage.site_count, is_same))
-    return;
-  usage.sites[usage.site_count++] = site;
+Frame frame_of(std::uintptr_t return_address) {
+  const LoadedCode code = find_loaded_code(return_address - 1);
+  Frame frame{.offset = code.offset};
+  if (code.path == nullptr) return frame;
+  // The game may leave the folder that a relative path assumes.
+  if (*code.path != '\0' && *code.path != '/') frame.module = realpath(code.path, nullptr);
+  if (frame.module == nullptr) frame.module = copy_off_heap(code.path);
+  if (code.build_id.size() <= sizeof frame.build_id) {
+    std::copy(code.build_id.begin(), code.build_id.end(), frame.build_id);
+    frame.build_id_bytes = static_cast<std::uint8_t>(code.build_id.size());
+  }
+  return frame;
 }
 
+// The place in `usage` for a site that is new; null if it is known, or there is no room.
+Site* add_site(std::uint32_t id) {
+  const Locked locked(notes_mutex);
+  const auto is_same = [id](const Site& other) { return other.id == id; };
+  if (usage.site_count == kSitesMax || std::any_of(usage.sites, usage.sites + usage.site_count, is_same))
+    return nullptr;
+  usage.sites[usage.site_count].id = id;
+  return &usage.sites[usage.site_count++];
+}
+
+// Finding a frame's module takes the loader's lock, so notes_mutex is not held for that.
+void record_site(std::uint32_t id, Source source, const char* function, const Walk& walk) {
+  Site* site = add_site(id);
+  if (site == nullptr) return;
+  const int error = errno;
+  site->source = source;
+  site->is_early = process.is_early;
+  site->function = function;
+  for (std::size_t at = 0; at < walk.depth; ++at) site->frames[at] = frame_of(walk.return_addresses[at]);
+  __atomic_store_n(&site->frame_count, walk.depth, __ATOMIC_RELEASE);
+  errno = error;
+}
+
+// Returns the id of this call stack.
 std::uint32_t walk_stack(Source source, const char* function) {
   const Unhooked unhooked;
-  Walk walk{{.source = source, .is_early = process.is_early, .function = function}};
+  Walk walk;
   _Unwind_Backtrace(add_frame, &walk);
   // Only the offset within a page is the same wherever the system puts the code.
-  std::uint64_t hash = hash_name(function) + (walk.site.is_early ? 1 : 0);
-  for (const std::uintptr_t address : walk.site.frames) hash = scramble(hash, address % 4096);
-  walk.site.id = static_cast<std::uint32_t>(hash) | 1;
-  if (settings.record_sites) remember(walk.site);
-  return walk.site.id;
+  std::uint64_t hash = hash_name(function) + (process.is_early ? 1 : 0);
+  for (const std::uintptr_t address : walk.return_addresses) hash = scramble(hash, address % 4096);
+  const std::uint32_t id = static_cast<std::uint32_t>(hash) | 1;
+  if (process.sites.records) record_site(id, source, function, walk);
+  return id;
 }
 
 // The same return address at the same depth is taken for the same call stack.
@@ -69,10 +103,10 @@ std::uint32_t site_of(Source source, const char* function, const void* caller) {
 
 bool note_call(Source source, const char* function, const void* caller) {
   count_call(source);
-  if (!settings.record_sites && settings.only_site_count == 0) return true;
+  const SiteChoice& sites = process.sites;
+  if (!sites.records && sites.only_count == 0) return true;
   const std::uint32_t id = site_of(source, function, caller);
-  return settings.only_site_count == 0 ||
-         std::binary_search(settings.only_sites, settings.only_sites + settings.only_site_count, id);
+  return sites.only_count == 0 || std::binary_search(sites.only, sites.only + sites.only_count, id);
 }
 
 }  // namespace sametick::harness::shim

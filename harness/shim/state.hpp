@@ -12,10 +12,20 @@
 #include "shim/control.hpp"
 #include "shim/hook.hpp"
 
+// SAMETICK_ASSERT, for code that links nothing of the harness.
+#define SHIM_ASSERT(condition) \
+  ((condition) ? void()        \
+               : ::sametick::harness::shim::abort_with("a bug in sametick's shim: not " #condition "\n"))
+
 namespace sametick::harness::shim {
+
+// Prints the line to standard error first.
+[[noreturn]] void abort_with(const char* line);
 
 // Whose code a thread is running. Until the harness says otherwise it is the simulation's, since static
 // constructors, main and the threads that they start all belong to the game.
+// An aside is a hook that shows or saves state. It sees the simulation's surroundings, but must not move
+// them.
 enum class Side : std::uint8_t { kSimulation, kAside, kHarness };
 
 struct ThreadState {
@@ -26,10 +36,10 @@ struct ThreadState {
 };
 
 struct ProcessState {
-  std::atomic<bool> has_layout = false;
-  std::atomic<bool> is_early = true;
-  Layout layout = Layout::kPlain;
-  Settings settings;
+  std::atomic<bool> has_settings = false;
+  std::atomic<bool> is_early = true;  // Until the harness attaches.
+  StartSettings settings;
+  SiteChoice sites{.records = true};
   std::atomic<std::uint64_t> tick = 0;
   std::atomic<std::uint64_t> ticks_begun = 0;      // Unlike the tick, this never goes back.
   std::atomic<std::uint32_t> threads_started = 0;  // By the simulation.
@@ -41,14 +51,14 @@ inline constinit thread_local ThreadState this_thread;
 inline constinit ProcessState process;
 inline constinit Usage usage;
 inline pthread_mutex_t notes_mutex = PTHREAD_MUTEX_INITIALIZER;  // For the lists in `usage`.
-inline constinit Settings& settings = process.settings;
+inline constinit StartSettings& settings = process.settings;
 
-// False while the loader has not yet set up the environment.
-bool read_layout();
+// Reads them from the environment. Returns false while the loader has not yet set that up.
+bool read_start_settings();
 
 // Whether a hook is to act, rather than pass the call on.
 inline bool is_acting() {
-  return this_thread.side != Side::kHarness && (process.has_layout || read_layout());
+  return this_thread.side != Side::kHarness && (process.has_settings || read_start_settings());
 }
 inline bool is_aside() { return this_thread.side == Side::kAside; }
 

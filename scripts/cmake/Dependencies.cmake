@@ -50,6 +50,17 @@ if(SAMETICK_HARNESS)
   endif()
   sametick_need_package(tomlplusplus tomlplusplus::tomlplusplus "toml++" libtomlplusplus-dev)
   sametick_need_package(CLI11 CLI11::CLI11 CLI11 libcli11-dev)
+
+  # Without libdw, a finding gives a module and an offset in place of a source line.
+  option(SAMETICK_LIBDW "Read the symbols and lines of programs with libdw, if it is found" ON)
+  if(SAMETICK_LIBDW AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(sametick_missing_before "${sametick_missing}")
+    sametick_need_library(dw elfutils/libdwfl.h dw libdw libdw-dev)
+    set(sametick_missing "${sametick_missing_before}")
+    if(NOT TARGET sametick_dw)
+      message(STATUS "libdw was not found (Debian: libdw-dev), so sametick will name no source lines")
+    endif()
+  endif()
 endif()
 
 if(sametick_missing)

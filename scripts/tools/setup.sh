@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libxxhash-dev libzstd-dev
   libtomlplusplus-dev libcli11-dev libfmt-dev libre2-dev libutf8proc-dev rapidjson-dev
-  libfast-float-dev)
+  libfast-float-dev libdw-dev)
 
 is_debian_12() { grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release; }
 

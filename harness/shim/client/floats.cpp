@@ -29,8 +29,8 @@ void set_float_register(std::uint64_t) {}
 #endif
 
 // Sums whose results tell each mode from the others. They are volatile so that they are done here and now.
-struct TellingSums {
-  explicit TellingSums(const FloatModes& modes) {
+struct ModeProbe {
+  explicit ModeProbe(const FloatModes& modes) {
     const FloatModes before = FloatModes::current();
     const volatile float one = 1;
     const volatile float smallest_normal = std::numeric_limits<float>::min();
@@ -66,7 +66,7 @@ void FloatModes::install() const {
 
 std::string test_float_modes(const Surroundings& surroundings) {
   const FloatModes plain{FE_TONEAREST, false};
-  const TellingSums sums(plain.disturbed(surroundings));
+  const ModeProbe sums(plain.disturbed(surroundings));
   if ((surroundings.rounding == Surroundings::Rounding::kUpward && sums.above_one == 1) ||
       (surroundings.rounding == Surroundings::Rounding::kDownward && sums.below_one == 1)) {
     return "this processor ignores the rounding mode";

@@ -1,7 +1,7 @@
 // A temporary home folder for one run. It has a folder for each variable that names one of the user's.
 //
-// The run holds a lock on it, which lasts through exec and ends with the process. So the parent can tell the
-// folder of a run that crashed from one that is in use.
+// Whoever makes it holds a lock on it: the parent, or a child that loads the shim itself. The lock ends with
+// that process, so the folder of a run that crashed can be told from one that is in use.
 #include "shim/client/link.hpp"
 #include "shim/client/parts.hpp"
 
@@ -38,6 +38,14 @@ std::string value_of(const std::string& variable) {
   return value != nullptr ? value : "";
 }
 
+std::string home_of_account() {
+  passwd entry{};
+  passwd* account = nullptr;
+  std::string room(1 << 16, '\0');
+  getpwuid_r(getuid(), &entry, room.data(), room.size(), &account);
+  return account != nullptr ? account->pw_dir : value_of("HOME");
+}
+
 fs::path temporary_folder() {
   std::error_code error;
   const fs::path folder = fs::temp_directory_path(error);
@@ -45,10 +53,11 @@ fs::path temporary_folder() {
 }
 
 // It gets its name only once it is locked. Empty if it cannot be made.
-fs::path make_locked_folder() {
+fs::path make_locked_folder(int& lock) {
   std::string first_name = temporary_folder() / "sametick-new-XXXXXX";
   if (mkdtemp(first_name.data()) == nullptr) return {};
-  flock(open(first_name.c_str(), O_RDONLY | O_DIRECTORY), LOCK_EX);
+  lock = open(first_name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  flock(lock, LOCK_EX);
   const fs::path folder = temporary_folder() / (kHomePrefix + first_name.substr(first_name.size() - 6));
   return std::rename(first_name.c_str(), folder.c_str()) == 0 ? folder : fs::path();
 }
@@ -96,9 +105,10 @@ void remove_at_exit(const fs::path& folder) {
 
 }  // namespace
 
-void make_other_home(std::vector<std::string>& variables) {
-  const fs::path folder = make_locked_folder();
+OtherHome::OtherHome(std::vector<std::string>& variables) {
+  const fs::path folder = make_locked_folder(lock_);
   if (folder.empty()) return;
+  folder_ = folder;
   std::error_code error;
   const auto redirect = [&](const std::string& name, const std::string& real, const fs::path& other) {
     std::erase_if(variables, [&](const std::string& each) { return each.starts_with(name + "="); });
@@ -109,8 +119,7 @@ void make_other_home(std::vector<std::string>& variables) {
   for (const char* name : kHomeVariables) {
     if (!value_of(name).empty()) redirect(name, value_of(name), folder / name);
   }
-  const passwd* account = getpwuid(getuid());
-  const std::string account_home = account != nullptr ? account->pw_dir : value_of("HOME");
+  const std::string account_home = home_of_account();
   redirect(kAccountHomeVariable, account_home,
            folder / (account_home == value_of("HOME") ? "HOME" : "account"));
   // Every desktop has these, so games rely on them.
@@ -118,6 +127,14 @@ void make_other_home(std::vector<std::string>& variables) {
     fs::create_directories(folder / "HOME" / usual, error);
   variables.push_back(std::string(kFolderVariable) + "=" + folder.string());
 }
+
+OtherHome::~OtherHome() {
+  std::error_code error;
+  if (!folder_.empty()) fs::remove_all(folder_, error);
+  if (lock_ >= 0) close(lock_);
+}
+
+void OtherHome::keep_through_exec() const { fcntl(lock_, F_SETFD, 0); }
 
 bool furnish_other_home(const Surroundings& surroundings) {
   const fs::path folder = value_of(kFolderVariable);

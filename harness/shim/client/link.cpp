@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <span>
 #include <vector>
 
 #include "base/error.hpp"
+#include "process/modules.hpp"
 #include "shim/client/parts.hpp"
 
 namespace sametick::harness::shim {
@@ -12,11 +14,10 @@ namespace {
 
 struct Link {
   Loaded loaded;
-  Layout layout = Layout::kPlain;
+  Start start;
   Surroundings surroundings;
   std::vector<std::uint32_t> only_sites;
   bool name_callers = false;
-  bool wants_other_home = false;
   bool has_other_home = false;
   std::string ineffective;
   std::uint64_t disturbed_frames = 0;
@@ -46,48 +47,52 @@ bool switches_floats() {
   return disturbs_floats && float_switch.is_on && !float_switch.is_aside && !float_switch.is_spared;
 }
 
-Order order_from(std::uint32_t number) {
-  return static_cast<Order>(std::min(number, static_cast<std::uint32_t>(Order::kScrambled)));
+// Surroundings also come from traces, so each value is held to what the shim can do.
+Settings within_limits(Settings settings) {
+  if (settings.time_zone >= std::size(kZones)) settings.time_zone = 0;
+  for_each_setting(settings, []<class Number>(int, const char*, Number& value, auto limit) {
+    value = std::min(value, static_cast<Number>(limit));
+    if constexpr (std::is_signed_v<Number>) value = std::max(value, -static_cast<Number>(limit));
+  });
+  return settings;
 }
 
-// Surroundings also come from traces, so each value is held to what the shim can do.
-Settings settings_from(const Surroundings& from) {
-  constexpr std::uint64_t kCenturyNs = kNsPerSecond * 3600 * 24 * 365 * 100;
-  constexpr std::uint64_t kMinuteNs = kNsPerSecond * 60;
-  return {.fresh_fill = from.fresh_fill,
-          .freed_fill = from.freed_fill,
-          .stack_fill = from.stack_fill,
-          .heap_order = order_from(from.heap_order),
-          .heap_seed = from.heap_seed,
-          .reuse_at_once = from.reuse_at_once,
-          .clock_offset_ns = static_cast<std::int64_t>(std::min(from.clock_offset_ns, kCenturyNs)),
-          .clock_rate = std::min(from.clock_rate, 1'000'000U),
-          .tick_ns = static_cast<std::int64_t>(std::min(from.tick_ns, kMinuteNs)),
-          .entropy_seed = from.entropy_seed,
-          .foreign_locale = from.foreign_locale,
-          .time_zone = from.time_zone < std::size(kZones) ? from.time_zone : 0,
-          .listing_order = order_from(from.listing_order),
-          .cores = std::min(from.cores, 256U),
-          .other_machine = from.other_machine,
-          .libm_ulps = std::clamp(from.libm_ulps, -65536, 65536),
-          .libm_coarse = from.libm_coarse};
+void report_sites(const Usage& usage, ShimReport& out) {
+  const std::string program = program_module_path();
+  for (const Site& site : std::span(usage.sites, usage.site_count)) {
+    if (site.function == nullptr) continue;  // A thread of the game is noting it just now.
+    ShimReport::Site& reported = out.sites.emplace_back(ShimReport::Site{
+        .id = site.id, .source = site.source, .is_early = site.is_early, .function = site.function});
+    for (const Frame& frame : std::span(site.frames, site.frame_count)) {
+      reported.frames.push_back({.module = frame.module == nullptr ? ""
+                                           : *frame.module == '\0' ? program
+                                                                   : frame.module,
+                                 .build_id = {frame.build_id, frame.build_id_bytes},
+                                 .offset = frame.offset});
+    }
+  }
 }
 
 }  // namespace
 
 void load(char** argv, unsigned layout) {
-  const auto wanted =
-      static_cast<Layout>(std::min(layout & ~kWithOtherHome, static_cast<unsigned>(kLastLayout)));
-  the_link().wants_other_home = wanted == Layout::kOtherHome || (layout & kWithOtherHome) != 0;
-  the_link().layout = wanted;
+  the_link().start = start_of(layout);
   if (shim_control != nullptr) return;
-  the_link().loaded = preload(argv, wanted, the_link().wants_other_home);
+  the_link().loaded = preload(argv, the_link().start);
   shim_control = the_link().loaded.control;
+}
+
+void require_sound_installation() {
+  if (the_link().loaded.is_error) throw RunError(the_link().loaded.unavailable);
+}
+
+std::optional<Preloadable> preloadable() {
+  return shim_control != nullptr ? std::optional(the_link().loaded.files) : std::nullopt;
 }
 
 void configure(const Surroundings& surroundings, bool name_callers) {
   Link& link = the_link();
-  if (link.loaded.is_error) throw RunError(link.loaded.unavailable);
+  require_sound_installation();
   link.surroundings = surroundings;
   link.name_callers = name_callers;
   disturbs_floats =
@@ -95,19 +100,17 @@ void configure(const Surroundings& surroundings, bool name_callers) {
   if (disturbs_floats) link.ineffective = test_float_modes(surroundings);
   if (shim_control == nullptr) return;
 
-  if (link.wants_other_home) link.has_other_home = furnish_other_home(surroundings);
-  Settings settings = settings_from(surroundings);
+  if (link.start.has_other_home) link.has_other_home = furnish_other_home(surroundings);
+  Settings settings = within_limits(surroundings);
   shim_control->configure(settings);
-  if (link.ineffective.empty()) link.ineffective = test_knobs(*shim_control, settings, link.layout);
+  if (link.ineffective.empty()) link.ineffective = test_settings(*shim_control, settings, link.start);
   // std::locale("") throws if the environment names a locale that could not be made.
   if (!link.ineffective.empty()) settings.foreign_locale = false;
 
   link.only_sites.assign(surroundings.only_sites.begin(), surroundings.only_sites.end());
   std::sort(link.only_sites.begin(), link.only_sites.end());
-  settings.record_sites = name_callers;
-  settings.only_sites = link.only_sites.data();
-  settings.only_site_count = link.only_sites.size();
   shim_control->configure(settings);
+  shim_control->choose_sites({name_callers, link.only_sites.data(), link.only_sites.size()});
 }
 
 void enter() {
@@ -179,7 +182,7 @@ void report(ShimReport& out) {
     described.exists = file.exists;
   }
   out.has_other_home = link.has_other_home;
-  if (link.name_callers) describe_sites(usage, out);
+  if (link.name_callers) report_sites(usage, out);
 }
 
 }  // namespace sametick::harness::shim

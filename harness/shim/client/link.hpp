@@ -2,20 +2,27 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "shim/client/surroundings.hpp"
 
 namespace sametick::harness::shim {
 
-// The first thing that a pinned child does, before it reads its request or starts a thread: executes this
-// program again with the shim preloaded and `layout` in force. Returns in that new process, or where it
-// cannot.
+// The first thing that a pinned child does, before it reads its request or starts a thread. If the parent has
+// not preloaded the shim, this executes the program again with it and with `layout` in force. It returns in
+// that new process, or where the shim cannot load.
 void load(char** argv, unsigned layout);
 
 // Whether this process was started with the shim. `load` then executes nothing, and may be called again.
 [[nodiscard]] bool is_preloaded();
 
-// Tests each knob, and sets them for this run. Throws RunError if the shim should have loaded, and did not.
+// Throws a RunError if the shim should have loaded, and did not.
+void require_sound_installation();
+
+// Nothing unless this process has the shim.
+[[nodiscard]] std::optional<Preloadable> preloadable();
+
+// Tests the settings of this run, and puts them in force. Throws as require_sound_installation does.
 void configure(const Surroundings& surroundings, bool name_callers);
 
 // The shim acts on this thread, and on the threads that it starts, from enter to leave. The child enters as
@@ -41,6 +48,7 @@ void begin_frame();
 // that was restored or rolled back draws what the baseline drew.
 void begin_tick(std::uint64_t tick);
 
+// What the shim could do, and what the simulation has asked of it so far.
 void report(ShimReport& out);
 
 // For the parent: removes the temporary home folders that crashed runs left behind.

@@ -1,10 +1,11 @@
-// The parts behind shim_link.hpp.
+// The parts behind link.hpp and start.hpp.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "shim/client/start.hpp"
 #include "shim/client/surroundings.hpp"
 #include "shim/control.hpp"
 
@@ -16,25 +17,46 @@
 
 namespace sametick::harness::shim {
 
+constexpr const char* kNoShimOnThisSystem = "the shim needs 64-bit Linux with the GNU C library";
+
+// The error for a shim that should load here, and does not.
+[[nodiscard]] std::string broken_installation(const std::string& cause);
+
 struct Loaded {
-  const Control* control = nullptr;
+  const Control* control = nullptr;  // Null if this process has no shim, and `unavailable` then says why.
   std::string unavailable = "this run is not pinned";
   bool statics_wander = false;
   bool is_error = false;  // The shim should have loaded here, so no run may go on without it.
+  Preloadable files;
 };
 
-[[nodiscard]] Loaded preload(char** argv, Layout layout, bool wants_other_home);
+// Attaches to the shim if it is loaded. Otherwise executes this program again with it, where that can work.
+[[nodiscard]] Loaded preload(char** argv, const Start& start);
 
-// Uses each knob that is turned, as a simulation would. Says why one had no effect, or nothing.
-[[nodiscard]] std::string test_knobs(const Control& control, const Settings& settings, Layout layout);
+// Tries each setting that differs from the baseline, as a simulation would meet it. Says why one had no
+// effect, or nothing.
+[[nodiscard]] std::string test_settings(const Control& control, const Settings& settings, const Start& start);
 
-// Makes an empty home folder, and points the variables of an environment at it. Changes nothing if it cannot.
-void make_other_home(std::vector<std::string>& variables);
+// An empty home folder for one run, which is removed with this.
+class OtherHome {
+ public:
+  // Points the variables of an environment at the folder. Changes nothing if it cannot make one.
+  explicit OtherHome(std::vector<std::string>& variables);
+  OtherHome(const OtherHome&) = delete;
+  OtherHome& operator=(const OtherHome&) = delete;
+  ~OtherHome();
+
+  // Hands the folder on to the program that this process is about to become.
+  void keep_through_exec() const;
+
+ private:
+  std::string folder_;
+  int lock_ = -1;
+};
+
 // In the process that got that environment: copies the user's files that `surroundings` names into the
 // folder, which is removed at exit. Returns false if there is no such folder.
 [[nodiscard]] bool furnish_other_home(const Surroundings& surroundings);
-
-void describe_sites(const Usage& usage, ShimReport& out);
 
 // The floating-point modes of this thread, which need no shim.
 struct FloatModes {

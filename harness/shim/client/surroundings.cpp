@@ -5,29 +5,33 @@
 namespace sametick::harness {
 
 void fields(Codec& codec, Surroundings& surroundings) {
+  // Fields are written in the order of their numbers.
+  const auto settings_numbered = [&](std::uint32_t first, std::uint32_t last) {
+    shim::for_each_setting(surroundings, [&](std::uint32_t number, const char*, auto& value, auto) {
+      if (first <= number && number <= last) codec(number, value);
+    });
+  };
   codec(1, surroundings.layout);
-  codec(2, surroundings.fresh_fill);
-  codec(3, surroundings.freed_fill);
-  codec(4, surroundings.stack_fill);
-  codec(5, surroundings.heap_order);
-  codec(6, surroundings.heap_seed);
-  codec(7, surroundings.reuse_at_once);
-  codec(8, surroundings.clock_offset_ns);
-  codec(9, surroundings.clock_rate);
-  codec(10, surroundings.tick_ns);
-  codec(11, surroundings.entropy_seed);
-  codec(12, surroundings.foreign_locale);
-  codec(13, surroundings.time_zone);
-  codec(14, surroundings.listing_order);
-  codec(15, surroundings.cores);
-  codec(16, surroundings.libm_ulps);
+  settings_numbered(2, 16);
   codec(17, surroundings.only_sites, Width::kFixed);
   codec(18, surroundings.rounding);
   codec(19, surroundings.flip_flush_to_zero);
-  codec(20, surroundings.libm_coarse);
-  codec(21, surroundings.other_machine);
+  settings_numbered(20, 21);
   codec(22, surroundings.copied_home_files);
   codec(23, surroundings.alter_home_files);
+  settings_numbered(24, UINT32_MAX);
+}
+
+void fields(Codec& codec, CodeAddress& address) {
+  codec(1, address.module);
+  codec(2, address.build_id);
+  codec(3, address.offset);
+}
+
+void fields(Codec& codec, Preloadable& preloadable) {
+  codec(1, preloadable.program);
+  codec(2, preloadable.shim);
+  codec(3, preloadable.control_version);
 }
 
 static void fields(Codec& codec, ShimReport::Site& site) {
@@ -36,6 +40,7 @@ static void fields(Codec& codec, ShimReport::Site& site) {
   codec(3, site.is_early);
   codec(4, site.function);
   codec(5, site.places);
+  codec(6, site.frames);
 }
 
 static void fields(Codec& codec, ShimReport::HomeFile& file) {

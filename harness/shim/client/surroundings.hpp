@@ -6,43 +6,23 @@
 #include <vector>
 
 #include "base/source_location.hpp"
+#include "process/call_stack.hpp"
 #include "shim/control.hpp"
 
 namespace sametick::harness {
 
 class Codec;
 
-// What the shim shows the simulation. The defaults are the pinned baseline. Most of these are explained at
-// shim::Settings. They also come from traces, so any value may be out of range.
-struct Surroundings {
+// What a run is to see around it. The defaults are the pinned baseline. These also come from traces, so any
+// value may be out of range.
+struct Surroundings : shim::Settings {
   enum class Rounding : std::uint8_t { kUntouched, kUpward, kDownward };
 
-  std::uint32_t layout = 0;  // Where stack and statics lie, and what runs before set-up sees.
+  std::uint32_t layout = 0;  // A shim::Layout: where stack and statics lie, and what runs before set-up sees.
 
-  std::uint32_t fresh_fill = 0;
-  std::uint32_t freed_fill = 0;
-  std::uint32_t stack_fill = 0;
-  std::uint32_t heap_order = 0;
-  std::uint64_t heap_seed = 0;
-  bool reuse_at_once = false;
-
-  std::uint64_t clock_offset_ns = 0;
-  std::uint32_t clock_rate = 0;
-  std::uint64_t tick_ns = 0;
-
-  std::uint64_t entropy_seed = 0;
-
-  bool foreign_locale = false;
-  std::uint32_t time_zone = 0;
-  std::uint32_t listing_order = 0;
-  std::uint32_t cores = 0;
-  bool other_machine = false;
   // Under the layout that gives an empty home folder: the user's files and folders to copy into it.
   std::vector<std::string> copied_home_files;
   bool alter_home_files = false;  // The numbers in the copies of text files are changed.
-
-  std::int32_t libm_ulps = 0;
-  bool libm_coarse = false;
 
   // Clock, entropy and maths are varied only for these calls; if there is none, for all.
   std::vector<std::uint32_t> only_sites;
@@ -60,8 +40,11 @@ struct ShimReport {
     shim::Source source = shim::Source::kClock;
     bool is_early = false;
     std::string function;
-    std::vector<std::string> places;        // The simulation's own frames, innermost first: "game.cpp:41".
-    std::vector<SourceLocation> locations;  // The same frames, which the tool looks up.
+    // The child sends the whole stack as `frames`; the first release sent `places` instead, such as
+    // "game.cpp:41". From either, the tool fills `locations` with the simulation's own. Innermost first.
+    std::vector<CodeAddress> frames;
+    std::vector<std::string> places;
+    std::vector<SourceLocation> locations;
   };
   // A path in the user's home or XDG folders that the simulation tried to read.
   struct HomeFile {
@@ -82,6 +65,15 @@ struct ShimReport {
   std::uint32_t threads_started = 0;  // By the simulation.
 };
 
+// From a child that has the shim: what its parent needs to preload that into later runs.
+struct Preloadable {
+  std::string program;  // The file that the system executed.
+  std::string shim;
+  std::uint32_t control_version = 0;
+};
+
+void fields(Codec& codec, CodeAddress& address);
+void fields(Codec& codec, Preloadable& preloadable);
 void fields(Codec& codec, Surroundings& surroundings);
 void fields(Codec& codec, ShimReport& report);
 

@@ -1,4 +1,4 @@
-"""Has the shim's checks judge the games in games/. BUILD names the build folder, and ONLY some of the games."""
+"""Has the shim's checks judge the games in games/. BUILD names the build folder, and ONLY some games."""
 import ctypes.util
 import fnmatch
 import json
@@ -52,12 +52,13 @@ class Project(unittest.TestCase):
         scenario = answer["scenarios"][0]
         return code, scenario, {check["name"]: check for check in scenario.get("checks", [])}
 
-    def games(self) -> dict[str, str]:
+    def games(self, pattern: str = "") -> dict[str, str]:
+        """Returns the summary of each game whose name holds the pattern. It is a failure if there is none."""
         listed = self.ask("list", self.write("churn"))[1]["simulations"]
         games = {game["name"]: game["summary"] for game in listed
-                 if game["name"].split("-")[0] in [*CHECKS, "clean"]
+                 if game["name"].split("-")[0] in [*CHECKS, "clean"] and re.search(pattern, game["name"])
                  and fnmatch.fnmatch(game["name"], os.environ.get("ONLY", "*"))}
-        self.assertTrue(games)
+        self.assertTrue(games, "no game was selected, so nothing would be tested")
         return games
 
 
@@ -89,14 +90,13 @@ class Causes(Project):
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
 
     def test_games_on_the_ecs(self) -> None:
-        some = re.compile("stack|function|heap-bool|hash-set|budget|coin|stream-locale|sincos|rounding|timeouts")
-        for game, words in self.games().items():
-            if "ONLY" in os.environ or some.search(game):
-                with self.subTest(game):
-                    self.judge(game, words, on_ecs=True)
+        some = "stack|function|heap-bool|hash-set|budget|coin|stream-locale|sincos|rounding|timeouts"
+        for game, words in self.games("" if "ONLY" in os.environ else some).items():
+            with self.subTest(game):
+                self.judge(game, words, on_ecs=True)
 
 
-class Pinning(Project):
+class Detail(Project):
     def test_more_detail_moves_no_fault(self) -> None:
         for game in self.games():
             with self.subTest(game):
@@ -104,6 +104,8 @@ class Pinning(Project):
                            for detail in ("digests", "systems", "state"))
                 self.assertEqual(len({answer["digest"] for _, answer in details}), 1)
 
+
+class Pinning(Project):
     def test_another_shell_moves_no_fault(self) -> None:
         for game in ("address-of-a-local", "host-time-zone", "host-language-variable", "entropy-process-id"):
             with self.subTest(game):
@@ -179,6 +181,7 @@ class Loading(Project):
             code, answer = self.ask(*words)
             self.assertEqual(code, 3, answer)
             self.assertIn("the installation is broken: " + cause, json.dumps(answer))
+            self.assertNotIn("at tick", json.dumps(answer))
 
     def test_a_missing_shim(self) -> None:
         shim = self.relocate("lib")
@@ -199,7 +202,7 @@ class Loading(Project):
     def test_cmake_exports_the_shim(self) -> None:
         (self.folder / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.21)\nproject(game C)\nfind_package(sametick REQUIRED)\n"
-            "install(IMPORTED_RUNTIME_ARTIFACTS sametick::c sametick::shim DESTINATION shipped)\n")
+            "install(IMPORTED_RUNTIME_ARTIFACTS sametick::c sametick::shim sametick::tool DESTINATION shipped)\n")
         for words in (["-B", "out", f"-DCMAKE_PREFIX_PATH={BUILD}"], ["--install", "out", "--prefix", "."]):
             subprocess.run(["cmake", *words], cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
         self.environment["LD_LIBRARY_PATH"] = str(self.folder / "shipped")
@@ -218,10 +221,11 @@ class Loading(Project):
         self.assertEqual((code, checks["host"]["status"]), (2, "skipped"))
         self.assertIn("a locale with a decimal comma", checks["host"]["reason"])
 
-    def test_a_program_that_the_system_gave_no_loader(self) -> None:
-        """Started through ld.so, a program looks to itself as a static one does."""
+    def test_a_program_that_is_started_through_the_loader(self) -> None:
         loader = re.findall(r"/\S*/ld-\S+", subprocess.check_output(["ldd", GAMES], text=True))[0]
-        self.assert_skipped(SHIM_CHECKS, "linked statically", "--exec", f"{loader} {GAMES}")
+        _, scenario, checks = self.verify(self.write("clock-time"), "--checks", "clock", "--exec", f"{loader} {GAMES}")
+        self.assertEqual(scenario["causes"], ["clock"])
+        self.assertIn("games/clock.cpp:", json.dumps(checks["clock"]))
 
     def test_an_emulator(self) -> None:
         emulator = shutil.which(f"qemu-{platform.machine()}")
@@ -279,7 +283,7 @@ class Maths(Project):
                     function = library[name + width]
                     function.restype = real
                     print(function(*arguments))"""
-        moving = {"LD_PRELOAD": str(SHIM), "SAMETICK_SHIM": "j"}  # The layout that moves results from the start.
+        moving = {"LD_PRELOAD": str(SHIM), "SAMETICK_SHIM": "cores=1,libm_ulps=256"}
         real, moved = (subprocess.check_output([sys.executable, "-c", script], env=extra).split()
                        for extra in (dict[str, str](), moving))
         self.assertEqual(len(real), 28)

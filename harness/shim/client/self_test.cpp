@@ -1,5 +1,5 @@
-// One function that the shim does not reach would make a faulty simulation look clean. So each knob that a
-// run turns is first tried here, through the same symbols that the simulation uses.
+// One function that the shim does not reach would make a faulty simulation look clean. So each setting that
+// a run varies is first tried here, through the same symbols that the simulation uses.
 #include "shim/client/parts.hpp"
 
 #if SAMETICK_HAS_SHIM
@@ -53,8 +53,8 @@ const char* test_heap(const Control& control, const Settings& settings) {
     return "the shim could not fill the heap";
   }
   const bool ascends = std::is_sorted(std::begin(blocks), std::end(blocks), std::less<>());
-  return ascends == (settings.heap_order == Order::kAscending) ? nullptr
-                                                               : "the shim could not order the heap";
+  return ascends == (Order{settings.heap_order} == Order::kAscending) ? nullptr
+                                                                      : "the shim could not order the heap";
 }
 
 const char* test_stack(const Control& control, const Settings& settings) {
@@ -66,7 +66,8 @@ const char* test_stack(const Control& control, const Settings& settings) {
 }
 
 const char* test_clock(const Settings& settings) {
-  const std::int64_t wanted = kPinnedDateSeconds + settings.clock_offset_ns / kNsPerSecond;
+  const std::int64_t wanted =
+      kPinnedDateSeconds + static_cast<std::int64_t>(settings.clock_offset_ns) / kNsPerSecond;
   timeval day{};
   gettimeofday(&day, nullptr);
   const std::int64_t chrono = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
@@ -127,7 +128,7 @@ const char* test_machine() {
                                                             : "the shim could not rename the machine";
 }
 
-// Whether a result has moved is judged against the same function with the knob at rest.
+// Whether a result has moved is judged against the same function under the baseline's settings.
 const char* test_libm(const Control& control, const Settings& settings) {
   const double moved = opaque(std::sin(opaque(0.7)));
   const float moved_float = opaque(std::exp(opaque(0.7F)));
@@ -143,23 +144,25 @@ const char* test_randomisation() {
              : nullptr;
 }
 
-const char* first_dead_knob(const Control& control, const Settings& settings, Layout layout) {
+const char* first_failure(const Control& control, const Settings& settings, const Start& start) {
   const char* why = nullptr;
-  const auto wanted = [&why](bool is_turned) { return why == nullptr && is_turned; };
+  const auto wanted = [&why](bool is_varied) { return why == nullptr && is_varied; };
   if (wanted(settings.fresh_fill != 0 || settings.freed_fill != 0 || settings.reuse_at_once ||
-             settings.heap_order != Order::kAscending)) {
+             Order{settings.heap_order} != Order::kAscending)) {
     why = test_heap(control, settings);
   }
   if (wanted(settings.stack_fill != 0)) why = test_stack(control, settings);
-  if (wanted(layout == Layout::kRandom)) why = test_randomisation();
-  if (wanted(settings.clock_offset_ns != 0 || settings.clock_rate > 1 || layout == Layout::kEarlyClock)) {
+  if (wanted(start.randomizes_addresses)) why = test_randomisation();
+  if (wanted(settings.clock_offset_ns != 0 || settings.clock_rate > 1 ||
+             start.settings.clock_offset_ns != 0)) {
     why = test_clock(settings);
   }
-  if (wanted(settings.entropy_seed != 0 || layout == Layout::kEarlyEntropy)) why = test_entropy(control);
+  if (wanted(settings.entropy_seed != 0 || start.settings.entropy_seed != 0)) why = test_entropy(control);
   if (wanted(settings.foreign_locale)) why = test_locale();
   if (wanted(settings.time_zone != 0)) why = test_time_zone(kZones[settings.time_zone]);
   if (wanted(settings.other_machine)) why = test_machine();
-  if (wanted(settings.listing_order != Order::kAscending)) why = test_listing(settings.listing_order);
+  if (wanted(Order{settings.listing_order} != Order::kAscending))
+    why = test_listing(Order{settings.listing_order});
   if (wanted(settings.cores != 0)) why = test_cores(settings.cores);
   if (wanted(settings.libm_ulps != 0)) why = test_libm(control, settings);
   return why;
@@ -167,9 +170,9 @@ const char* first_dead_knob(const Control& control, const Settings& settings, La
 
 }  // namespace
 
-std::string test_knobs(const Control& control, const Settings& settings, Layout layout) {
+std::string test_settings(const Control& control, const Settings& settings, const Start& start) {
   control.enter_aside();
-  const char* why = first_dead_knob(control, settings, layout);
+  const char* why = first_failure(control, settings, start);
   control.leave();
   return why != nullptr ? why : "";
 }
@@ -180,7 +183,7 @@ std::string test_knobs(const Control& control, const Settings& settings, Layout 
 
 namespace sametick::harness::shim {
 
-std::string test_knobs(const Control&, const Settings&, Layout) { return "there is no shim on this system"; }
+std::string test_settings(const Control&, const Settings&, const Start&) { return kNoShimOnThisSystem; }
 
 }  // namespace sametick::harness::shim
 

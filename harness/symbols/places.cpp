@@ -1,0 +1,89 @@
+#include "symbols/places.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "symbols/debug_file.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::size_t kSiteLocationsMax = 3;
+constexpr std::string_view kGeneratedCode = "generated code";
+
+std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [text](std::string_view start) { return text.starts_with(start); });
+}
+
+bool is_runtime_module(std::string_view path) {
+  return starts_with_any(file_name_of(path), {"libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s.",
+                                              "libpthread.", "ld-linux", "linux-vdso.", "libsametick-"});
+}
+
+// Templates and inline functions of the standard library, and our ECS and headers, lie in the user's modules.
+bool is_library_code(const SourceLocation& location) {
+  const auto is_below = [&](const char* folder) { return location.file.find(folder) != std::string::npos; };
+  return is_below("/include/c++/") || is_below("include/sametick/") ||
+         (location.file.starts_with("/usr/include/") && is_below("/bits/")) ||
+         starts_with_any(location.function, {"sametick::"}) ||
+         (location.file.empty() && starts_with_any(location.function, {"std::", "__gnu_cxx::"}));
+}
+
+template <class Number>
+bool read_number(std::string_view digits, Number& number, int base) {
+  const char* end = digits.data() + digits.size();
+  return !digits.empty() && std::from_chars(digits.data(), end, number, base).ptr == end;
+}
+
+// The inverse of place_text. The first release named the nearest symbol, which may be the wrong function, so
+// that name is dropped.
+SourceLocation location_from_text(const std::string& place) {
+  SourceLocation location;
+  const std::size_t colon = place.rfind(':');
+  if (colon != std::string::npos && read_number(std::string_view(place).substr(colon + 1), location.line, 10))
+    return {.file = place.substr(0, colon), .line = location.line};
+  const std::string raw = place.substr(0, place.find(", in "));
+  const std::size_t plus = raw.rfind("+0x");
+  if (plus != std::string::npos) read_number(std::string_view(raw).substr(plus + 3), location.offset, 16);
+  if (raw.substr(0, plus) != kGeneratedCode) location.module = raw.substr(0, plus);
+  return location;
+}
+
+}  // namespace
+
+std::vector<SourceLocation> users_frames(const std::vector<CodeAddress>& stack) {
+  std::vector<SourceLocation> frames;
+  for (const CodeAddress& address : stack) {
+    const bool is_harness = file_name_of(address.module).starts_with("libsametick.");
+    if (is_harness && !frames.empty()) break;
+    if (is_harness || is_runtime_module(address.module)) continue;
+    for (SourceLocation& location : look_up(address)) {
+      if (is_library_code(location)) continue;
+      if (location.line == 0) location.file.clear();  // The compiler merged code from several lines.
+      frames.push_back(std::move(location));
+    }
+  }
+  return frames;
+}
+
+void locate_sites(ShimReport& report) {
+  for (ShimReport::Site& site : report.sites) {
+    site.locations = users_frames(site.frames);
+    for (const std::string& place : site.places) site.locations.push_back(location_from_text(place));
+    site.locations.resize(std::min(site.locations.size(), kSiteLocationsMax));
+    site.places.clear();
+    for (const SourceLocation& location : site.locations) site.places.push_back(place_text(location));
+  }
+}
+
+std::string place_text(const SourceLocation& location) {
+  if (!location.file.empty()) return fmt::format("{}:{}", location.file, location.line);
+  return fmt::format("{}+{:#x}{}{}", location.module.empty() ? kGeneratedCode : file_name_of(location.module),
+                     location.offset, location.function.empty() ? "" : ", in ", location.function);
+}
+
+}  // namespace sametick::harness

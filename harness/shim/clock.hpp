@@ -12,7 +12,9 @@ namespace sametick::harness::shim {
 std::int64_t to_ns(const timespec& time);
 timespec to_timespec(std::int64_t ns);
 
+// The system's own clock.
 std::int64_t real_ns(clockid_t clock);
+// One reading of the simulation's clock by `function`, which moves that clock.
 // `caller`, a return address, helps to tell one loop that reads the clock from another.
 std::int64_t read_clock(clockid_t clock, const char* function, const void* caller = nullptr);
 
@@ -20,6 +22,7 @@ std::int64_t read_clock(clockid_t clock, const char* function, const void* calle
 std::int64_t time_until(clockid_t clock, const timespec& deadline);
 // How long a sleep is really to take.
 std::int64_t real_sleep_ns(std::int64_t asked_ns);
+// Moves the simulation's clock on.
 void pass_time(std::int64_t ns);
 
 // For a deadline whose clock is not given: the two show very different numbers.

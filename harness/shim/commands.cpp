@@ -14,7 +14,7 @@ namespace {
 
 using Words = char* const*;
 
-// Apart from the hook, where a local object would prevent the tail call.
+// A function of its own, because a local object in dlopen's hook would prevent that hook's tail call.
 [[gnu::noinline]] void* open_by_real_name(void* (*open_library)(const char*, int), const char* path,
                                           int flags) {
   return open_library(RealName(path).get(), flags);

@@ -92,6 +92,7 @@ void choose_sites(const SiteChoice& choice) {
 }
 
 void enter() {
+  SHIM_ASSERT(!process.is_early);
   this_thread.side = Side::kSimulation;
   fill_stack(std::exchange(is_first_hook_of_tick, false) ? kTickStackBytes : kHookStackBytes);
 }

@@ -43,7 +43,7 @@ bool is_random(int file) {
 
 int file_in(void* cookie) { return static_cast<int>(reinterpret_cast<std::intptr_t>(cookie)); }
 
-// getc and the like read through no hook, so the stream gets a reader of its own. It has no buffer, which
+// getc and the like bypass the read hook, so the stream gets a reader of its own. It has no buffer, which
 // would carry numbers from one tick to the next.
 FILE* open_random_stream(int file) {
   if (file < 0) return nullptr;

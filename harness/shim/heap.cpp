@@ -332,6 +332,7 @@ void heap_free(void* block) {
   Header* header = live_header(block);
   const Locked locked(heap_mutex);
   header->use = Use::kFreed;
+  SHIM_ASSERT(header->pool < kPools);
   Pool& pool = pools[header->pool];
   if (settings.freed_fill != 0) {
     const bool only_ends = pool.turnover[header->size_class].is_heavy(class_bytes(header->size_class));

@@ -24,11 +24,14 @@ void fill_foreign_block(void* block, std::size_t size);
 
 // Null if the heap has no room, and the C library must serve.
 void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed);
+// These take only blocks that the heap owns, and abort the process if the block is not live.
 void heap_free(void* block);
 // False if the block has to move.
 bool heap_resize(void* block, std::size_t size);
-bool heap_owns(const void* block);
 std::size_t heap_size_of(void* block);
+
+// For any pointer.
+bool heap_owns(const void* block);
 
 // Counts the blocks in quarantine that were written to after they were freed.
 void look_for_stale_writes();

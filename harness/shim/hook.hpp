@@ -39,11 +39,14 @@ extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
 
 namespace sametick::harness::shim {
 
+// The function of this name that the program would call without the shim; null if there is none.
 void* find_next(const char* name);
+// Likewise, in libsametick and the libraries that it needs.
 void* find_in_harness(const char* name);
 // `library` is a name such as "libm".
 bool is_in_library(void* function, const char* library);
 
+// Looks the name up once for each hook, and gives the result that hook's type.
 template <auto Hook, void* (*Find)(const char*)>
 [[gnu::visibility("hidden")]] auto cached(const char* name) {
   static std::atomic<void*> found;

@@ -84,7 +84,7 @@ std::uint32_t walk_stack(Source source, const char* function) {
   return id;
 }
 
-// The same return address at the same depth is taken for the same call stack.
+// Walking the stack is slow, so calls with the same return address and stack pointer share one walk.
 std::uint32_t site_of(Source source, const char* function, const void* caller) {
   if (caller == nullptr) return walk_stack(source, function);
   struct Known {

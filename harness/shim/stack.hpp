@@ -14,6 +14,7 @@ constexpr std::size_t kLongCallBytes = 2048;
 constexpr std::size_t kHookStackBytes = 32 * 1024;
 constexpr std::size_t kTickStackBytes = 128 * 1024;
 
+// Notes the bounds of this thread's stack. fill_stack does nothing on a thread that has not called this.
 void find_stack_bounds();
 
 // Calls `body` on a freshly filled stack, with none of the harness's values in the registers that it will

@@ -111,6 +111,7 @@ inline void count_call(Source source) {
 // A `caller` (a return address) saves walking the stack again for a call that was seen before.
 bool note_call(Source source, const char* function, const void* caller = nullptr);
 
+// Sets the environment variables from which the C library reads these two settings.
 void apply_locale_and_zone();
 
 // As getenv, past its hook.

@@ -1,4 +1,4 @@
-// Some libraries go round the C library's wrappers. libstdc++'s futures and semaphores wait this way.
+// Some libraries bypass the C library's wrappers. libstdc++'s futures and semaphores wait this way.
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <sys/time.h>

@@ -1,4 +1,4 @@
-// The C library's walks of a whole tree read folders through no hook, so their order is set here.
+// nftw and fts_open read folders without calling the readdir hook, so their order is set here.
 #include <fts.h>
 #include <ftw.h>
 

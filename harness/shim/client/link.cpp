@@ -29,7 +29,7 @@ Link& the_link() {
   return link;
 }
 
-// What enter and leave need is kept apart, so that they stay cheap.
+// Outside Link, because enter and leave read these on every call of a hook.
 const Control* shim_control = nullptr;
 bool disturbs_floats = false;
 

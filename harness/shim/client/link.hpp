@@ -41,7 +41,7 @@ void spare_floats(bool is_spared);
 // Calls a hook, once it has been entered, so that its local variables lie on the filled stack.
 void call_hook(void (*body)(void*), void* context);
 
-// Before each frame, once set-up is done: what other code leaves behind between frames.
+// Before each frame, once set-up is done. Disturbs the floating-point modes, as a driver or a plug-in might.
 void begin_frame();
 
 // Before each tick, and with 0 before each set-up. Pinned entropy is a function of the tick, so that a run

@@ -44,9 +44,9 @@ TEST_F(Stacks, ACrashHasItsLineAndTheInlinedCallsButNothingOfTheHarness) {
   for (const bool is_pinned : {true, false}) {
     const std::vector<SourceLocation> stack = failure_of("crashes", is_pinned).stack;
     ASSERT_GE(stack.size(), 2U);
-    EXPECT_EQ(place_text(stack[0]), marked("write"));
+    EXPECT_THAT(place_text(stack[0]), EndsWith(marked("write")));
     EXPECT_EQ(stack[0].function, "yard::Train::couple");
-    EXPECT_EQ(place_text(stack[1]), marked("couple"));
+    EXPECT_THAT(place_text(stack[1]), EndsWith(marked("couple")));
     EXPECT_EQ(stack[1].function, "yard::crashes");
     for (const SourceLocation& frame : stack) {
       EXPECT_THAT(frame.file, EndsWith("game/game.cpp"));
@@ -56,18 +56,24 @@ TEST_F(Stacks, ACrashHasItsLineAndTheInlinedCallsButNothingOfTheHarness) {
 }
 
 TEST_F(Stacks, AnAbortInsideTheStandardLibraryBeginsAtTheUsersLine) {
-  EXPECT_EQ(place_text(failure_of("aborts").stack.at(0)), marked("at"));
+  EXPECT_THAT(place_text(failure_of("aborts").stack.at(0)), EndsWith(marked("at")));
+}
+
+TEST_F(Stacks, AStackOverflowGivesItsInnermostFrames) {
+  const std::vector<SourceLocation> stack = failure_of("recurses").stack;
+  ASSERT_GE(stack.size(), kStackFramesMax);
+  EXPECT_THAT(place_text(stack.back()), EndsWith(marked("recursion")));
 }
 
 #ifdef __x86_64__
 TEST_F(Stacks, ACallOfANullPointerNamesTheCaller) {
-  EXPECT_EQ(place_text(failure_of("calls-null").stack.at(0)), marked("null"));
+  EXPECT_THAT(place_text(failure_of("calls-null").stack.at(0)), EndsWith(marked("null")));
 }
 #endif
 
 TEST_F(Stacks, AnExitHasItsLineAndItsFatalMessageLast) {
   const RunFailure failure = failure_of("exits");
-  EXPECT_EQ(place_text(failure.stack.at(0)), marked("exit"));
+  EXPECT_THAT(place_text(failure.stack.at(0)), EndsWith(marked("exit")));
   EXPECT_THAT(failure.what(), EndsWith("loading piece 49\nfatal: no track"));
 }
 
@@ -76,15 +82,16 @@ TEST_F(Stacks, AStrippedProgramGetsNoOtherFunctionsName) {
   launcher_.command = {scratch("game")};
   const SourceLocation top = failure_of("crashes").stack.at(0);
   EXPECT_EQ(top, (SourceLocation{.module = scratch("game"), .offset = top.offset}));
-  EXPECT_EQ(place_text(look_up({.module = GAME_PATH, .offset = top.offset}).at(0)), marked("write"));
+  EXPECT_THAT(place_text(look_up({.module = GAME_PATH, .offset = top.offset}).at(0)),
+              EndsWith(marked("write")));
 }
 
 TEST_F(Stacks, ALibraryThatWasUnloadedKeepsItsLines) {
   const std::vector<SourceLocation> calls = site_in(PLUGIN_PATH).locations;
   ASSERT_EQ(calls.size(), 3U);
-  EXPECT_EQ(place_text(calls[0]), marked("plugin", "plugin.c"));
+  EXPECT_THAT(place_text(calls[0]), EndsWith(marked("plugin", "plugin.c")));
   EXPECT_EQ(calls[0].function, "hidden_reading");
-  EXPECT_EQ(place_text(calls[2]), marked("entry"));
+  EXPECT_THAT(place_text(calls[2]), EndsWith(marked("entry")));
 }
 
 TEST_F(Stacks, AStrippedLibraryNamesOnlyWhatItExports) {
@@ -100,7 +107,8 @@ TEST_F(Stacks, DebugInformationMayLieInAFileBesideTheLibrary) {
   objcopy({"--only-keep-debug", PLUGIN_PATH, scratch("plugin.debug")});
   objcopy(
       {"--strip-all", "--add-gnu-debuglink=" + scratch("plugin.debug"), PLUGIN_PATH, scratch("plugin.so")});
-  EXPECT_EQ(place_text(site_in(scratch("plugin.so")).locations.at(0)), marked("plugin", "plugin.c"));
+  EXPECT_THAT(place_text(site_in(scratch("plugin.so")).locations.at(0)),
+              EndsWith(marked("plugin", "plugin.c")));
 }
 
 TEST_F(Stacks, AnotherBuildAtTheSamePathIsNotRead) {

@@ -34,6 +34,11 @@ void aborts_in_library() noexcept {
   state = std::array<int, 2>{}.at(state + 5);  // Mark: at
 }
 
+void recurses() {
+  if (state == 0) recurses();  // Mark: recursion
+  state = 1;
+}
+
 void chatters_and_exits() {
   for (int line = 0; line < 50; ++line) std::printf("loading piece %d\n", line);
   std::fputs("fatal: no track\n", stderr);
@@ -100,6 +105,7 @@ int main(int argc, char** argv) {
   add("crashes", yard::crashes);
   add("calls-null", yard::calls_null);
   add("aborts", yard::aborts_in_library);
+  add("recurses", yard::recurses);
   add("exits", yard::chatters_and_exits);
   add("plugin", yard::reads_clock_in_plugin);
   add("addresses", yard::shows_addresses);

@@ -20,7 +20,7 @@ const std::string& kFolderAtLoad = *new std::string(working_folder());
 // A virtual environment's python is a link, and works only under its own name. So the name that the process
 // was started by is kept, if it still leads to the running file.
 std::string program_path(const std::string& first_word) {
-  const std::string running = own_executable(first_word);
+  std::string running = own_executable(first_word);
 #ifdef __linux__
   const auto* executed = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   for (const std::string& name : {std::string(executed != nullptr ? executed : ""), first_word}) {
@@ -53,8 +53,9 @@ std::string start_folder() {
   // A script may have left its folder before it loaded us. The shell's PWD then still says where it began.
   const std::optional<std::string> shells = environment_variable("PWD");
   for (const std::string& word : process_arguments()) {
-    if (word.starts_with('/') || is_plain_file(kFolderAtLoad + "/" + word)) continue;
-    if (shells && is_plain_file(*shells + "/" + word)) return *shells;
+    const std::string below = "/" + word;
+    if (word.starts_with('/') || is_plain_file(kFolderAtLoad + below)) continue;
+    if (shells && is_plain_file(*shells + below)) return *shells;
   }
   return kFolderAtLoad;
 }

@@ -70,9 +70,10 @@ class RangeIndex {
   }
 
   [[nodiscard]] std::optional<Dwarf_Die> at(Dwarf_Addr address) const {
-    auto range = ranges_.upper_bound(address);
-    if (range == ranges_.begin() || address >= (--range)->second.first) return std::nullopt;
-    return range->second.second;
+    const auto next = ranges_.upper_bound(address);
+    if (next == ranges_.begin()) return std::nullopt;
+    const auto& [end, owner] = std::prev(next)->second;
+    return address < end ? std::optional(owner) : std::nullopt;
   }
 
  private:

@@ -1,13 +1,19 @@
 """Holds one page of the docs to the product: docs.py PAGE BUILD.
 
-Links must lead somewhere. Fenced blocks are treated by their first line:
-  sh [exit=N]        runs in a scratch copy of the examples, with the built programs on PATH
-  sh tested-by=PATH  is too slow to run here; PATH is the script or test that runs it
-  LANGUAGE from=PATH must be an excerpt of that file, where a line of "..." skips any lines
-  text               is output
+Links must lead somewhere. A fenced block is checked as its first line says, by the rules in doc_rules.py:
+  sh [exit=N[,N]]      runs in a scratch copy of the examples, with the built programs on PATH
+  sh tested-by=PATH    is not run here; the test or script PATH must run each of its commands
+  sh slow              takes too long for any test; each command must be one of our scripts, with flags that it has
+  text                 must be an excerpt of what the last sh block printed. A line of "..." skips any lines, "..."
+                       within a line skips any text, and a time such as "0.3 s" stands for any time
+  text measured        likewise, where every figure stands for any figure
+  text tested-by=PATH  is a message that the test PATH must spell out
+  text figure          is a diagram or a formula, and no output
+  LANGUAGE from=PATH   must be an excerpt of that file, where a line of "..." skips any lines
 """
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,19 +21,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import doc_rules as rules
+
 ROOT = Path(__file__).resolve().parents[2]
-
-
-def is_excerpt(block: str, source: str) -> bool:
-    def lines(text: str) -> str:
-        return "\n" + "".join(line.strip() + "\n" for line in text.splitlines() if line.strip())
-    whole, at = lines(source), 0
-    for part in re.split(r"^\s*(?://|#|/\*)? ?\.\.\.(?: \*/)?\s*$", block, flags=re.MULTILINE):
-        at = whole.find(lines(part), at)
-        if at < 0:
-            return False
-        at += len(lines(part)) - 1
-    return True
+FENCE = re.compile(r"^ *```(\S*)([^\n]*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
 def lay_out(scratch: Path, build: Path) -> None:
@@ -39,41 +36,79 @@ def lay_out(scratch: Path, build: Path) -> None:
     (scratch / "build").symlink_to(build)
 
 
-def run_block(block: str, expected: int, scratch: Path, build: Path) -> Iterator[str]:
-    environment = {name: value for name, value in os.environ.items() if name != "CI"}
-    environment["PATH"] = f"{build}/bin:{environment['PATH']}"
-    result = subprocess.run(["bash", "-e", "-c", block], cwd=scratch, env=environment, stdin=subprocess.DEVNULL,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", check=False)
-    if result.returncode != expected:
-        yield f"exit code {result.returncode}, not {expected}, from\n{block}{result.stdout}"
+class PageChecker:
+    """Checks a page's blocks in order. They share one scratch folder, and paths in their options start at `root`."""
 
+    def __init__(self, root: Path, scratch: Path, build: Path) -> None:
+        self.root = root
+        self.scratch = scratch
+        self.environment = {name: value for name, value in os.environ.items() if name != "CI"}
+        self.environment["PATH"] = f"{build}/bin:{self.environment['PATH']}"
+        self.printed: str | None = None  # By the last sh block, if it was run.
 
-def problems(page: Path, scratch: Path, build: Path) -> Iterator[str]:
-    text = page.read_text()
-    fence = re.compile(r"^ *```(\S*)([^\n]*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", fence.sub("", text)):
-        if not (page.parent / target).exists():
-            yield f"the link to {target} leads nowhere"
-    for language, words, block in fence.findall(text):
-        options = dict(word.split("=", 1) for word in words.split())
-        if "from" in options:
-            if not is_excerpt(block, (ROOT / options["from"]).read_text()):
-                yield f"this is not in {options['from']}:\n{block}"
-        elif "tested-by" in options:
-            if not (ROOT / options["tested-by"]).exists():
-                yield f"there is no {options['tested-by']}"
-        elif language == "sh":
-            yield from run_block(block, int(options.get("exit", 0)), scratch, build)
-        elif language != "text":
-            yield f"nothing tests this block:\n{block}"
+    def problems(self, page: Path) -> Iterator[str]:
+        text = page.read_text()
+        for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", FENCE.sub("", text)):
+            if not (page.parent / target).exists():
+                yield f"the link to {target} leads nowhere"
+        for language, option, block in FENCE.findall(text):
+            name, _, value = option.strip().partition("=")
+            if name in ("from", "tested-by") and not (self.root / value).is_file():
+                yield f"there is no {value}"
+            else:
+                yield from self.block_problems(language, name, value, block)
+
+    def block_problems(self, language: str, option: str, value: str, block: str) -> Iterator[str]:
+        if language == "sh":
+            self.printed = None
+        match language, option:
+            case _, "from":
+                if not rules.is_excerpt(block, (self.root / value).read_text()):
+                    yield f"this is not in {value}:\n{block}"
+            case "sh", "" | "exit":
+                yield from self.run(block, value or "0")
+            case "sh", "tested-by":
+                for command in rules.commands(block):
+                    if not rules.is_run_by(command, (self.root / value).read_text()):
+                        yield f"{value} does not run `{shlex.join(command)}`"
+            case "sh", "slow":
+                yield from self.script_problems(block)
+            case "text", "" | "measured":
+                if self.printed is None:
+                    yield f"this output follows no command that is run:\n{block}"
+                elif not rules.is_output(block, self.printed, measured=option == "measured"):
+                    yield f"the page shows\n{block}but the commands printed\n{self.printed}"
+            case "text", "tested-by":
+                if not rules.is_expected_by(block, (self.root / value).read_text()):
+                    yield f"{value} does not expect\n{block}"
+            case "text", "figure":
+                pass
+            case _:
+                yield f"nothing tests this block:\n{block}"
+
+    def run(self, block: str, exit_codes: str) -> Iterator[str]:
+        result = subprocess.run(["bash", "-e", "-c", block], cwd=self.scratch, env=self.environment,
+                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                errors="replace", check=False)
+        self.printed = result.stdout
+        if str(result.returncode) not in exit_codes.split(","):
+            yield f"exit code {result.returncode}, not {exit_codes}, from\n{block}{result.stdout}"
+
+    def script_problems(self, block: str) -> Iterator[str]:
+        for command in rules.commands(block):
+            script = self.root / command[0]
+            if not command[0].startswith("scripts/") or not script.is_file() or not os.access(script, os.X_OK):
+                yield f"{command[0]} is none of our scripts"
+                continue
+            for flag in rules.unknown_flags(command, script.read_text()):
+                yield f"{command[0]} has no flag {flag}"
 
 
 def main() -> int:
-    assert is_excerpt("a\n// ...\nd\n", "a\nb\n  d") and not is_excerpt("a\nd\n", "a\nb\nd")
     build = Path(sys.argv[2]).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         lay_out(Path(scratch), build)
-        found = list(problems(ROOT / sys.argv[1], Path(scratch), build))
+        found = list(PageChecker(ROOT, Path(scratch), build).problems(ROOT / sys.argv[1]))
     for problem in found:
         print(f"{sys.argv[1]}: {problem}")
     return 1 if found else 0

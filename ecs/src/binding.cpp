@@ -1,13 +1,31 @@
-// Whatever a system needs to carry from one tick to the next lives in a table named after it.
+#include "binding.hpp"
+
 #include <algorithm>
 
 #include "access.hpp"
 #include "fail.hpp"
-#include "scheduler.hpp"
+#include "own_types.hpp"
 
 namespace sametick::detail {
+namespace {
 
-Table& Scheduler::bind(const Node& node, const Type& type, const std::string& suffix) {
+class Binder {
+ public:
+  Binder(Storage& storage, const NodeTree& tree) : storage_(storage), tree_(tree) {}
+  BoundSystems bind_all();
+
+ private:
+  Table& bind(const Node& node, const Type& type, const std::string& suffix);
+  void bind_watch(Node& node, Table& watched);
+  void bind_inbox(Node& node, const Type& buffer);
+  void bind_playback(Node& node);
+
+  Storage& storage_;
+  const NodeTree& tree_;
+  BoundSystems bound_;
+};
+
+Table& Binder::bind(const Node& node, const Type& type, const std::string& suffix) {
   Table& table = storage_.own_table(type, concat({node.name(), "/", suffix}));
   table.local = node.per_frame() || type.shape->local;
   if (!node.bound) {
@@ -22,9 +40,9 @@ Table& Scheduler::bind(const Node& node, const Type& type, const std::string& su
   return table;
 }
 
-// A filter keeps the pages that it has yet to see, and not a counter. So nothing wraps, and nothing in it
-// depends on how many systems or frames have run.
-void Scheduler::bind_watch(Node& node, Table& watched) {
+// A Changed<T> filter keeps a mask of the pages that it has yet to see, and not a version counter. So nothing
+// wraps around, and its state does not depend on how many systems or frames have run.
+void Binder::bind_watch(Node& node, Table& watched) {
   const std::size_t tables_before = storage_.tables().size();
   Table& pending = bind(node, type_of<Buffer<PageBits>, Kind::Singleton>(), "changed/" + watched.name);
   pending.local |= watched.local;
@@ -44,12 +62,12 @@ void Scheduler::bind_watch(Node& node, Table& watched) {
   Storage::add_watcher(watched, {&pending, node.per_frame()});
 }
 
-void Scheduler::bind_inbox(Node& node, const Type& buffer) {
+void Binder::bind_inbox(Node& node, const Type& buffer) {
   const Table* event = storage_.find_table(type_key(buffer.name, Kind::Event));
   const auto same_event = [&](const Inbox& known) { return known.event == event; };
   if (std::any_of(node.inboxes.begin(), node.inboxes.end(), same_event)) return;
   Inbox inbox{event, &bind(node, buffer, "events/" + event->name), {}};
-  for (const Node* sender : declared_order_) {
+  for (const Node* sender : tree_.declared_order()) {
     const auto& accesses = sender->spec.declaration.accesses;
     const auto sends = [&](const Access& access) {
       return access.table == event->id && access.use == Use::Send;
@@ -57,34 +75,32 @@ void Scheduler::bind_inbox(Node& node, const Type& buffer) {
     if (sender->exclusive() || std::any_of(accesses.begin(), accesses.end(), sends))
       inbox.sources.push_back({sender, 0});
   }
-  if (node.inboxes.empty()) readers_.push_back(&node);
+  if (node.inboxes.empty()) bound_.event_readers.push_back(&node);
   node.inboxes.push_back(std::move(inbox));
 }
 
-void Scheduler::bind_playback(Node& node) {
+void Binder::bind_playback(Node& node) {
   Node* group = node.parent;
   if (node.spec.playback_group.empty()) {
     while (!group->built_in) group = group->parent;
   } else {
-    group = find(node.spec.playback_group);
+    group = tree_.find(node.spec.playback_group);
     if (group == nullptr || !group->spec.group) {
       fail({node.name(), " plays its commands in ", node.spec.playback_group,
             ", but there is no group of that name"});
     }
     node.queue = &bind(node, type_of<Buffer<QueuedByte>, Kind::Singleton>(), "commands");
-    queue_owners_.push_back(&node);
+    bound_.queue_owners.push_back(&node);
   }
   (node.spec.playback_at_begin ? group->plays_at_begin : group->plays_at_end).push_back(&node);
 }
 
-void Scheduler::bind_tables() {
+BoundSystems Binder::bind_all() {
   for (const auto& table : storage_.tables()) {
     storage_.drain(*table);
     table->watchers.clear();
   }
-  readers_.clear();
-  queue_owners_.clear();
-  for (Node* node : declared_order_) {
+  for (Node* node : tree_.declared_order()) {
     node->pace = node->queue = nullptr;
     node->turns = 0;
     node->states.clear();
@@ -94,9 +110,9 @@ void Scheduler::bind_tables() {
     node->plays_at_begin.clear();
     node->plays_at_end.clear();
   }
-  for (Node* node : declared_order_) {
+  for (Node* node : tree_.declared_order()) {
     const Declaration& declared = node->spec.declaration;
-    if (node->spec.rate.mode != Pacing::Mode::WithParent && node != fixed_step_)
+    if (node->spec.rate.mode != Pacing::Mode::WithParent && node != &tree_.fixed_step())
       node->pace = &bind(*node, type_of<Pace, Kind::Singleton>(), "pace");
     for (const Type* state : declared.states) {
       node->states.push_back(&bind(*node, *state, "state/" + std::string(state->name)));
@@ -107,7 +123,7 @@ void Scheduler::bind_tables() {
     if (node->queues_commands()) bind_playback(*node);
     node->bound = true;
   }
-  for (Node* node : declared_order_) {
+  for (Node* node : tree_.declared_order()) {
     if (!node->per_frame()) continue;
     const auto& accesses = node->spec.declaration.accesses;
     for (const auto& table : storage_.tables()) {
@@ -120,40 +136,12 @@ void Scheduler::bind_tables() {
       }
     }
   }
+  return std::move(bound_);
 }
 
-void Scheduler::settle() {
-  for (const ServiceSlot& slot : services_) {
-    if (slot.state != nullptr)
-      std::memcpy(slot.state->columns[0].insert(0), slot.state_of(slot.object.get()),
-                  slot.state->type().stride);
-  }
-  if (std::exchange(disabled_changed_, false)) {
-    auto& names = write_own<Buffer<NameHash>>(*disabled_);
-    names.clear();
-    for (const Node* node : declared_order_) {
-      if (!node->per_frame() && !node->enabled && !node->removed) names.push_back({node->key});
-    }
-    std::sort(names.begin(), names.end(), [](NameHash a, NameHash b) { return a.name < b.name; });
-  }
-  // Draining a watched table writes to its watchers' tables, which come later as they were made later.
-  for (const auto& table : storage_.tables()) storage_.drain(*table);
-}
+}  // namespace
 
-void Scheduler::adopt() {
-  for (const ServiceSlot& slot : services_) {
-    if (slot.state != nullptr)
-      std::memcpy(slot.state_of(slot.object.get()), slot.state->columns[0].data, slot.state->type().stride);
-  }
-  const auto& names = read_own<Buffer<NameHash>>(*disabled_);
-  for (Node* node : declared_order_) {
-    if (!node->per_frame())
-      node->enabled =
-          std::none_of(names.begin(), names.end(), [&](NameHash each) { return each.name == node->key; });
-  }
-  // What the hooks did to the world is already in the state that was restored.
-  update_running(false);
-}
+BoundSystems bind_tables(Storage& storage, const NodeTree& tree) { return Binder(storage, tree).bind_all(); }
 
 void* system_state(Storage& storage, const Type& type) {
   for (const Table* table : Scope::current(storage)->node->states) {

@@ -45,7 +45,7 @@ void list_access(const Node& node, const Scheduler& scheduler, const Storage& st
   for (const Access& access : node.spec.declaration.accesses) {
     auto& names = changes(access.use) ? entry.writes : entry.reads;
     add_name(names, storage.tables()[access.table]->name);
-    if (const Table* state = scheduler.service_state(access.table)) add_name(names, state->name);
+    if (const Table* state = scheduler.services.state_table(access.table)) add_name(names, state->name);
   }
   for (const Table* state : node.states) add_name(entry.writes, state->name);
   for (const std::string& written : entry.writes) std::erase(entry.reads, written);
@@ -79,7 +79,7 @@ void describe_members(const Node& group, const Scheduler& scheduler, const Stora
                         .reads_world = node.reads_world(),
                         .plays_at_begin = !node.plays_at_begin.empty(),
                         .plays_at_end = !node.plays_at_end.empty(),
-                        .rate = rate_text(node, scheduler.clock()),
+                        .rate = rate_text(node, scheduler.clock.state()),
                         .batch = batch + 1,
                         .after = nearest_predecessors(node)};
     list_access(node, scheduler, storage, entry);
@@ -92,7 +92,7 @@ void describe_members(const Node& group, const Scheduler& scheduler, const Stora
 
 std::vector<ScheduleEntry> describe_tree(const Scheduler& scheduler, const Storage& storage) {
   std::vector<ScheduleEntry> entries;
-  describe_members(scheduler.root(), scheduler, storage, entries);
+  describe_members(scheduler.tree.root(), scheduler, storage, entries);
   return entries;
 }
 

@@ -302,7 +302,7 @@ Image decode_image(std::span<const std::byte> bytes, const Image* base, const St
   for (std::string_view last_name; !reader.done();) decode_table(reader, image, pages_max, last_name);
   validate_image(image, storage);
   image.tick =
-      reinterpret_cast<const Clock*>(image.find(storage.scheduler->clock_table().name)->column.data)->tick;
+      reinterpret_cast<const Clock*>(image.find(storage.scheduler->clock.table().name)->column.data)->tick;
   return image;
 }
 

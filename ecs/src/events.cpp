@@ -1,10 +1,8 @@
-// A sender's events wait in its outbox until the tick ends. Each reader takes from the outboxes in the
-// declared order of their senders, just before it runs and when the tick ends. So the order in which senders
-// really ran cannot show, and all that is in flight between ticks is in readers' inboxes, which are tables.
-#include "access.hpp"
+#include "events.hpp"
+
 #include "fail.hpp"
+#include "own_types.hpp"
 #include "packing.hpp"
-#include "scheduler.hpp"
 
 namespace sametick::detail {
 namespace {
@@ -24,7 +22,12 @@ std::byte* add_to_inbox(const Node& reader, const Inbox& inbox) {
 
 }  // namespace
 
-void Scheduler::collect_events(Node& reader) {
+void EventRouter::post(Node& sender, std::span<const std::byte> events) {
+  if (sender.outbox.empty()) senders_.push_back(&sender);
+  sorter_.append_sorted(events, sender.outbox);
+}
+
+void EventRouter::collect(Node& reader) {
   for (Inbox& inbox : reader.inboxes) {
     const Type& type = inbox.event->type();
     for (auto& [sender, taken] : inbox.sources) {
@@ -38,10 +41,13 @@ void Scheduler::collect_events(Node& reader) {
   }
 }
 
-void Scheduler::deliver_events() {
-  if (senders_.empty()) return;
+void EventRouter::deliver_posted() {
+  for (Node* reader : readers_) collect(*reader);
+  discard();
+}
+
+void EventRouter::discard() {
   for (Node* reader : readers_) {
-    collect_events(*reader);
     for (Inbox& inbox : reader->inboxes) {
       for (Inbox::Source& source : inbox.sources) source.taken = 0;
     }
@@ -50,9 +56,7 @@ void Scheduler::deliver_events() {
   senders_.clear();
 }
 
-void Scheduler::send(const Table& event, const void* value) {
-  if (Scope::current(storage_) != nullptr) return record_event(storage_, event.type(), value, 0);
-  if (!in_hook_) start();
+void EventRouter::send_from_outside(const Table& event, const void* value) const {
   for (const Node* reader : readers_) {
     bool listening = true;  // Not `running`, as an init hook may send before any system has started.
     for (const Node* at = reader; at != nullptr; at = at->parent) listening &= at->enabled && !at->removed;

@@ -19,6 +19,11 @@ std::string name_of(Entity entity) {
   return text;
 }
 
+void fail_assertion(const char* condition, const char* file, int line) {
+  throw std::logic_error(
+      concat({"a bug in sametick: ", file, ":", std::to_string(line), ": ", condition, " does not hold"}));
+}
+
 void fail(Words message) {
   const Scope* scope = Scope::innermost();
   if (scope == nullptr || scope->node == nullptr) throw WorldError(concat(message));

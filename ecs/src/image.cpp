@@ -57,7 +57,7 @@ void Image::update(std::size_t position, const std::string& name, bool own, cons
 }
 
 void save_image(Storage& storage, Image& into) {
-  storage.scheduler->settle();
+  storage.scheduler->write_tables();
   std::size_t position = 0;
   for (const auto& table : storage.tables()) {
     if (!table->saved()) continue;
@@ -66,12 +66,12 @@ void save_image(Storage& storage, Image& into) {
   }
   into.tables.resize(position);
   into.local = LocalValues::Include;
-  into.tick = storage.scheduler->clock().tick;
+  into.tick = storage.scheduler->clock.state().tick;
 }
 
 void restore_image(const Image& image, Storage& storage) {
   require_same_tables(image, storage);
-  storage.scheduler->settle();
+  storage.scheduler->write_tables();
   const Image merged = image.local == LocalValues::Omit ? with_own_local_values(image, storage) : Image();
   bool restructured = false;
   for_each_saved(image, storage, [&](Table& table, const SavedTable* saved) {
@@ -91,12 +91,12 @@ void restore_image(const Image& image, Storage& storage) {
     std::fill_n(column.unsaved, column.summary_words(), 0);
   });
   if (restructured) storage.rebuild(0);
-  storage.scheduler->adopt();
+  storage.scheduler->read_tables();
 }
 
 void copy_columns(Storage& from, Storage& to) {
-  from.scheduler->settle();
-  to.scheduler->settle();
+  from.scheduler->write_tables();
+  to.scheduler->write_tables();
   for (std::size_t side = 0; side < kSides; ++side) {
     for (const auto& table : from.tables()) {
       Column& source = table->columns[side];

@@ -1,3 +1,5 @@
+#include "input.hpp"
+
 #include <algorithm>
 
 #include "access.hpp"
@@ -12,31 +14,36 @@ constexpr std::uint32_t kPlayersMax = 4096;
 
 }  // namespace
 
-void Scheduler::declare_input(std::string_view name) {
-  require_exclusive(storage_, "declare an input");
-  if (std::any_of(inputs_.begin(), inputs_.end(),
-                  [&](const InputChannel& known) { return known.name == name; }))
-    return;
-  inputs_.push_back({std::string(name), &storage_.own_table(type_of<Buffer<InputValue>, Kind::Singleton>(),
-                                                            concat({"Input/", name}))});
+void InputChannels::copy_from(const InputChannels& original) {
+  channels_ = original.channels_;
+  for (Channel& channel : channels_) channel.latched = storage_.tables()[channel.latched->id].get();
 }
 
-std::size_t Scheduler::channel_index(std::string_view name, std::uint32_t player) const {
+void InputChannels::declare(std::string_view name) {
+  require_exclusive(storage_, "declare an input");
+  if (std::any_of(channels_.begin(), channels_.end(),
+                  [&](const Channel& known) { return known.name == name; }))
+    return;
+  channels_.push_back({std::string(name), &storage_.own_table(type_of<Buffer<InputValue>, Kind::Singleton>(),
+                                                              concat({"Input/", name}))});
+}
+
+std::size_t InputChannels::channel_index(std::string_view name, std::uint32_t player) const {
   if (player >= kPlayersMax)
     fail({"input ", name, " is for player ", std::to_string(player), ", but players end at ",
           std::to_string(kPlayersMax - 1)});
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    if (inputs_[i].name == name) return i;
+  for (std::size_t i = 0; i < channels_.size(); ++i) {
+    if (channels_[i].name == name) return i;
   }
   fail({"there is no input named ", name, ": declare it in set-up"});
 }
 
-double Scheduler::input(std::string_view name, std::uint32_t player) const {
-  const auto& values = read_own<Buffer<InputValue>>(*inputs_[channel_index(name, player)].latched);
+double InputChannels::value(std::string_view name, std::uint32_t player) const {
+  const auto& values = read_own<Buffer<InputValue>>(*channels_[channel_index(name, player)].latched);
   return player < values.size() ? values[player].value : 0;
 }
 
-void Scheduler::give_input(std::string_view name, double value, std::uint32_t player, bool held) {
+void InputChannels::give(std::string_view name, double value, std::uint32_t player, bool held) {
   const Scope* scope = Scope::current(storage_);
   if (Scope::in_tick(storage_))
     fail({"gives input ", name, " in a tick, but waiting input is not state: send an event"});
@@ -45,14 +52,14 @@ void Scheduler::give_input(std::string_view name, double value, std::uint32_t pl
     fail({"gives input ", name,
           scope->job ? " from a parallel job" : " without declaring it: add .uses<InputLatch>()"});
   }
-  InputChannel& channel = inputs_[channel_index(name, player)];
+  Channel& channel = channels_[channel_index(name, player)];
   if (!held) return channel.presses.push_back({player, value});
   if (channel.held.size() <= player) channel.held.resize(player + 1);
   channel.held[player].value = value;
 }
 
-void Scheduler::latch_inputs() {
-  for (InputChannel& channel : inputs_) {
+void InputChannels::latch() {
+  for (Channel& channel : channels_) {
     auto& values = write_own<Buffer<InputValue>>(*channel.latched);
     values.clear();
     for (const InputValue& held : channel.held) values.push_back(held);
@@ -81,15 +88,15 @@ void Scheduler::latch_inputs() {
 }  // namespace detail
 
 double Input::value(std::string_view name, std::uint32_t player) const {
-  return scheduler_->input(name, player);
+  return scheduler_->inputs.value(name, player);
 }
 
 void InputLatch::hold(std::string_view name, double value, std::uint32_t player) const {
-  scheduler_->give_input(name, value, player, true);
+  scheduler_->inputs.give(name, value, player, true);
 }
 
 void InputLatch::press(std::string_view name, double value, std::uint32_t player) const {
-  scheduler_->give_input(name, value, player, false);
+  scheduler_->inputs.give(name, value, player, false);
 }
 
 }  // namespace sametick

@@ -32,14 +32,14 @@ std::optional<std::pair<const Node*, const Node*>> sibling_ancestors(const Node&
 class Linter {
  public:
   Linter(const Scheduler& scheduler, const Storage& storage) : scheduler_(scheduler), storage_(storage) {
-    for (const Node* node : scheduler.declared_order()) {
+    for (const Node* node : scheduler.tree.declared_order()) {
       if (!node->spec.group || (!node->built_in && plays_commands(*node))) actors_.push_back(node);
     }
   }
 
   std::vector<LintFinding> run() {
-    for (const LintFinding& dropped : scheduler_.dropped_edges()) report(dropped);
-    check_tick_rate(*scheduler_.find(FixedStep));
+    for (const LintFinding& dropped : scheduler_.tree.dropped_edges()) report(dropped);
+    check_tick_rate(*scheduler_.tree.find(FixedStep));
     for (std::size_t i = 0; i < actors_.size(); ++i) {
       for (std::size_t j = i + 1; j < actors_.size(); ++j) check_order(*actors_[i], *actors_[j]);
     }
@@ -61,8 +61,8 @@ class Linter {
  private:
   // A group's waivers hold for its members, and a waiver that names a group is about its members.
   [[nodiscard]] bool waived(const LintFinding& finding, std::size_t by) const {
-    const Node* other = finding.systems.size() == 2 ? scheduler_.find(finding.systems[1 - by]) : nullptr;
-    for (const Node* node = scheduler_.find(finding.systems[by]); node != nullptr; node = node->parent) {
+    const Node* other = finding.systems.size() == 2 ? scheduler_.tree.find(finding.systems[1 - by]) : nullptr;
+    for (const Node* node = scheduler_.tree.find(finding.systems[by]); node != nullptr; node = node->parent) {
       for (const auto& [kind, name] : node->spec.waivers) {
         if (kind != finding.kind && !(kind == Lint::Ambiguous && finding.kind == Lint::LateRead)) continue;
         if (name.empty() || name == finding.component) return true;
@@ -122,7 +122,7 @@ class Linter {
 
   [[nodiscard]] bool synced(const Table& table) const {
     if (table.holds_data()) return !table.local;
-    if (table.type().kind == Kind::Service) return scheduler_.service_state(table.id) != nullptr;
+    if (table.type().kind == Kind::Service) return scheduler_.services.state_table(table.id) != nullptr;
     return std::any_of(actors_.begin(), actors_.end(),
                        [&](const Node* node) { return !node->per_frame() && has_use(*node, table, false); });
   }
@@ -153,7 +153,7 @@ class Linter {
 
   void check_tick_system(const Node& node) {
     const Node* playback =
-        node.spec.playback_group.empty() ? nullptr : scheduler_.find(node.spec.playback_group);
+        node.spec.playback_group.empty() ? nullptr : scheduler_.tree.find(node.spec.playback_group);
     if (playback != nullptr && playback->per_frame()) {
       report(
           {Lint::TickReadsFrame,

@@ -31,7 +31,8 @@ class Renumbering {
   Renumbering(const Scope& job, const Lane& piece)
       : storage_(*job.storage),
         piece_(piece),
-        generation_(job.node != nullptr ? storage_.scheduler->queue_tag(*job.node) + piece.serial : 0),
+        generation_(job.node != nullptr ? storage_.scheduler->systems.queue_tag(*job.node) + piece.serial
+                                        : 0),
         earlier_(piece.spawns != 0 ? job.lane->spawns : 0) {}
 
   void apply(Record& record, std::byte* packed) const {
@@ -122,7 +123,7 @@ void run_in_pieces(const Scope& job, std::span<const Run> runs, std::size_t jobs
     const std::size_t begin = entities.size() * piece / lanes.size();
     return std::span(entities).subspan(begin, entities.size() * (piece + 1) / lanes.size() - begin);
   };
-  job.storage->scheduler->run_jobs(lanes.size(), [&](std::size_t piece) {
+  job.storage->scheduler->workers.run(lanes.size(), [&](std::size_t piece) {
     Lane& lane = lanes[piece];
     lane.sort_key = kInheritedKey;
     lane.serial = job.lane->serial;

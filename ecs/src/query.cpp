@@ -212,8 +212,8 @@ void run_sides(const Selection& selection, std::span<const Run> runs, std::size_
 }
 
 void announce_visit(const Selection& selection) {
-  if (const Scheduler& scheduler = *selection.storage->scheduler; scheduler.watching())
-    scheduler.observer->visiting();
+  if (const Scheduler& scheduler = *selection.storage->scheduler; scheduler.observation.watching)
+    scheduler.observation.observer->visiting();
 }
 
 void run_kernel(const Selection& selection, std::span<const Run> runs, std::size_t job, Kernel kernel,
@@ -260,7 +260,7 @@ void run_jobs(const Selection& selection, const Jobs& jobs, Split split, Kernel 
   Storage& storage = *selection.storage;
   const Scope* caller = Scope::current(storage);
   Node* node = caller != nullptr ? caller->node : nullptr;
-  Work& work = node != nullptr ? node->work : storage.scheduler->outside_work;
+  Work& work = node != nullptr ? node->work : storage.scheduler->workers.outside_work;
   if (work.jobs.size() < jobs.count) work.jobs.resize(jobs.count);
   const std::span<Lane> lanes(work.jobs.data(), jobs.count);
   for (Lane& lane : lanes) {
@@ -271,10 +271,10 @@ void run_jobs(const Selection& selection, const Jobs& jobs, Split split, Kernel 
 
   std::optional<Override<bool>> guard;
   if (caller == nullptr) guard.emplace(storage.guarded, true);
-  storage.scheduler->run_jobs(jobs.count, [&](std::size_t job) {
+  storage.scheduler->workers.run(jobs.count, [&](std::size_t job) {
     const Scope scope(storage, node, lanes[job], caller != nullptr ? caller->time : nullptr, true);
     try {
-      if (split == Split::Freely && storage.scheduler->splits_jobs) {
+      if (split == Split::Freely && storage.scheduler->workers.splits_jobs) {
         announce_visit(selection);
         run_in_pieces(scope, jobs.runs_of(job), jobs.count,
                       [&](std::span<const Run> piece) { run_sides(selection, piece, job, kernel, context); });
@@ -292,7 +292,7 @@ void run_jobs(const Selection& selection, const Jobs& jobs, Split split, Kernel 
     if (!first_failure) first_failure = lane.failure;
     lane.failure = nullptr;
   }
-  if (node == nullptr) storage.scheduler->collect_lines(work.lane);
+  if (node == nullptr) storage.scheduler->systems.collect_lines(work.lane);
   if (first_failure) std::rethrow_exception(first_failure);
 }
 
@@ -301,7 +301,7 @@ void run_jobs(const Selection& selection, const Jobs& jobs, Split split, Kernel 
 Matches::Matches(const Selection& selection, bool stamp_writes) {
   Storage& storage = *selection.storage;
   const Scope* scope = Scope::current(storage);
-  pool_ = &(scope != nullptr ? *scope->lane : storage.scheduler->outside_work.lane).spare_runs;
+  pool_ = &(scope != nullptr ? *scope->lane : storage.scheduler->workers.outside_work.lane).spare_runs;
   if (pool_->empty()) {
     // Room for the destructor to give the runs back.
     pool_->reserve(pool_->capacity() + 1);

@@ -46,8 +46,8 @@ float RandomStream::normal(float mean, float deviation) {
 
 Random detail::current_random(const Storage& storage) {
   const Scheduler& scheduler = *storage.scheduler;
-  Random random(scheduler.clock().seed, scheduler.clock().tick);
-  random.counted_ = scheduler.watching();
+  Random random(scheduler.clock.state().seed, scheduler.clock.state().tick);
+  random.counted_ = scheduler.observation.watching;
   return random;
 }
 

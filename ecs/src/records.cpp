@@ -48,7 +48,7 @@ Entity record_spawn(Storage& storage, std::uint64_t set_key) {
     fail({"too many entities: it has queued more spawns than WorldOptions::entities_max allows"});
   }
   const Entity placeholder{kPlaceholderBit | lane.spawns++,
-                           storage.scheduler->queue_tag(*scope.node) + lane.serial};
+                           storage.scheduler->systems.queue_tag(*scope.node) + lane.serial};
   append_record(lane.commands, {lane.sort_key, set_key, placeholder, Op::Spawn}, nullptr, nullptr, 0);
   return placeholder;
 }

@@ -61,7 +61,7 @@ bool is_flooded(const Image& image, const Storage& storage, const Node& group) {
     const std::int64_t usual = std::max(rate.step.count(), read_own<Pace>(*above->pace).backlog);
     if (floods(saved_value<Pace>(image, *above->pace).backlog / rate.runs, usual)) return true;
   }
-  const Table& clock = storage.scheduler->clock_table();
+  const Table& clock = storage.scheduler->clock.table();
   return floods(saved_value<Clock>(image, clock).step, read_own<Clock>(clock).step);
 }
 
@@ -101,10 +101,10 @@ void validate_image(const Image& image, const Storage& storage) {
     if (!single && !table->own && !within(table->column, alive))
       refuse_snapshot("it has " + table->name + " on an entity that is not alive");
   }
-  const auto& clock = saved_value<Clock>(image, storage.scheduler->clock_table());
+  const auto& clock = saved_value<Clock>(image, storage.scheduler->clock.table());
   if (clock.step == 0 || !valid_time(clock.step) || !valid_time(clock.elapsed))
     refuse_snapshot("its clock has an impossible time");
-  for (const Node* node : storage.scheduler->declared_order()) {
+  for (const Node* node : storage.scheduler->tree.declared_order()) {
     if (!node->per_frame()) validate_node(image, storage, *node);
   }
 }

@@ -26,7 +26,7 @@ World::World(const WorldOptions& options)
     : storage_(options.entities_max),
       scheduler_(std::make_unique<detail::Scheduler>(*this, storage_, options)) {}
 
-World::~World() { scheduler_->shut_down(); }
+World::~World() { scheduler_->lifecycle.shut_down_all(); }
 
 void World::destroy(Entity entity) {
   storage_.require_structural("destroy", entity);
@@ -36,19 +36,19 @@ void World::destroy(Entity entity) {
 
 void World::add_service(const detail::Type& type, detail::Box object, const detail::Type* state,
                         void* (*state_of)(void*)) {
-  scheduler_->add_service(storage_.table(type), std::move(object), state, state_of);
+  scheduler_->services.add(storage_.table(type), std::move(object), state, state_of);
 }
 
 void World::send_event(const detail::Table& table, const void* event) { scheduler_->send(table, event); }
-void World::declare_input(std::string_view name) { scheduler_->declare_input(checked_name(name)); }
+void World::declare_input(std::string_view name) { scheduler_->inputs.declare(checked_name(name)); }
 
 void World::draw_line(const DebugLine& line) const {
   const detail::Scope* scope = detail::Scope::current(storage_);
   if (scope != nullptr) scope->lane->used = true;
-  (scope != nullptr ? scope->lane->lines : scheduler_->lines).push_back(line);
+  (scope != nullptr ? scope->lane->lines : scheduler_->systems.lines).push_back(line);
 }
 
-std::span<const DebugLine> World::debug_lines() const { return scheduler_->lines; }
+std::span<const DebugLine> World::debug_lines() const { return scheduler_->systems.lines; }
 
 SystemBuilder World::add_system(detail::Spec spec) {
   checked_name(spec.name);
@@ -79,46 +79,52 @@ void World::frame(Duration delta, std::uint32_t player) {
   present(player);
 }
 
-Time World::time() const { return scheduler_->time(); }
-Duration World::step() const { return Duration(scheduler_->clock().step); }
-bool World::paused() const { return scheduler_->clock().paused; }
+Time World::time() const {
+  const detail::Scope* scope = detail::Scope::current(storage_);
+  return scope != nullptr && scope->time != nullptr ? *scope->time : scheduler_->clock.last_tick_time();
+}
+
+Duration World::step() const { return Duration(scheduler_->clock.state().step); }
+bool World::paused() const { return scheduler_->clock.state().paused; }
 
 void World::set_step(Duration value) {
   detail::require_exclusive(storage_, "change the step");
-  scheduler_->edit_clock().step = detail::checked_step(value).count();
+  scheduler_->clock.edit_state().step = detail::checked_step(value).count();
 }
 
 void World::set_paused(bool value) {
   detail::require_exclusive(storage_, "pause or resume");
-  scheduler_->edit_clock().paused = value;
+  scheduler_->clock.edit_state().paused = value;
 }
 
 void World::set_time_scale(double scale) {
   detail::require_exclusive(storage_, "change the time scale");
   if (!std::isfinite(scale) || scale < 0)
     detail::fail({"a time scale must be a finite number, and not negative"});
-  scheduler_->time_scale = scale;
+  scheduler_->clock.frame.time_scale = scale;
 }
 
 void World::set_frame_clamp(Duration delta_max) {
   detail::require_exclusive(storage_, "change the frame clamp");
   if (delta_max <= Duration::zero()) detail::fail({"a frame clamp must be longer than no time"});
-  scheduler_->frame_clamp = delta_max;
+  scheduler_->clock.frame.clamp = delta_max;
 }
 
 void World::set_workers(std::size_t count) { set_executor(count == 1 ? nullptr : make_thread_pool(count)); }
 
 void World::set_executor(std::shared_ptr<Executor> executor) {
   if (storage_.guarded) detail::fail({"cannot change the workers while systems are running"});
-  scheduler_->executor = std::move(executor);
+  scheduler_->workers.executor = std::move(executor);
 }
 
 namespace detail {
 
-void Inspector::observe(World& world, Observer* observer) { world.scheduler_->observer = observer; }
-void Inspector::settle(World& world) { world.scheduler_->settle(); }
-void Inspector::split_jobs(World& world) { world.scheduler_->splits_jobs = true; }
-void Inspector::adopt(World& world) { world.scheduler_->adopt(); }
+void Inspector::observe(World& world, Observer* observer) {
+  world.scheduler_->observation.observer = observer;
+}
+void Inspector::settle(World& world) { world.scheduler_->write_tables(); }
+void Inspector::split_jobs(World& world) { world.scheduler_->workers.splits_jobs = true; }
+void Inspector::adopt(World& world) { world.scheduler_->read_tables(); }
 bool Inspector::synced_commands(World& world, const Table& table, Bytes& into) {
   if (!holds_commands(table.type())) return false;
   const auto& queue = read_own<RawBuffer>(table);
@@ -126,7 +132,7 @@ bool Inspector::synced_commands(World& world, const Table& table, Bytes& into) {
   return true;
 }
 std::uint32_t Inspector::node_id(World& world, std::string_view name) {
-  return world.scheduler_->named(name).id;
+  return world.scheduler_->tree.named(name).id;
 }
 void Inspector::impose_order(World& world, std::span<const std::uint32_t> nodes) {
   world.scheduler_->impose_order(nodes);

@@ -17,8 +17,8 @@ struct Conflict {
 };
 
 enum class Grain : std::uint8_t {
-  Pages,     // Can they run side by side?
-  Entities,  // Can their order matter?
+  Pages,     // Whether they share a page, which decides if they can run side by side.
+  Entities,  // Whether they share an entity, which decides if their order can matter.
 };
 
 std::optional<Conflict> find_conflict(const Node& first, const Node& second, Grain grain);

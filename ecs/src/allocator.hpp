@@ -32,7 +32,7 @@ class Allocator {
     return search_and_allocate(set_key);
   }
   void release(std::size_t index);
-  // Derives everything below from the three columns.
+  // Recomputes the private members from the three columns, as after a restore.
   void rebuild();
   [[nodiscard]] std::size_t count() const { return count_; }
 
@@ -67,7 +67,9 @@ class Allocator {
   Pool unowned_;
   std::map<std::uint64_t, Pool> owned_;
   std::pair<const std::uint64_t, Pool>* last_used_ = nullptr;
-  std::size_t last_word_ = kNone;  // Where a search for that set ended. It would again, until a release.
+  // Where the last search ended. The next spawn of the same set of components starts there, unless an entity
+  // was destroyed since.
+  std::size_t last_word_ = kNone;
   std::vector<Pool*> pool_of_page_;
   std::size_t count_ = 0;
 };

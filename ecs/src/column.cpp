@@ -14,7 +14,8 @@ constexpr std::uint64_t kEmptyPage[kPageWords] = {};
 // Tags have no values, but a reference to one must point somewhere.
 alignas(64) std::byte tag_value[64];
 
-// Stamps are only ever compared for equality, so the order in which threads and worlds take them cannot show.
+// A stamp names one version of a page. Stamps are only compared for equality, so no result depends on the
+// order in which threads and worlds take them.
 std::atomic<std::uint64_t> last_stamp{0};
 
 // Each module that links this library may count on its own, so each starts from another number.

@@ -26,7 +26,8 @@ void append_number(Bytes& to, T value) {
   append_bytes(to, &value, sizeof value);
 }
 
-// Finds damage, and the wrong base. It is never 0. Forgery is for validation to catch.
+// The checksum detects damage, and a delta that is given the wrong base. It is never 0, which means "no
+// base". A forged snapshot is caught by validate_image instead.
 std::uint64_t checksum_of(std::span<const std::byte> bytes) {
   std::uint64_t sum = bytes.size();
   const auto add = [&](std::size_t at, std::size_t size) {
@@ -94,7 +95,8 @@ void encode_page(Source source, std::size_t page, LocalValues local, Bytes& to) 
   }
 }
 
-// Room for a whole snapshot but for its buffers' elements, as growing megabytes costs more than filling them.
+// The size of a whole snapshot without its buffers' elements. It is reserved at once, because growing a
+// vector by megabytes costs more than filling it.
 std::size_t usual_size_of(const Image& image) {
   std::size_t size = 64;
   for (const auto& table : image.tables) {
@@ -295,8 +297,8 @@ Image decode_image(std::span<const std::byte> bytes, const Image* base, const St
     refuse_snapshot("it is a delta, and this is not the base that it was made against");
   }
   Image image = image_from_base(base, storage, local);
-  // Each page of entities costs its sender a generation for every slot, so a few bytes cannot claim much
-  // memory.
+  // A real snapshot holds a generation for every slot of every page. So its size limits the number of pages,
+  // and a few forged bytes cannot claim much memory.
   const std::size_t pages_max =
       image.find(storage.slot_table->name)->column.pages + bytes.size() / (kPageSlots * sizeof(Slot)) + 1;
   for (std::string_view last_name; !reader.done();) decode_table(reader, image, pages_max, last_name);

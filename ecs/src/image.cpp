@@ -48,6 +48,7 @@ const SavedTable* Image::find(std::string_view name) const {
 }
 
 void Image::update(std::size_t position, const std::string& name, bool own, const Column& from) {
+  SAMETICK_ECS_ASSERT(position <= tables.size());
   if (position >= tables.size() || !same_type(*tables[position]->column.type, *from.type) ||
       tables[position]->name != name) {
     tables.resize(position);
@@ -85,8 +86,8 @@ void restore_image(const Image& image, Storage& storage) {
                          restructured |= allocator || was_occupied != column.occupies(page);
                          column.fresh[page / 64] |= bit_of(page);
                        });
-    // To a tick's filters, which have been rewound too, these pages have not changed. Their stamps stand as
-    // well.
+    // The Changed filters of a tick's systems were restored too, so only per-frame filters are told of these
+    // pages. The pages keep the stamps that they were saved with.
     storage.drain(table, nullptr, true);
     std::fill_n(column.unsaved, column.summary_words(), 0);
   });
@@ -95,6 +96,7 @@ void restore_image(const Image& image, Storage& storage) {
 }
 
 void copy_columns(Storage& from, Storage& to) {
+  SAMETICK_ECS_ASSERT(from.tables().size() == to.tables().size());
   from.scheduler->write_tables();
   to.scheduler->write_tables();
   for (std::size_t side = 0; side < kSides; ++side) {

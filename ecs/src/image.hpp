@@ -21,7 +21,7 @@ struct Image {
 
   std::vector<std::unique_ptr<SavedTable>> tables;
   std::uint64_t tick = 0;
-  LocalValues local = LocalValues::Include;  // If omitted, whatever stands in their place means nothing.
+  LocalValues local = LocalValues::Include;  // With Omit, the local fields hold no real values.
 };
 
 // Copies the pages whose stamps differ, and tells `copied` of each. A null `from` is empty.

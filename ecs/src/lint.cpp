@@ -190,7 +190,7 @@ class Linter {
             "use Rate::fixed or Rate::one_step, and give this rate to a group inside it"});
   }
 
-  // Each job is a writer, and jobs race.
+  // A parallel system's jobs would all write it at once, which is a race.
   void check_jobs(const Node& node) {
     const auto warn = [&](const char* kind, std::string_view name) {
       report({Lint::SingletonWriters,

@@ -23,7 +23,7 @@ void add_pending(Table& pending, std::size_t side, std::size_t word, std::uint64
 // Some of 64 pages.
 struct Changes {
   std::uint64_t any = 0;
-  std::uint64_t synced = 0;  // Not only in local fields or padding.
+  std::uint64_t synced = 0;  // Those that differ outside local fields and padding.
 };
 
 bool same_bytes(const void* a, const void* b, std::size_t size) {

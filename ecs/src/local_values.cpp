@@ -33,7 +33,7 @@ class Merger {
 
     const Column& ours = table.columns[0];
     for_each_bit({column.present, column.pages * kPageWords}, [&](std::size_t slot) {
-      // The runtime's queues of events are replaced whole: ours are other events.
+      // Event queues are replaced whole, because this world's queued events are not the snapshot's.
       const bool keeps =
           ours.has(slot) && !table.bookkeeping && (type.kind == Kind::Singleton || survives(slot));
       const RawBuffer from = keeps ? ours.values_at(slot) : RawBuffer();

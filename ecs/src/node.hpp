@@ -22,7 +22,7 @@ struct Lane {
   void absorb(Lane& job);
   void clear_output();
 
-  bool used = false;  // Something in the next group is not empty.
+  bool used = false;  // Whether any of the next five members may hold something.
   Bytes commands;
   Bytes events;
   std::vector<const Type*> new_types;  // Named by commands, and unknown to the world.
@@ -121,14 +121,14 @@ struct Node {
 
 using Nodes = std::vector<std::unique_ptr<Node>>;
 
-// Says, for as long as it lives, on whose behalf this thread is working.
+// While it lives, records which world and system this thread is working for, and where the output goes.
 struct Scope {
   Scope(const Storage& of, Node* system, Lane& output, const Time* clock, bool is_job);
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
   ~Scope();
 
-  // Among the worlds that this module made.
+  // This thread's innermost scope, among the worlds that this program or shared library made.
   static const Scope*& innermost();
   // Null if this thread is not inside that world.
   static const Scope* current(const Storage& storage);

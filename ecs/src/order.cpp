@@ -76,8 +76,8 @@ void add_constraint(Node& node, const std::string& other_name, bool after, const
   if (!needs(later, earlier)) later.needs.push_back(&earlier);
 }
 
-// Every waiting node needs another that waits, so following them must come round. Gives the cycle in running
-// order, from its earliest-registered member.
+// Each node that could not be placed waits for another such node, so following them leads round a cycle.
+// Returns that cycle in running order, from its earliest-registered member.
 std::vector<Node*> find_cycle(const std::vector<Node*>& waiting) {
   std::vector<Node*> path{waiting.front()};
   for (;;) {
@@ -174,6 +174,7 @@ bool can_run_beside(const Node& earlier, const Node& later) {
 
 // A batch is a stretch of the order, so no system ever overtakes another.
 void make_batches(Node& group) {
+  SAMETICK_ECS_ASSERT(group.order.size() == group.members.size());
   group.batch_ends.clear();
   auto batch = group.order.begin();
   for (auto next = batch; next != group.order.end(); ++next) {

@@ -28,7 +28,7 @@ struct Clock {
 };
 SAMETICK_COMPONENT(Clock, tick, elapsed, step, seed, paused);
 
-// Of a group that has a rate.
+// The time of a group that has a rate of its own.
 struct Pace {
   std::int64_t backlog;
   std::int64_t elapsed;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kPiecesMax = 1024;  // Of all the jobs of one query.
 
-// Stands for the sort key that the pieces before this one leave behind.
+// A piece cannot know the sort key that the pieces before it will have set, so it starts with this stand-in.
 constexpr std::uint64_t kInheritedKey = hash_name("inherited sort key");
 
 std::vector<Run> run_for_each_entity(std::span<const Run> runs) {
@@ -43,7 +43,7 @@ class Renumbering {
     for (std::size_t at = 0; at < record.size; at += shape.packed_size) apply(shape, packed + at, true);
   }
 
-  // To what the piece stored in its own entities.
+  // Renumbers the placeholders that the piece stored in its own entities.
   void apply(std::span<const Run> entities) const {
     if (earlier_ == 0) return;
     for (const auto& table : storage_.tables()) {

@@ -202,7 +202,7 @@ class Matcher {
   std::vector<Run>& runs_;
 };
 
-// Hands the kernel the runs of each side in turn.
+// Calls the kernel with the runs of simulated entities, and then with those of presentation entities.
 void run_sides(const Selection& selection, std::span<const Run> runs, std::size_t job, Kernel kernel,
                void* context) {
   std::size_t split = runs.size();
@@ -303,7 +303,7 @@ Matches::Matches(const Selection& selection, bool stamp_writes) {
   const Scope* scope = Scope::current(storage);
   pool_ = &(scope != nullptr ? *scope->lane : storage.scheduler->workers.outside_work.lane).spare_runs;
   if (pool_->empty()) {
-    // Room for the destructor to give the runs back.
+    // Reserves room now, so that the destructor can return the runs to the pool without allocating.
     pool_->reserve(pool_->capacity() + 1);
   } else {
     runs = std::move(pool_->back());

@@ -64,7 +64,7 @@ void Lane::absorb(Lane& job) {
   job.clear_output();
 }
 
-// Commands stay until they play.
+// Leaves the commands, which are cleared only when they have played.
 void Lane::clear_output() {
   used = false;
   events.clear();

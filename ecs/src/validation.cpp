@@ -48,8 +48,8 @@ void validate_allocator(const Image& image, const Storage& storage) {
 
 bool valid_time(std::int64_t time) { return time >= 0 && time <= kTimeMax; }
 
-// Whether the time that is handed to a group in one go would keep it stepping for hours. What this world is
-// set up for, or has reached by itself, is no flood.
+// Whether the snapshot would hand the group so much time at once that it would keep stepping for hours. An
+// amount that this world is set up for, or has reached by itself, is accepted.
 bool is_flooded(const Image& image, const Storage& storage, const Node& group) {
   const auto floods = [&](std::int64_t time, std::int64_t usual) {
     return time > usual && time / group.spec.rate.step.count() > kStepsAtOnceMax;

@@ -37,7 +37,7 @@ class Interrupted : public std::runtime_error {
   Interrupted() : runtime_error("interrupted") {}
 };
 
-// Whatever read our output has had enough, as `head` does. That is nothing to complain of.
+// The reader of our output closed the pipe, as `head` does. No error message is printed for it.
 class OutputClosed : public std::runtime_error {
  public:
   OutputClosed() : runtime_error("the output was closed") {}

@@ -33,7 +33,7 @@ std::string utf8_path(const fs::path& path) {
 
 [[noreturn]] void refuse(const std::string& path, const char* action,
                          std::error_code error = {errno, std::generic_category()}) {
-  // Ctrl-C ends a wait for a pipe by making the call fail, which is no fault of the file's.
+  // Ctrl-C makes a call that waits for a pipe fail. Report that as an interruption, and not as an I/O error.
   if (error == std::errc::interrupted) throw_if_interrupted();
   throw IoError(path, fmt::format("cannot {}: {}", action, error.message()));
 }

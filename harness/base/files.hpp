@@ -43,7 +43,8 @@ class OutputFile final : public ByteSink {
   std::FILE* file_;
 };
 
-// Appears under its name whole, at commit, or not at all. Makes missing folders.
+// A file that is written under a temporary name and renamed by commit, so it appears whole or not at all.
+// Missing folders are made.
 class AtomicFile final : public ByteSink {
  public:
   explicit AtomicFile(const std::string& path);
@@ -94,7 +95,7 @@ void change_working_folder(const std::string& path);
 [[nodiscard]] std::uint64_t size_of_file(const std::string& path);
 // Absolute, without "." or "..", and with forward slashes. Links are not followed.
 [[nodiscard]] std::string absolute_path(const std::string& path);
-// The files below a folder whose names end so, sorted.
+// The files in a folder and its subfolders whose names have this ending, sorted.
 [[nodiscard]] std::vector<std::string> find_files(const std::string& folder, std::string_view ending);
 
 }  // namespace sametick::harness

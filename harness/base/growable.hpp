@@ -13,7 +13,7 @@ namespace sametick::harness {
 // at its old end.
 template <class Struct>
 [[nodiscard]] Struct read_growable(const Struct* given, const char* type) {
-  constexpr std::size_t kSizeMax = 4096;  // Anything larger was never set.
+  constexpr std::size_t kSizeMax = 4096;  // A larger struct_size must be uninitialised memory.
   if (given == nullptr) throw Misuse(std::string("a ") + type + " is NULL");
   if (given->struct_size < sizeof(Struct) || given->struct_size > kSizeMax) {
     throw Misuse(std::string("a ") + type + " has the unknown struct_size " +

@@ -1,4 +1,4 @@
-// Being interrupted.
+// Turns Ctrl-C and similar signals into the exception Interrupted.
 #pragma once
 
 #include <memory>

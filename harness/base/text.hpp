@@ -11,11 +11,11 @@ namespace sametick::harness {
 
 // Valid UTF-8 with no control or direction-changing character: those are spelled out as \xNN or \u{NNNN}.
 [[nodiscard]] std::string printable(std::string_view text);
-// The length of the longest beginning that is valid UTF-8.
+// The length of the longest prefix that is valid UTF-8.
 [[nodiscard]] std::size_t valid_utf8_bytes(std::string_view text);
 // In double quotes, with the escapes that TOML and JSON share.
 [[nodiscard]] std::string double_quoted(std::string_view utf8);
-// One word for a POSIX shell, printable too.
+// Quotes the text as one word for a POSIX shell, with unprintable characters escaped.
 [[nodiscard]] std::string shell_word(std::string_view text);
 [[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
 // Splits a command as a shell would, by spaces, quotes and backslashes, but expands nothing.
@@ -31,7 +31,7 @@ namespace sametick::harness {
 [[nodiscard]] std::string in_words(const std::vector<std::string>& parts);
 // Likewise with each in backticks, and of a long list only the first few.
 [[nodiscard]] std::string listed_names(const std::vector<std::string>& names);
-// Trimmed, and without empty parts.
+// Splits at each separator, trims the parts, and drops the empty ones.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
 // "1 tick", "2 ticks"; `many` for an irregular plural.
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});

@@ -1,4 +1,4 @@
-// Windows' own header, and the way between its UTF-16 and our UTF-8.
+// Includes windows.h, and converts between its UTF-16 and our UTF-8.
 #pragma once
 
 #ifndef NOMINMAX

@@ -6,7 +6,7 @@
 
 namespace sametick::harness {
 
-// Loops that run side by side, also inside each other, with at most `jobs` bodies at work.
+// Runs parallel loops, which may be nested, with at most `jobs` loop bodies running at once.
 class Workers {
  public:
   explicit Workers(unsigned jobs) : spare_(static_cast<int>(jobs) - 1) {}

@@ -18,12 +18,12 @@ using sametick::harness::guarded_for;
 using sametick::harness::Recorder;
 using sametick::harness::required;
 
-Recorder* recorder_behind(sametick_recorder* handle) { return reinterpret_cast<Recorder*>(handle); }
+Recorder* recorder_from_handle(sametick_recorder* handle) { return reinterpret_cast<Recorder*>(handle); }
 
 // A game may check only its last call, so the calls on a recorder that failed to open say why it did.
 thread_local char why_not_open[512];
 
-Recorder& opened(Recorder* recorder) {
+Recorder& require_open(Recorder* recorder) {
   if (recorder == nullptr && why_not_open[0] != '\0')
     throw sametick::harness::Misuse(std::string("the recorder is NULL, as it failed to open: ") +
                                     why_not_open);
@@ -32,14 +32,14 @@ Recorder& opened(Recorder* recorder) {
 
 template <class F>
 sametick_status with_recorder(sametick_recorder* handle, F call) noexcept {
-  return guarded([&] { call(opened(recorder_behind(handle))); });
+  return guarded([&] { call(require_open(recorder_from_handle(handle))); });
 }
 
 // For a call whose failure leaves the tick incomplete.
 template <class F>
 sametick_status within_tick(sametick_recorder* handle, F call) noexcept {
-  Recorder* recorder = recorder_behind(handle);
-  return guarded_for(recorder, [&] { call(opened(recorder)); });
+  Recorder* recorder = recorder_from_handle(handle);
+  return guarded_for(recorder, [&] { call(require_open(recorder)); });
 }
 
 std::string_view given_bytes(const void* data, size_t size) {
@@ -128,6 +128,6 @@ sametick_status sametick_recorder_dump(sametick_recorder* recorder, const char* 
 }
 
 sametick_status sametick_recorder_close(sametick_recorder* recorder) {
-  const std::unique_ptr<Recorder> owner(recorder_behind(recorder));
+  const std::unique_ptr<Recorder> owner(recorder_from_handle(recorder));
   return with_recorder(recorder, [](Recorder& self) { self.close(); });
 }

@@ -38,7 +38,7 @@ TraceHeader recorder_header(const sametick_recorder_options& options) {
 }
 
 // A BOOL is given as an integer.
-std::optional<Literal> fitted_input(Type type, Literal value) {
+std::optional<Literal> input_as_type(Type type, Literal value) {
   const auto* integer = std::get_if<std::int64_t>(&value);
   if (type == Type::kBool && integer != nullptr) return Literal(*integer != 0);
   const bool fits = type == Type::kI64   ? integer != nullptr
@@ -70,7 +70,7 @@ void Recorder::fix_schema() {
   view_.emplace(builder_.schema(), builder_.fields());
 }
 
-void Recorder::make_way_for(Tick tick) {
+void Recorder::prepare_for_tick(Tick tick) {
   if (last_confirmed_ && tick <= *last_confirmed_) {
     throw Misuse(fmt::format("tick {} cannot be recorded again, since ticks up to {} are confirmed{}", tick,
                              *last_confirmed_,
@@ -97,7 +97,7 @@ void Recorder::make_way_for(Tick tick) {
 
 bool Recorder::segment_is_due() const {
   const auto begins_one = [](const HeldTick& tick) { return tick.begins_segment; };
-  if (broken_ || std::any_of(unconfirmed_.begin(), unconfirmed_.end(), begins_one)) return false;
+  if (storage_fault_ || std::any_of(unconfirmed_.begin(), unconfirmed_.end(), begins_one)) return false;
   return ring_ ? ring_->wants_segment() : !last_confirmed_;
 }
 
@@ -105,8 +105,8 @@ StateView& Recorder::begin(Tick tick) {
   open_.reset();
   try {
     fix_schema();
-    make_way_for(tick);
-    view_->begin({.trust_stamps = true, .keep = keeps_state_ && !broken_});
+    prepare_for_tick(tick);
+    view_->begin({.trust_stamps = true, .keep = keeps_state_ && !storage_fault_});
   } catch (const std::exception& fault) {
     if (!lost_tick_) lost_tick_ = fault.what();
     throw;
@@ -135,7 +135,7 @@ void Recorder::input(std::int32_t input, std::uint32_t player, Literal value) {
         fmt::format("input `{}` is given for player {}, but the last is {}; see sametick_declare_players",
                     declared.name, player, schema.players - 1));
   }
-  std::optional<Literal> fitted = fitted_input(declared.type, std::move(value));
+  std::optional<Literal> fitted = input_as_type(declared.type, std::move(value));
   if (!fitted) {
     throw Misuse(fmt::format("input `{}` has the type {}, but is given another", declared.name,
                              type_name(declared.type)));
@@ -176,34 +176,37 @@ void Recorder::end(std::optional<std::uint64_t>& digest) {
     throw;
   }
   digest = tick.record.digest = view_->digest();
-  if (keeps_state_ && !broken_) tick.record.state = view_->snapshot();
+  if (keeps_state_ && !storage_fault_) tick.record.state = view_->snapshot();
   if (unconfirmed_max_ == 0) {
     store(tick);
   } else {
     unconfirmed_.push_back(std::move(tick));
   }
-  report_storage();
+  throw_if_storage_failed();
 }
 
 void Recorder::confirm(Tick tick) {
   for (; !unconfirmed_.empty() && unconfirmed_.front().record.tick <= tick; unconfirmed_.pop_front()) {
     store(unconfirmed_.front());
   }
-  report_storage();
+  throw_if_storage_failed();
 }
 
-// A fault waits until the ticks are accounted for, so that the game goes on getting digests.
+// An error is kept for throw_if_storage_failed and not thrown here, so that the tick still counts as
+// confirmed and the game goes on getting digests.
 void Recorder::store(const HeldTick& tick) {
+  SAMETICK_ASSERT(!last_confirmed_ || tick.record.tick == *last_confirmed_ + 1);
   last_confirmed_ = tick.record.tick;
-  if (broken_) return;
+  if (storage_fault_) return;
   try {
     write(tick);
   } catch (const IoError& fault) {
-    broken_ = {fault.what(), SAMETICK_IO_ERROR};
+    storage_fault_ = {fault.what(), SAMETICK_IO_ERROR};
   } catch (const InputError& fault) {
-    broken_ = {fmt::format("tick {} cannot be stored: {}", tick.record.tick, fault.what()), SAMETICK_MISUSE};
+    storage_fault_ = {fmt::format("tick {} cannot be stored: {}", tick.record.tick, fault.what()),
+                      SAMETICK_MISUSE};
   } catch (const std::bad_alloc&) {
-    broken_ = {{}, SAMETICK_OUT_OF_MEMORY};
+    storage_fault_ = {{}, SAMETICK_OUT_OF_MEMORY};
   }
 }
 
@@ -218,23 +221,23 @@ void Recorder::write(const HeldTick& tick) {
   if (tick.record.tick % kTicksPerWrite == 0) writer_->flush();
 }
 
-void Recorder::report_storage() {
-  if (broken_ && broken_->status == SAMETICK_IO_ERROR) throw IoError(broken_->message);
-  if (broken_ && broken_->status == SAMETICK_OUT_OF_MEMORY) throw std::bad_alloc();
-  if (broken_) throw Misuse(broken_->message);
+void Recorder::throw_if_storage_failed() {
+  if (storage_fault_ && storage_fault_->status == SAMETICK_IO_ERROR) throw IoError(storage_fault_->message);
+  if (storage_fault_ && storage_fault_->status == SAMETICK_OUT_OF_MEMORY) throw std::bad_alloc();
+  if (storage_fault_) throw Misuse(storage_fault_->message);
   if (const std::optional<Tick> tick = std::exchange(over_budget_, std::nullopt)) {
     throw Misuse(fmt::format("tick {} alone does not fit in ring_bytes, which is {}", *tick, ring_budget_));
   }
 }
 
-void Recorder::report_stray_call() const {
+void Recorder::throw_if_call_strayed() const {
   const std::optional<std::string>& stray = stray_call_ || !view_ ? stray_call_ : view_->stray_error();
   if (stray) throw Misuse("the recording lacks what a failed call gave: " + *stray);
 }
 
 void Recorder::dump(const std::string& path) {
   if (file_) throw Misuse("only a recorder with ring_bytes can dump; this one writes to its path");
-  report_storage();
+  throw_if_storage_failed();
   if (!ring_ || ring_->empty())
     throw Misuse("there is nothing to dump: " + lost_tick_.value_or("the ring holds no confirmed tick"));
   AtomicFile file(path);
@@ -242,11 +245,11 @@ void Recorder::dump(const std::string& path) {
   ring_->dump(file, lost_tick_ ? Ending::kTruncated : Ending::kComplete);
   file.commit();
   if (lost_tick_) throw Misuse("the dump was written, but ends early: " + *lost_tick_);
-  report_stray_call();
+  throw_if_call_strayed();
 }
 
 void Recorder::close() {
-  report_storage();
+  throw_if_storage_failed();
   if (file_) {
     if (!writer_) {
       fix_schema();
@@ -257,7 +260,7 @@ void Recorder::close() {
     file_->close();
   }
   if (lost_tick_) throw Misuse(*lost_tick_);
-  report_stray_call();
+  throw_if_call_strayed();
 }
 
 }  // namespace sametick::harness

@@ -15,8 +15,8 @@
 
 namespace sametick::harness {
 
-// What stands behind sametick_recorder, whose functions in sametick.h say what these do.
-// Throws Misuse and IoError, and can be used after either.
+// Implements sametick_recorder; sametick.h says what each function does. It throws Misuse and IoError, and
+// can still be used after either.
 class Recorder {
  public:
   explicit Recorder(const sametick_recorder_options& options);
@@ -30,8 +30,8 @@ class Recorder {
   void write_save(std::string_view bytes);
   // Sets `digest` before anything is written, unless the tick is lost.
   void end(std::optional<std::uint64_t>& digest);
-  // For the C API, which cannot throw: the open tick is wrong, so end() must refuse it.
-  // With no tick open, it was a stray call.
+  // Keeps the error of a failed C call, so that end() refuses the open tick. With no tick open, it counts as
+  // a stray call.
   void remember_error(const std::string& message);
   // A call that belongs to no tick has failed, so every dump() and close() must say so.
   void remember_stray_call(const std::string& message);
@@ -51,13 +51,13 @@ class Recorder {
   };
 
   void fix_schema();
-  void make_way_for(Tick tick);
+  void prepare_for_tick(Tick tick);
   [[nodiscard]] bool segment_is_due() const;
   [[nodiscard]] TickRecord& open_tick();
   void store(const HeldTick& tick);
   void write(const HeldTick& tick);
-  void report_storage();
-  void report_stray_call() const;
+  void throw_if_storage_failed();
+  void throw_if_call_strayed() const;
 
   TraceHeader header_;
   std::size_t ring_budget_;
@@ -76,7 +76,7 @@ class Recorder {
   std::optional<OutputFile> file_;
   std::optional<TraceWriter> writer_;
   std::optional<TickRing> ring_;
-  std::optional<StorageFault> broken_;  // For good: nothing more is stored.
+  std::optional<StorageFault> storage_fault_;  // Once this is set, nothing more is stored.
   std::optional<Tick> over_budget_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "trace/chunk_writer.hpp"
 
+#include "base/error.hpp"
+
 namespace sametick::harness {
 namespace {
 
@@ -30,7 +32,8 @@ bool TickRing::add(const TickRecord& record, bool begins_segment) {
   }
   encoder_.add(record);
   if (first || encoder_.full() || encoder_.bytes() >= budget_ / 16) seal_chunk();
-  // About four segments fit. One that the game did not plan has no save, so it ends as soon as it can.
+  // Aim for about four segments in the ring. A segment that began only because the ring overflowed has no
+  // save, so the next one is asked for at once.
   if (first) segment_bytes_wanted_ = begins_segment ? budget_ / 4 + segments_.back().bytes / 2 : 0;
   while (bytes() > budget_ && segments_.size() > 1) evict_oldest();
   if (bytes() <= budget_) return true;
@@ -41,6 +44,7 @@ bool TickRing::add(const TickRecord& record, bool begins_segment) {
 
 void TickRing::seal_chunk() {
   if (encoder_.ticks() == 0) return;
+  SAMETICK_ASSERT(!segments_.empty());
   Segment& segment = segments_.back();
   const std::size_t bytes = segment.chunks.emplace_back(encoder_.take()).message.size() + kChunkOverheadBytes;
   segment.bytes += bytes;
@@ -48,6 +52,7 @@ void TickRing::seal_chunk() {
 }
 
 void TickRing::evict_oldest() {
+  SAMETICK_ASSERT(!segments_.empty() && segments_.front().bytes <= sealed_bytes_);
   sealed_bytes_ -= segments_.front().bytes;
   segments_.pop_front();
 }

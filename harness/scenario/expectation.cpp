@@ -46,7 +46,7 @@ class BoundCheck {
     if (found != labels.end() && !found->second.empty()) bound_.min = bound_.max = Literal(found->second[0]);
   }
 
-  // These return what is unmet, or nothing.
+  // These return a description of the unmet expectation, or nothing if it is met.
   [[nodiscard]] std::string of_count() const {
     std::uint64_t count = 0;
     for_each_row(schema_, state_, index_, [&](const Row& row) { count += row.enabled ? 1 : 0; });

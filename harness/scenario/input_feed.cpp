@@ -25,7 +25,7 @@ std::int64_t draw_integer(SeededRandom& random, double min, double max) {
                                    (choices == 0 ? random.next() : random.below(choices)));
 }
 
-// Goldens depend on every detail of this.
+// Any change to how these values are drawn changes users' goldens.
 Literal draw_input(const Input& input, std::uint64_t seed, std::uint32_t player, Tick tick) {
   SeededRandom random(seed, chain(chain(hash_bytes(input.name), player), tick));
   if (input.type == Type::kBool) return random.below(2) == 1;
@@ -51,7 +51,7 @@ bool is_neutral_input(const Literal& value) {
 }  // namespace
 
 struct InputFeed::Impl {
-  // From each key's tick until the next key, this span holds; or none does.
+  // Maps a tick to the span that holds from then until the next entry, if any does.
   using Timeline = std::map<Tick, const InputSpan*>;
 
   static const InputSpan* holder(const Timeline& timeline, Tick tick) {

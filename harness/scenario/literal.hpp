@@ -19,7 +19,7 @@ namespace sametick::harness {
 [[nodiscard]] std::uint64_t literal_bits(const Literal& value, Type type);
 // The resolved form of a number or truth value as typed, if the type can hold it.
 [[nodiscard]] std::optional<Literal> number_as(const Literal& value, Type type);
-// Bit for bit, which == is not: NaN is itself, and -0.0 is not 0.0.
+// Compares bit for bit. Unlike with ==, a NaN equals itself, and -0.0 differs from 0.0.
 [[nodiscard]] bool same_literal(const Literal& a, const Literal& b);
 // A resolved value as a scenario file has it: readable, and exact.
 [[nodiscard]] std::string literal_toml(const Literal& value, Type type);

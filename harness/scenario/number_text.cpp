@@ -41,7 +41,8 @@ std::optional<std::uint64_t> nearest_bits(std::string_view text) {
                                          : std::nullopt;
 }
 
-// fast_float reads no hexadecimal. The point is taken out, as it is all that a locale changes about strtod.
+// fast_float reads no hexadecimal, so strtod does. The point is removed first, because it is the only thing
+// that strtod reads differently in another locale.
 std::optional<std::uint64_t> hex_float_bits(std::string text, Type type) {
   const std::size_t p = text.find('p');
   auto exponent = p == std::string::npos ? std::nullopt : read_exponent(std::string_view(text).substr(p + 1));

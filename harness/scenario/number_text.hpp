@@ -10,7 +10,8 @@
 
 namespace sametick::harness {
 
-// An exact decimal number, in the one form that its value has: digits times ten to the exponent.
+// An exact decimal number, digits times ten to the exponent. It is normalised, so equal values have equal
+// members.
 struct Decimal {
   bool negative = false;
   std::string digits;  // No zero at either end; empty for zero.

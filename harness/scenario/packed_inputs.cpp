@@ -6,13 +6,16 @@
 #include <bit>
 #include <map>
 
+#include "base/error.hpp"
+
 namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kCellBytesMax = 255;
 constexpr std::size_t kBytesPerSpan = 200;  // Roughly, as a message.
 
-// The end of a float's mantissa is zero if it came from a narrower one.
+// A double that came from a float has zeros in its low bytes. Reversing puts them last, where they are left
+// off.
 std::uint64_t reversed_bytes(std::uint64_t bits) {
   std::uint64_t reversed = 0;
   for (int byte = 0; byte < 8; ++byte, bits >>= 8) reversed = reversed << 8 | (bits & 0xFF);
@@ -43,6 +46,7 @@ Literal value_of(std::string_view cell, const Literal& type) {
 }
 
 void pack_one_input(std::vector<InputSpan>& spans) {
+  SAMETICK_ASSERT(!spans.empty());
   std::size_t longest = 0;
   for (const InputSpan& span : spans) longest = std::max(longest, cell_of(span.value).size());
   const InputSpan& first = spans.front();

@@ -1,5 +1,5 @@
-// A recorded stick changes on nearly every tick, and a span for each change would not fit in memory. So a
-// busy stretch of one input becomes one span, with a cell of a few bytes for each tick.
+// A recorded analogue stick changes on nearly every tick, and a span for each change would not fit in memory.
+// So an input that changes often becomes one span, with a cell of a few bytes for each tick.
 #pragma once
 
 #include <vector>

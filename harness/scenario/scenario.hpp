@@ -98,7 +98,9 @@ struct Expectation {
 
 struct ParamValue {
   Literal value;
-  Line line;  // 0: from --set or a recorder, as text that the parameter's type has yet to be read from.
+  // 0 if the value came from --set or a recorder. It is then text, still to be parsed as the parameter's
+  // type.
+  Line line;
   bool operator==(const ParamValue&) const = default;
 };
 
@@ -110,14 +112,14 @@ struct Scenario {
   std::uint64_t seed = 0;
   Tick ticks = 0;
   std::uint32_t tick_rate = 60;
-  std::optional<bool> portable;  // Left out, it is neither promised nor ruled out.
+  std::optional<bool> portable;  // Unset if the file does not say either way.
   bool manual = false;
   bool golden = true;
   std::map<std::string, ParamValue> params;
   std::vector<Edit> edits;  // In the order in which they happen.
   std::vector<InputSpan> inputs;
   std::vector<Expectation> expectations;
-  std::map<std::string, std::string> skips;  // Check, and the reason.
+  std::map<std::string, std::string> skips;  // The reason for skipping each check, by its name.
 };
 
 // A parameter that a simulation declares: a bool, int64, double or string, as its default is.

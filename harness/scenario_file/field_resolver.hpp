@@ -17,7 +17,7 @@ class FieldResolver {
 
   [[nodiscard]] const LabelBook& labels() const { return labels_; }
   [[nodiscard]] const Component& component(const std::string& name, Line line) const;
-  // `edits` is how many edits come earlier, and so which labels an id may be given.
+  // `edits` is the number of edits before this one, which decides the labels that have been spawned by then.
   void resolve(ComponentValue& value, std::size_t edits);
   void resolve(Expectation& expectation) const;
   // `what` is named in errors.

@@ -111,7 +111,8 @@ std::string range_toml(const Bound& bound, Type type) {
   return toml_table(pairs);
 }
 
-// A length comes from an array, so its bound takes in those of the items.
+// A bound on a length came from an array in the file, so it is written as one, with the bounds on its items
+// inside.
 std::string bounded_array_toml(const Bound& length, const std::vector<Bound>& bounds, Type type) {
   std::vector<std::string> items(std::get<std::uint64_t>(length.min.value()), "{}");
   for (const Bound& bound : bounds) {

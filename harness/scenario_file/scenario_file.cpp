@@ -17,7 +17,7 @@ namespace {
 
 using Keys = std::initializer_list<std::string_view>;
 
-// Within a tick, whatever the order in the file.
+// The order in which one tick's edits are applied, whatever their order in the file.
 constexpr EditKind kEditOrder[] = {EditKind::kSpawn,   EditKind::kSet,     EditKind::kEnable,
                                    EditKind::kDisable, EditKind::kDestroy, EditKind::kPause,
                                    EditKind::kResume};

@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "scenario_file/toml_reader.hpp"
 
+#include "base/error.hpp"
+
 namespace sametick::harness {
 
 const char* edit_name(EditKind kind) {
@@ -26,6 +28,7 @@ LabelBook::LabelBook(const Scenario& scenario) : scenario_(scenario) {
 }
 
 std::uint64_t LabelBook::require(const std::string& label, std::size_t edits, Line line) const {
+  SAMETICK_ASSERT(edits <= scenario_.edits.size());
   const auto found = spawns_.find(label);
   if (found == spawns_.end()) {
     std::vector<std::string> labels;

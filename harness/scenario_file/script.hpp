@@ -12,11 +12,13 @@ namespace sametick::harness {
 // "spawn", "set"...: the name of its table.
 [[nodiscard]] const char* edit_name(EditKind kind);
 
-// When the script spawns under each label, to check every use of one. `scenario` outlives it.
+// Records when the script spawns entities under each label, so that every use of a label can be checked.
+// `scenario` must outlive it.
 class LabelBook {
  public:
   explicit LabelBook(const Scenario& scenario);
-  // How many entities have the label after the first `edits` edits. None is an InputError.
+  // Returns how many entities have the label after the first `edits` edits. Throws InputError if there are
+  // none.
   std::uint64_t require(const std::string& label, std::size_t edits, Line line) const;
   [[nodiscard]] std::size_t edits_up_to(Tick tick) const;
   void check_targets() const;

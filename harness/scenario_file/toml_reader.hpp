@@ -1,4 +1,4 @@
-// All that knows toml++.
+// Reads TOML into plain nodes. No other file includes toml++.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Text however it was saved, as UTF-8.
+// Converts text in UTF-8, UTF-16 or UTF-32 to UTF-8.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace sametick::harness {
 
-// Whether a file that begins so is UTF-16 or UTF-32, with or without a BOM.
+// Whether a file that begins with these bytes is UTF-16 or UTF-32, with or without a BOM.
 [[nodiscard]] bool is_wide_text(std::string_view start);
 // Leaves out a BOM, and passes on the bytes of UTF-8 unchecked. Stops, and returns false, at half a
 // character.

@@ -15,7 +15,8 @@ class PageKeeper {
  public:
   explicit PageKeeper(const Pages& old) : old_(old) {}
 
-  // Whether the page is at hand already. Numbers ascend.
+  // Reuses the old page of this number if it has this digest, and returns whether it did. Call it with
+  // ascending numbers.
   bool share(std::uint64_t number, std::uint64_t digest) {
     while (next_ < old_.size() && old_[next_]->number < number) ++next_;
     if (next_ == old_.size() || old_[next_]->digest != digest) return false;
@@ -51,7 +52,7 @@ StagedRows* ComponentView::open_stage() {
     throw Misuse(fmt::format("`{}` is shown both as a table and field by field", component_.name));
   }
   shown_ = Shown::kByFields;
-  stamps_hold_ = false;
+  are_stamps_valid_ = false;
   if (!watched_) return nullptr;
   staged_.clear();
   return &staged_;
@@ -68,11 +69,11 @@ void ComponentView::put_table(const sametick_table& table) {
   table_.open(table);
   remember_stamps(table);
   if (!watched_) return;
-  if (!show_.trust_stamps) stamps_hold_ = false;
-  if (stamps_hold_ && nothing_stamped() && (!show_.keep || kept_sum_ == sum_)) return;
+  if (!show_.trust_stamps) are_stamps_valid_ = false;
+  if (are_stamps_valid_ && nothing_stamped() && (!show_.keep || kept_sum_ == sum_)) return;
 
   const bool staged = !table_.in_page_order();
-  if (staged != table_was_staged_) stamps_hold_ = false;
+  if (staged != table_was_staged_) are_stamps_valid_ = false;
   table_was_staged_ = staged;
   if (staged) {
     staged_.clear();
@@ -83,17 +84,17 @@ void ComponentView::put_table(const sametick_table& table) {
     if (show_.keep && kept_sum_ != sum_) keep_table();
   }
   std::fill(stamps_.begin(), stamps_.end(), 0);
-  stamps_hold_ = true;
+  are_stamps_valid_ = true;
 }
 
 void ComponentView::remember_stamps(const sametick_table& table) {
-  if (table.changed_pages == nullptr) stamps_hold_ = false;
+  if (table.changed_pages == nullptr) are_stamps_valid_ = false;
   const std::size_t pages = table_.pages();
   const std::size_t words = (pages + 63) / 64;
   if (stamps_.size() < words) stamps_.resize(words);
-  for (std::size_t w = 0; stamps_hold_ && w < words; ++w) stamps_[w] |= table.changed_pages[w];
+  for (std::size_t w = 0; are_stamps_valid_ && w < words; ++w) stamps_[w] |= table.changed_pages[w];
   if (table.rows == table_rows_) return;
-  // Rows came or went at the end, which an engine need not stamp.
+  // The table grew or shrank, which an engine need not stamp, so mark the pages at its end as changed.
   const std::size_t end = (std::max(table.rows, table_rows_) + kPageRows - 1) / kPageRows;
   for (std::size_t page = std::min(table.rows, table_rows_) / kPageRows; page < end; ++page) {
     stamps_[page / 64] |= std::uint64_t{1} << (page % 64);
@@ -107,14 +108,16 @@ bool ComponentView::nothing_stamped() const {
 
 void ComponentView::digest_table() {
   const std::size_t pages = table_.pages();
-  if (!stamps_hold_) {
+  if (!are_stamps_valid_) {
     page_digests_.clear();
     sum_ = 0;
   }
+  SAMETICK_ASSERT(stamps_.size() * 64 >= pages);
   for (std::size_t page = pages; page < page_digests_.size(); ++page) sum_ -= page_digests_[page];
   page_digests_.resize(pages);
   for (std::size_t w = 0; w * 64 < pages; ++w) {
-    for (std::uint64_t bits = stamps_hold_ ? stamps_[w] : ~std::uint64_t{0}; bits != 0; bits &= bits - 1) {
+    for (std::uint64_t bits = are_stamps_valid_ ? stamps_[w] : ~std::uint64_t{0}; bits != 0;
+         bits &= bits - 1) {
       const std::size_t page = w * 64 + static_cast<std::size_t>(std::countr_zero(bits));
       if (page >= pages) break;
       const std::uint64_t digest = table_.digest_page(page, show_.spare, show_.scratch);
@@ -125,12 +128,13 @@ void ComponentView::digest_table() {
 }
 
 void ComponentView::keep_table() {
+  SAMETICK_ASSERT(page_digests_.size() == table_.pages());
   PageKeeper keeper(kept_);
   for (std::size_t number = 0; number < page_digests_.size(); ++number) {
     if (page_digests_[number] == 0 || keeper.share(number, page_digests_[number])) continue;
     auto page = std::make_shared<Page>();
     table_.copy_page(number, *page);
-    // Hashed anew, since a write may have escaped its stamp.
+    // Hash the copy, because the cached digest is stale if the engine changed the page without stamping it.
     page->digest = digest_of_page(*page, layout_, show_.scratch);
     if (!page->present.empty()) keeper.add(std::move(page));
   }
@@ -157,7 +161,7 @@ void ComponentView::end() {
   if (!watched_) return;
   if (shown_ == Shown::kByFields) digest_staged();
   if (shown_ == Shown::kNot) {
-    stamps_hold_ = false;
+    are_stamps_valid_ = false;
     sum_ = kept_sum_ = 0;
     kept_.clear();
   }

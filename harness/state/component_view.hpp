@@ -16,11 +16,11 @@ struct ShowContext {
   Scratch scratch;
 };
 
-// One component of a StateView. Its digest rests on the sum of its pages' digests, so that a changed page
+// One component of a StateView. Its digest is made from the sum of its pages' digests, so a changed page
 // costs the same however many others there are.
 class ComponentView {
  public:
-  // `kept` is where it keeps its pages.
+  // `kept` receives copies of the pages, when a show asks to keep the state.
   ComponentView(const Component& component, bool dense_ids, ShowContext& show, Pages& kept);
   ComponentView(const ComponentView&) = delete;
   ComponentView& operator=(const ComponentView&) = delete;
@@ -32,14 +32,14 @@ class ComponentView {
   }
   void watch() { watched_ = !component_.local; }
   void put_table(const sametick_table& table);
-  // Where fields go; null if they are to be dropped.
+  // The rows that take the fields as they are put; null if this component is not being looked at.
   [[nodiscard]] StagedRows* stage() {
     return shown_ == Shown::kByFields && watched_ ? &staged_ : open_stage();
   }
   [[nodiscard]] StagedRows& staged_rows() { return staged_; }
   [[nodiscard]] const RowLayout& layout() const { return layout_; }
   void end();
-  void forget_stamps() { stamps_hold_ = false; }
+  void forget_stamps() { are_stamps_valid_ = false; }
 
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
 
@@ -62,9 +62,10 @@ class ComponentView {
   bool watched_ = false;
   Shown shown_ = Shown::kNot;
 
-  // The pages that changed since they were last hashed. Unless stamps hold, any may have.
+  // A bit for each page that changed since it was last hashed. It is valid only while are_stamps_valid_ is
+  // true.
   std::vector<std::uint64_t> stamps_;
-  bool stamps_hold_ = false;
+  bool are_stamps_valid_ = false;
   std::size_t table_rows_ = 0;
   bool table_was_staged_ = false;
   std::vector<std::uint64_t> page_digests_;  // Of a table in page order; 0 for a page without rows.

@@ -8,7 +8,7 @@
 namespace sametick::harness {
 namespace {
 
-// As hash_bytes, with no call and no choice of a size class: these are hashed for every page.
+// The same result as hash_bytes, but inlined for one fixed size, because it runs for every page.
 template <class T>
 [[gnu::flatten]] std::uint64_t hash_fixed(const T& value) {
   return XXH3_64bits(&value, sizeof value);

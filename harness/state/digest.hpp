@@ -11,7 +11,7 @@ namespace sametick::harness {
 
 constexpr std::uint32_t kDigestVersion = 1;
 
-// Memory that is used again and again, and is never cleared or shrunk.
+// A scratch buffer. It is reused between calls, and never cleared or shrunk.
 class Scratch {
  public:
   [[nodiscard]] char* take(std::size_t bytes) {
@@ -26,7 +26,8 @@ class Scratch {
   std::vector<CacheLine> lines_;
 };
 
-// A page with this many rows is hashed with its holes zeroed. With fewer, packing the rows is quicker.
+// A page with at least this many rows is hashed with its empty slots zeroed. With fewer, packing the rows is
+// quicker.
 [[nodiscard]] constexpr bool hashed_with_holes(std::size_t rows) { return rows > kPageRows / 2; }
 
 struct PageBytes {
@@ -38,7 +39,8 @@ struct PageBytes {
 [[nodiscard]] std::uint64_t digest_of_page(std::uint64_t number, const SlotMask& present,
                                            const SlotMask& enabled, const PageBytes& bytes);
 [[nodiscard]] std::uint64_t digest_of_page(const Page& page, const RowLayout& layout, Scratch& scratch);
-// Of the names and types. A component's digest is this, chained with the sum of its pages' digests.
+// The digest of a component's names and types. The component's digest is this, chained with the sum of its
+// pages' digests.
 [[nodiscard]] std::uint64_t digest_of_layout(const Component& component);
 
 }  // namespace sametick::harness

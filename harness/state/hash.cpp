@@ -8,7 +8,7 @@ namespace {
 
 std::uint64_t hash_portable(const void* data, std::size_t size) { return XXH3_64bits(data, size); }
 
-// XXH3 uses no vectors up to here.
+// Up to this length XXH3 uses no vector instructions, so a wider build gains nothing.
 constexpr std::size_t kShortHashBytesMax = 240;
 
 }  // namespace

@@ -26,7 +26,7 @@ struct HashKernel {
   std::uint64_t (*hash)(const void* data, std::size_t size);
 };
 
-// Those that this CPU can run. hash_bytes uses the last, which is the widest.
+// The builds of the hash that this CPU can run. hash_bytes uses the last, which is the widest.
 [[nodiscard]] std::vector<HashKernel> hash_kernels();
 
 }  // namespace sametick::harness

@@ -15,7 +15,7 @@ SlotMask SlotMask::first(std::size_t count) {
 
 std::size_t SlotMask::count() const {
   if (full()) return kPageRows;
-  // Without the instruction, which x86-64 does not promise, std::popcount is a call for each word.
+  // Counts by hand, because baseline x86-64 has no POPCNT, and std::popcount is then a call for each word.
   std::uint64_t in_bytes = 0;
   for (std::uint64_t word : words) {
     word -= word >> 1 & 0x5555'5555'5555'5555;

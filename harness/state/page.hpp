@@ -114,7 +114,7 @@ void for_each_page_pair(const Pages& a, const Pages& b, Visit visit) {
   static const std::shared_ptr<const Page> none;
   for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
     if (i < a.size() && j < b.size() && a[i] == b[j]) {
-      visit(a[i++], b[j++]);  // Spares a cache miss for each shared page.
+      visit(a[i++], b[j++]);  // Reading a shared page's number would cost a cache miss.
       continue;
     }
     const bool from_a = j == b.size() || (i < a.size() && a[i]->number <= b[j]->number);

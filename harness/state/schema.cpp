@@ -39,7 +39,7 @@ std::vector<Field> synced_fields(const Component& component) {
   return fields;
 }
 
-// What became of something that is synced on one side only. `other` is the other side.
+// Describes a component or field that is synced in only one of two schemas. `other` is the other schema.
 template <class Named>
 std::string arrival(const std::string& path, const std::vector<Named>& other, const Named& it, bool added) {
   if (index_named(other, it.name)) return path + (added ? " is no longer local" : " became local");

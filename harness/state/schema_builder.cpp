@@ -8,10 +8,10 @@
 
 namespace sametick::harness {
 
-void SchemaBuilder::admit(std::string_view name, const char* thing) const {
+void SchemaBuilder::check_new_name(std::string_view name, const char* thing) const {
   if (name.empty()) throw Misuse(fmt::format("the name of {} is empty", thing));
   check_count(name.size(), kNameBytesMax, fmt::format("bytes in the name of {}", thing));
-  // Phases list what they read and write with commas between.
+  // A comma would be taken for a separator in a phase's list of what it reads or writes.
   if (name.find(',') != std::string_view::npos) {
     throw Misuse(fmt::format("the name of {} may not hold a comma, as `{}` does", thing, name));
   }
@@ -29,7 +29,7 @@ std::int32_t SchemaBuilder::declare_component(std::string_view name, std::uint32
     }
     return static_cast<std::int32_t>(*known);
   }
-  admit(name, "a component");
+  check_new_name(name, "a component");
   check_count(schema_.components.size() + 1, kComponentsMax, "components");
   handles_.emplace_back();
   schema_.components.push_back(std::move(component));
@@ -57,7 +57,7 @@ std::int32_t SchemaBuilder::declare_field(std::int32_t component, std::string_vi
     throw Misuse(
         fmt::format("`{}` changes type from {} to {}", path, field_type_name(old), field_type_name(field)));
   }
-  admit(name, "a field");
+  check_new_name(name, "a field");
   check_count(owner.fields.size() + 1, kFieldsMax, fmt::format("fields in `{}`", owner.name));
   handles_[index].push_back(static_cast<std::int32_t>(fields_.size()));
   fields_.push_back({index, static_cast<std::uint32_t>(owner.fields.size())});
@@ -74,7 +74,7 @@ std::int32_t SchemaBuilder::declare_input(std::string_view name, int type, doubl
     }
     return static_cast<std::int32_t>(*known);
   }
-  admit(name, "an input");
+  check_new_name(name, "an input");
   check_count(schema_.inputs.size() + 1, kInputsMax, "inputs");
   schema_.inputs.push_back(std::move(input));
   return static_cast<std::int32_t>(schema_.inputs.size() - 1);
@@ -82,17 +82,18 @@ std::int32_t SchemaBuilder::declare_input(std::string_view name, int type, doubl
 
 void SchemaBuilder::declare_players(std::uint32_t players) {
   check_players(players);
-  if (players != schema_.players) admit("players", "a setting");
+  if (players != schema_.players) check_new_name("players", "a setting");
   schema_.players = players;
 }
 
 void SchemaBuilder::declare_dense_ids() {
-  if (!schema_.dense_ids) admit("dense_ids", "a setting");
+  if (!schema_.dense_ids) check_new_name("dense_ids", "a setting");
   schema_.dense_ids = true;
 }
 
 void SchemaBuilder::freeze() {
   if (error_) throw Misuse(*error_);
+  SAMETICK_ASSERT(handles_.size() == schema_.components.size());
   if (!frozen_) check_schema(schema_);
   frozen_ = true;
 }

@@ -15,7 +15,7 @@ struct FieldPlace {
   std::uint32_t field = 0;
 };
 
-// What stands behind sametick_schema: checks declarations, and gives out handles. Throws Misuse.
+// Implements sametick_schema: checks declarations, and gives out handles. Throws Misuse.
 class SchemaBuilder {
  public:
   std::int32_t declare_component(std::string_view name, std::uint32_t flags);
@@ -27,7 +27,7 @@ class SchemaBuilder {
   // From now on, only what has been declared can be declared again. Each call throws the first error given to
   // remember_error, so calling it again reports a declaration that came too late.
   void freeze();
-  // For the C API, which cannot throw.
+  // Keeps the error of a failed C call, so that freeze throws it later.
   void remember_error(const std::string& message);
 
   [[nodiscard]] const Schema& schema() const { return schema_; }
@@ -35,7 +35,7 @@ class SchemaBuilder {
   [[nodiscard]] const std::vector<FieldPlace>& fields() const { return fields_; }
 
  private:
-  void admit(std::string_view name, const char* thing) const;
+  void check_new_name(std::string_view name, const char* thing) const;
 
   Schema schema_;
   std::vector<FieldPlace> fields_;

@@ -27,7 +27,7 @@ void check_input(const Input& input);
 void check_players(std::uint32_t players);
 [[nodiscard]] std::string over_the_limit(std::uint64_t count, std::uint64_t limit, std::string_view things);
 void check_count(std::size_t count, std::size_t limit, const std::string& things);
-// All of the above, and what only the whole can show.
+// Makes all the checks above, and those that need the whole schema, such as for duplicate names.
 void check_schema(const Schema& schema);
 
 }  // namespace sametick::harness

@@ -9,7 +9,7 @@
 namespace sametick::harness {
 namespace {
 
-// By the bits, which no floating-point mode can affect.
+// Tests the bits, so that no floating-point mode or compiler flag can change the answer.
 bool is_nan_bits(Type type, std::uint64_t bits) {
   if (type == Type::kF32) return (bits & 0x7FFFFFFF) > 0x7F800000;
   return type == Type::kF64 && (bits & 0x7FFFFFFFFFFFFFFF) > 0x7FF0000000000000;
@@ -32,7 +32,7 @@ bool holds_nan(Type type, std::string_view items) {
 // The first row of the page with a NaN, and the field.
 std::optional<std::pair<std::uint64_t, const Field*>> nan_in_page(const Component& component,
                                                                   const RowLayout& layout, const Page& page) {
-  // Most components hold floats of one width and nothing else, and can be cleared in one sweep.
+  // Most components hold only floats of one width, so one pass over the page can show that it has no NaN.
   const Type type = component.fields[0].type;
   const auto like_first = [&](const Field& field) { return field.type == type && field.count != 0; };
   if (std::all_of(component.fields.begin(), component.fields.end(), like_first) &&

@@ -30,13 +30,13 @@ struct Row {
 // In ascending order of slot or id. The row is valid during the call.
 void for_each_row(const Schema& schema, const Snapshot& state, std::uint32_t component,
                   const std::function<void(const Row&)>& visit);
-// The row views `state`.
+// The row points into `state`, which must outlive it.
 [[nodiscard]] std::optional<Row> find_row(const Schema& schema, const Snapshot& state,
                                           std::uint32_t component, std::uint64_t id);
 
 // "17", or "17v2" for slot 17 in its generation 2.
 [[nodiscard]] std::string entity_text(const Schema& schema, std::uint64_t id);
-// "entity 3 Position.x". Pages that `state` shares with `known_clean` are passed over.
+// Names the first NaN, as in "entity 3 Position.x". Pages that `state` shares with `known_clean` are skipped.
 [[nodiscard]] std::optional<std::string> find_nan(const Schema& schema, const Snapshot& state,
                                                   const Snapshot& known_clean);
 

@@ -30,7 +30,8 @@ class StagedRows {
     if (!claim_in_open_row(field, id)) refuse_duplicate(id);
     return open_row() + place.offset;
   }
-  // The short way for a synced field, if the last put_fixed was for this id. False: take the long way.
+  // The fast path for a synced field, when the last put_fixed was for the same id. If it returns false, call
+  // put_fixed.
   [[nodiscard]] bool claim_in_open_row(std::uint32_t field, std::uint64_t id) {
     if (id != open_row_.id || open_row_.marks == nullptr || open_row_.marks[field] != kMissing) return false;
     open_row_.marks[field] = kGiven;
@@ -78,16 +79,17 @@ class StagedRows {
   std::size_t count_ = 0;
   std::size_t cursor_ = 0;
   std::size_t fields_given_ = 0;
-  std::vector<std::uint64_t> ids_;  // Distinct. Those from count_ on are last time's, and so a guess.
-  std::uint64_t id_max_ = 0;        // No less than any of them.
-  std::size_t room_ = 0;            // How many rows the next three hold: no fewer than ids_.
+  // Distinct ids. Those from count_ on are left from the last show, and predict the next ids.
+  std::vector<std::uint64_t> ids_;
+  std::uint64_t id_max_ = 0;  // An upper bound of ids_.
+  std::size_t room_ = 0;      // How many rows the next three hold: no fewer than ids_.
   std::vector<Mark> marks_;
   std::string rows_;
   std::vector<std::size_t> item_starts_;  // For each row and variable field.
   std::string items_;
 
-  std::vector<std::size_t> index_;  // Open addressing: a row plus one, or 0.
-  std::size_t indexed_ = 0;         // It covers this many of ids_.
+  std::vector<std::size_t> index_;  // A hash table from id to row + 1; 0 is an empty slot.
+  std::size_t indexed_ = 0;         // How many of ids_ are in index_.
   std::vector<std::size_t> order_;  // The rows by ascending id; empty once ids_ changes.
   bool came_in_order_ = false;
   bool any_disabled_ = false;

@@ -49,7 +49,7 @@ struct DiffSide {
   const RowLayout layout;
   const EntityIds ids;
   std::vector<KeyedRow> rows;            // Those that may differ.
-  std::vector<std::string_view> fields;  // Of the row in hand.
+  std::vector<std::string_view> fields;  // Of the row that is being compared.
 };
 
 struct FieldPair {
@@ -193,7 +193,7 @@ class ComponentDiff {
     return FieldItems{old.type, row->fields[*index]};
   }
 
-  // One component that differs everywhere must not crowd out all sight of the others.
+  // Keep some room for each component, so that one which differs everywhere does not hide the others.
   [[nodiscard]] bool has_room() const {
     return out_.first.size() < std::max(options_.limit, listed_earlier_ + options_.limit / 20);
   }

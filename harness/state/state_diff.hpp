@@ -23,7 +23,7 @@ struct FieldDifference {
   Cell a;
   Cell b;
   std::optional<std::uint64_t> ulps;
-  std::optional<Cell> before;  // The value that both runs had before the guilty system.
+  std::optional<Cell> before;  // The value in both runs before the blamed system ran.
   // "Velocity.y", "Path[3].x", "Velocity"; or "hp", for a log's column that names no component.
   [[nodiscard]] std::string name() const;
 };
@@ -35,9 +35,10 @@ struct FieldCount {
 };
 
 struct StateDiff {
-  std::vector<FieldDifference> first;  // At most `limit`, then a twentieth of it for each component.
-  std::vector<FieldCount> counts;      // Of everything that differs, in the same order.
-  std::uint64_t entities = 0;          // Distinct entities that differ.
+  // The first `limit` differences, and after those up to limit / 20 for each component.
+  std::vector<FieldDifference> first;
+  std::vector<FieldCount> counts;  // Of everything that differs, in the same order.
+  std::uint64_t entities = 0;      // Distinct entities that differ.
   [[nodiscard]] bool empty() const { return counts.empty(); }
 };
 

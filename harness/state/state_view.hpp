@@ -46,7 +46,8 @@ struct alignas(64) FieldTarget {
   }
 };
 
-// What stands behind sametick_state: takes an engine's state again and again, and digests it. Throws Misuse.
+// Implements sametick_state. An engine shows its state between begin and end, any number of times, and each
+// is digested. Throws Misuse.
 class StateView {
  public:
   StateView(Schema schema, const std::vector<FieldPlace>& fields);
@@ -66,7 +67,8 @@ class StateView {
   void put_component(std::int32_t component, std::uint64_t id, bool enabled);
   // Also throws the first error given to remember_error since begin.
   void end();
-  // For the C API, which cannot throw: a state that was shown wrongly must never get a digest.
+  // Keeps the error of a failed C call, so that end throws it: state that was shown wrongly must never get a
+  // digest.
   void remember_error(const std::string& message);
   // The first error that remember_error was given outside a show. It is never forgotten.
   [[nodiscard]] const std::optional<std::string>& stray_error() const;
@@ -84,7 +86,8 @@ class StateView {
  private:
   struct Impl;
 
-  // Most puts are of one number, for the same entity as the put before. Those call nothing.
+  // Most puts are of one number, for the same entity as the put before. These inline paths handle them
+  // without a call.
   [[nodiscard]] bool is_open(std::uint32_t field) const { return field < open_targets_.size(); }
   [[nodiscard]] bool has_type(std::uint32_t field, Type type) const {
     return is_open(field) && open_targets_[field].type == type;

@@ -54,7 +54,7 @@ template <class Rows>
 auto first_rows(std::size_t count) {
   return [count](auto visit) {
     std::size_t row = 0;
-    // A row takes less time than a turn of the loop does.
+    // Unrolled, because copying a row costs less than the loop's own overhead.
     for (; row + 4 <= count; row += 4) {
       visit(row, row);
       visit(row + 1, row + 1);
@@ -65,7 +65,7 @@ auto first_rows(std::size_t count) {
   };
 }
 
-// Apart, so that the mask of a whole page is a few inlined moves.
+// A function of its own, so that the common case of a whole page compiles to a few moves.
 [[gnu::noinline]] SlotMask mask_of_last_page(const std::uint64_t* words, std::size_t page, std::size_t rows) {
   SlotMask mask = SlotMask::first(rows);
   for (std::size_t w = 0; words != nullptr && w * 64 < rows; ++w) mask.words[w] &= words[page * 4 + w];
@@ -138,7 +138,7 @@ void TableRows::check_column(std::uint32_t field) const {
 }
 
 bool TableRows::has_rows() const {
-  // Only a table that lacks its memory is worth the search.
+  // Search for a present row only if a pointer is NULL, since only then does the answer matter.
   const auto lacks_data = [](const sametick_column& column) { return column.data == nullptr; };
   if (table_.columns != nullptr &&
       std::none_of(table_.columns, table_.columns + table_.column_count, lacks_data)) {

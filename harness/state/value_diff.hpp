@@ -23,7 +23,7 @@ struct FieldItems {
 
 // For text and blobs, and whatever is compared with them. None if the two are equal.
 [[nodiscard]] std::optional<std::size_t> first_differing_byte(FieldItems a, FieldItems b);
-// All of a short one; of a long one, the part around this byte.
+// Returns all of a short text or blob, and of a long one the part around this byte.
 [[nodiscard]] Cell string_cell(FieldItems items, std::size_t around);
 
 }  // namespace sametick::harness

@@ -6,7 +6,7 @@
 
 namespace sametick::harness {
 
-// What an engine says of its build, as SAMETICK_BUILD does, and what this library knows by itself.
+// Parses an engine's SAMETICK_BUILD text, and adds what this library knows of the system.
 [[nodiscard]] Build parse_build(const std::string& text);
 
 }  // namespace sametick::harness

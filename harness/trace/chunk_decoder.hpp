@@ -14,7 +14,7 @@ namespace sametick::harness {
 // Turns chunks back into ticks. Throws an InputError that gives the cause only.
 class ChunkDecoder {
  public:
-  // The header outlives it, and each chunk the reading of its ticks.
+  // The header must outlive the decoder, and each chunk must last until its ticks have been read.
   ChunkDecoder(const TraceHeader& header, bool with_state);
   void open(const ChunkMessage& chunk);
   [[nodiscard]] bool has_ticks() const { return digests_.left() != 0; }

@@ -11,10 +11,11 @@ namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
-// Keyframes then take a small share of a trace, and no tick is far from one.
+// A keyframe is due when the deltas since the last are this many times its size. So keyframes take a small
+// share of a trace, and no tick is far from one.
 constexpr std::size_t kDeltaBytesPerKeyframeByte = 64;
 
-// What a reader would refuse is not written.
+// Refuses a tick that is past a reader's limits, so that we never write a trace that cannot be read.
 void check_limits(const TickRecord& record) {
   check_limit(record.steps.size(), kTickStepsMax, "steps in one tick");
   if (record.checkpoint) check_limit(record.checkpoint->labels.size(), kLabelsMax, "labels in a checkpoint");
@@ -120,6 +121,7 @@ void ChunkEncoder::add_checkpoint(const Checkpoint& checkpoint) {
 }
 
 PackedChunk ChunkEncoder::pack() {
+  SAMETICK_ASSERT(ticks() != 0);
   ChunkMessage message{
       .first_tick = first_tick_, .keyframe = keyframe_, .digests = digests_, .short_digests = short_digests_};
   message.details_size = compressor_.compress(details_, message.details);

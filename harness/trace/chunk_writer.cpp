@@ -27,7 +27,7 @@ void ChunkWriter::write(RecordKind kind, std::string_view body) {
 void ChunkWriter::add(const PackedChunk& chunk) {
   SAMETICK_ASSERT(ticks_ == 0 ? chunk.keyframe : chunk.first_tick == next_tick_);
   if (chunk.keyframe) index_.add({chunk.first_tick, offset_});
-  // Two messages side by side read as one.
+  // In this wire format, two messages side by side parse as one that has the fields of both.
   write(RecordKind::kChunk, serialize(ChunkMessage{.previous = previous_}) + chunk.message);
   ticks_ += chunk.ticks;
   next_tick_ = chunk.first_tick + chunk.ticks;

@@ -43,7 +43,8 @@ std::optional<Codec::Entry> Codec::last(std::uint32_t number, Kind kind) const {
   return found;
 }
 
-// Two bytes of a message can become a struct of a hundred.
+// Two bytes of input can parse into a struct of a hundred, so memory is limited as well as the message's
+// size.
 void Codec::count_memory(std::size_t bytes) {
   check_limit(*memory_ += bytes, kHeaderMemoryMax, "bytes of memory in the trace's parsed header");
 }

@@ -39,7 +39,7 @@ class Codec {
 
   [[nodiscard]] bool is_reading() const { return out_ == nullptr; }
 
-  // A field that is zero or empty is not written, and one that is absent reads so.
+  // A field that is zero or empty is not written, and an absent one is read as zero or empty.
   template <class T>
   void operator()(std::uint32_t number, T& value, Width width = Width::kVarint) {
     if (is_reading()) return take(last(number, kind_of<T>(width)).value_or(Entry{}), value);

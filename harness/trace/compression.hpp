@@ -1,4 +1,4 @@
-// All that knows zstd.
+// Compresses and decompresses a chunk's blocks. No other file includes zstd.
 #pragma once
 
 #include <cstdint>

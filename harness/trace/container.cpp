@@ -77,7 +77,7 @@ std::optional<Record> RecordReader::next() {
         fmt::format("a record has {} bytes, and the limit is {} MiB", length, kRecordBytesMax >> 20));
   }
   Record record{.kind = static_cast<RecordKind>(head[0])};
-  // Memory follows the bytes that arrive, and not the length that is claimed.
+  // Grow the buffer as bytes arrive, so that a forged length cannot make us allocate much.
   while (record.body.size() < length) {
     const std::size_t have = record.body.size();
     record.body.resize(std::min(length, std::max<std::size_t>(4 * have, 1 << 20)));

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/error.hpp"
+
 namespace sametick::harness {
 
 void KeyframeSample::add(Keyframe keyframe) {
   last_ = keyframe;
   if (added_++ % stride_ != 0) return;
+  SAMETICK_ASSERT(kept_.size() <= limit_);
   if (kept_.size() == limit_) {
     for (std::size_t i = 0; i < limit_ / 2; ++i) kept_[i] = kept_[2 * i];
     kept_.resize(limit_ / 2);

@@ -20,7 +20,7 @@ class KeyframeSample {
   // In ascending order.
   void add(Keyframe keyframe);
   [[nodiscard]] const std::vector<Keyframe>& kept() const { return kept_; }
-  // Whether it was added. Where some were not kept, whether it could have been.
+  // Whether this keyframe was added. Once some have been dropped, it says only whether it could have been.
   [[nodiscard]] bool may_have(Keyframe keyframe) const;
 
  private:

@@ -8,7 +8,7 @@
 
 namespace sametick::harness {
 
-// Whatever treats a file as text changes one of these bytes.
+// Any conversion of line ends or encoding changes one of these bytes, so such damage is recognised.
 constexpr std::string_view kTraceMagic = "\x89sametick\r\n\x1a\n";
 
 // Reads the magic bytes. If they are wrong, says what the file is instead, or what was done to it.

@@ -90,10 +90,10 @@ class TickSource {
   [[nodiscard]] virtual const TraceHeader& header() const = 0;  // A log has only a schema.
   // Valid until the next call. Null at the end or at damage, which ending() then tells apart.
   virtual const TickRecord* next() = 0;
-  // A short cut. The 64-bit digests of up to `most` of the next ticks, if those are bare: consecutive, with
-  // the inputs of the last one, and nothing else. Valid until the next call.
+  // A fast path. Returns the 64-bit digests of up to `most` of the next ticks, as long as those are
+  // consecutive, have the same inputs as the last one, and hold nothing else. Valid until the next call.
   [[nodiscard]] virtual std::string_view bare_digests(std::size_t /*most*/) const { return {}; }
-  // Passes over fewer ticks than bare_digests has just given.
+  // Skips ticks without decoding them. The count must be less than bare_digests has just returned.
   virtual void skip_bare(std::size_t /*ticks*/) {}
   [[nodiscard]] virtual const Ending& ending() const = 0;
   // Things that a report should mention: "3 ticks were logged again after a rollback".

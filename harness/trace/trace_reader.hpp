@@ -19,7 +19,8 @@ struct ReadOptions {
 [[nodiscard]] std::unique_ptr<TickSource> read_trace(ByteSource& source, const std::string& name,
                                                      ReadOptions options = {});
 
-// Whether a file that begins so was meant as a trace, even if damaged or replaced by a Git LFS pointer.
+// Whether a file that begins with these bytes was meant as a trace, even if it is damaged or was replaced by
+// a Git LFS pointer.
 [[nodiscard]] bool looks_like_trace(std::string_view first_bytes);
 
 }  // namespace sametick::harness

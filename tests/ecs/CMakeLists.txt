@@ -32,6 +32,15 @@ set_target_properties(engine-padding PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 add_test(NAME Standalone.padding COMMAND engine-padding)
 set_tests_properties(Standalone.padding PROPERTIES LABELS ecs)
 
+if(TARGET sametick::recorder)
+  add_executable(engine-recorder-only programs/recorder_only.cpp)
+  sametick_target(engine-recorder-only OPTIMIZE 0)
+  target_link_libraries(engine-recorder-only PRIVATE sametick::recorder)
+  set_target_properties(engine-recorder-only PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME Standalone.recorder_only COMMAND engine-recorder-only)
+  set_tests_properties(Standalone.recorder_only PROPERTIES LABELS ecs)
+endif()
+
 # Compiles programs/mistakes.cpp with one mistake switched on, and expects the compiler to say this.
 function(expect_compile_error mistake message)
   add_test(NAME DoesNotCompile.${mistake} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${mistake} ${ARGN}

@@ -26,8 +26,9 @@ struct WorldTransform {
 };
 SAMETICK_COMPONENT(WorldTransform, position, rotation, scale);
 
-// A system, which may be parallel. Each parent's transform is applied before its child's, whatever the order
-// of the entities. A chain of more than 256 parents, as a cycle makes, is an error.
+// A system that sets the WorldTransform of each entity that has one and a Transform. It may be parallel. Each
+// parent's transform is applied before its child's, whatever the order of the entities. Throws WorldError on
+// a chain of more than 256 parents, as a cycle makes.
 void propagate_transforms(Entity entity, WorldTransform& result, With<Transform>,
                           Lookup<const Transform> transforms, Lookup<const Parent> parents);
 

@@ -8,7 +8,10 @@
 //                                  void reorder(std::span<const sametick_phase>);
 //
 // Those on the right are optional. An exception that leaves a hook fails the run with its message.
-// A class that stands for a handle has get(), which gives it for the rest of sametick.h.
+// A class that wraps a handle has get(), which returns it for use with sametick.h. Each function needs what
+// the C function behind it needs, and fails as that does. Only Reader throws.
+//
+// Run, Simulation and PhaseScope need the full library. The rest needs only the recorder's.
 #pragma once
 
 #include <sametick/sametick.h>
@@ -91,8 +94,9 @@ void guard(sametick_run* run, Body body) noexcept {
 
 }  // namespace detail
 
-// T is a number, bool, enum or Id; an array or std::span<const ...> of them; or std::string_view.
-// A span of std::byte is a blob.
+// The handle of a field, from Schema::field or Schema::global. T is a number, bool, enum or Id; an array or
+// std::span<const ...> of them; or std::string_view. A span of std::byte is a blob. Using a Field that was
+// never declared fails.
 template <class T>
 class Field {
  public:
@@ -104,6 +108,7 @@ class Field {
   sametick_field handle_ = -1;
 };
 
+// The handle of an input, from Schema::input. Using an Input that was never declared fails.
 template <class T>
 class Input {
   static_assert(std::is_same_v<T, bool> || std::is_same_v<T, std::int64_t> || std::is_same_v<T, double> ||
@@ -123,6 +128,7 @@ class Input {
 template <class Row>
 class Member {
  public:
+  // `flags` is 0 or SAMETICK_LOCAL. Row must have a default constructor. A string or a span does not compile.
   template <class T>
   Member(const char* name, T Row::* member, std::uint32_t flags = 0)
       : name_(name), shape_(detail::kShape<T>), flags_(flags) {
@@ -157,11 +163,15 @@ class Component {
   std::vector<Member<Row>> members_;
 };
 
+// Declares what the state consists of, in the engine's constructor or before the recorder's first tick. A
+// declaration that fails gives a handle that cannot be used, and no state is accepted after it.
 class Schema {
  public:
   explicit Schema(sametick_schema* schema) : schema_(schema) {}
   [[nodiscard]] sametick_schema* get() const { return schema_; }
 
+  // Declares a struct as a component with these members as its fields. With no members it is a tag. `flags`
+  // are those of sametick_declare_component.
   template <class Row>
   [[nodiscard]] Component<Row> component(const char* name, std::initializer_list<Member<Row>> members,
                                          std::uint32_t flags = 0) const {
@@ -174,25 +184,28 @@ class Schema {
     return declared;
   }
 
+  // Declares one field, and its component if that is new. `flags` is 0 or SAMETICK_LOCAL.
   template <class T>
   [[nodiscard]] Field<T> field(const char* component, const char* name, std::uint32_t flags = 0) const {
     return Field<T>(
         declare(sametick_declare_component(schema_, component, 0), name, detail::kShape<T>, flags));
   }
 
-  // A field that belongs to no entity. It is shown with id 0.
+  // As field, for a component that belongs to no entity. Show it with id 0.
   template <class T>
   [[nodiscard]] Field<T> global(const char* component, const char* name, std::uint32_t flags = 0) const {
     const sametick_component owner = sametick_declare_component(schema_, component, SAMETICK_GLOBAL);
     return Field<T>(declare(owner, name, detail::kShape<T>, flags));
   }
 
-  // Random and mispredicted input is drawn from min to max.
+  // Declares an input that each player has on each tick. Random and mispredicted input is drawn from min to
+  // max.
   template <class T>
   [[nodiscard]] Input<T> input(const char* name, double min = 0, double max = 1) const {
     return Input<T>(sametick_declare_input(schema_, name, detail::kShape<T>.type, min, max));
   }
 
+  // Sets the number of players, from 1 to 4,096. The default is 1.
   void players(std::uint32_t count) const { sametick_declare_players(schema_, count); }
 
  private:
@@ -204,12 +217,14 @@ class Schema {
   sametick_schema* schema_;
 };
 
-// Each put says whether it worked. In a driven run a failure also fails the run, so hooks need not look.
+// Where the engine shows all of its state. It is valid until `show` returns, or the recorder's tick ends.
+// Each put returns false if it fails. In a driven run that also fails the run, so hooks need not check.
 class State {
  public:
   explicit State(sametick_state* state) : state_(state) {}
   [[nodiscard]] sametick_state* get() const { return state_; }
 
+  // Shows one entity's value of one field.
   template <class T>
   bool put(Field<T> field, std::uint64_t id, const std::type_identity_t<T>& value) const {
     if constexpr (detail::kShape<T>.count == SAMETICK_VARIABLE) {
@@ -219,6 +234,7 @@ class State {
     }
   }
 
+  // Shows one entity's component, with all of its listed members.
   template <class Row>
   bool put(const Component<Row>& component, std::uint64_t id, const std::type_identity_t<Row>& row) const {
     if (component.members_.empty())
@@ -231,7 +247,8 @@ class State {
     return true;
   }
 
-  // All of a component at once, by columns, which is faster. Without `id`, a row's id is its index.
+  // Shows a component for all entities at once, which is faster. `id` is the member that holds a row's id;
+  // without it, a row's id is its index. Fails if the component has been shown already.
   template <class Row>
   bool put_all(const Component<Row>& component, std::type_identity_t<std::span<const Row>> rows,
                std::uint64_t std::type_identity_t<Row>::* id = nullptr) const {
@@ -259,23 +276,30 @@ class State {
 // Padding is saved as zeroes, so that a dump holds nothing of what the memory was used for before.
 class Writer {
  public:
-  explicit Writer(sametick_run* run) : run_(run) {}
-  explicit Writer(sametick_recorder* recorder) : recorder_(recorder) {}
+  // The run must be in its save hook, or the recorder must have a tick open. Otherwise writing fails the run,
+  // or makes the recorder's dump and close fail.
+  explicit Writer(sametick_run* run) : handle_(run), append_(append_to_run) {}
+  explicit Writer(sametick_recorder* recorder) : handle_(recorder), append_(append_to_recorder) {}
 
+  // Appends the values to the save. Each is trivially copyable, or a std::vector of such. A pointer, a span
+  // or a string view does not compile.
   template <class... Values>
   void write(const Values&... values) const {
     (write_one(values), ...);
   }
-  // For a save in the engine's own format, which Reader::rest gives back. Pass a struct to `write` instead.
-  void write_bytes(const void* data, std::size_t size) const {
-    if (run_ != nullptr) {
-      sametick_write_save(run_, data, size);
-    } else {
-      sametick_recorder_write_save(recorder_, data, size);
-    }
-  }
+  // Appends bytes in the engine's own format, which Reader::rest gives back. Pass a struct to `write`
+  // instead, so that its padding is cleared.
+  void write_bytes(const void* data, std::size_t size) const { append_(handle_, data, size); }
 
  private:
+  // Only a constructor names each of these, so a game that only records never refers to the full library.
+  static void append_to_run(void* run, const void* data, std::size_t size) {
+    sametick_write_save(static_cast<sametick_run*>(run), data, size);
+  }
+  static void append_to_recorder(void* recorder, const void* data, std::size_t size) {
+    sametick_recorder_write_save(static_cast<sametick_recorder*>(recorder), data, size);
+  }
+
   template <detail::Plain T>
   void write_one(const T& value) const {
     write_values(std::addressof(value), 1);
@@ -291,17 +315,20 @@ class Writer {
                                   [this](const void* data, std::size_t size) { write_bytes(data, size); });
   }
 
-  sametick_run* run_ = nullptr;
-  sametick_recorder* recorder_ = nullptr;
+  void* handle_;
+  void (*append_)(void* handle, const void* data, std::size_t size);
 };
 
-// Reads what a Writer wrote, in the same order. Throws if the save is too short.
+// Reads what a Writer wrote, in the same order.
 class Reader {
  public:
+  // The bytes are not copied, so they must outlive the reader.
   Reader(const void* data, std::size_t size) : rest_(static_cast<const std::byte*>(data), size) {}
-  // What has not been read yet.
+  // Returns the bytes that have not been read yet.
   [[nodiscard]] std::span<const std::byte> rest() const { return rest_; }
 
+  // Reads the next values, which must have the types that were written. Throws std::runtime_error if the save
+  // is too short.
   template <class... Values>
   void read(Values&... values) {
     (read_one(values), ...);
@@ -331,7 +358,8 @@ class Reader {
   std::span<const std::byte> rest_;
 };
 
-// What changes while this lives is blamed on the phase.
+// Keeps a phase open while it lives, so that what changes meanwhile is blamed on the phase. Phases do not
+// nest.
 class [[nodiscard]] PhaseScope {
  public:
   PhaseScope(sametick_run* run, sametick_phase phase) : run_(run) { sametick_phase_begin(run, phase); }
@@ -343,13 +371,16 @@ class [[nodiscard]] PhaseScope {
   sametick_run* run_;
 };
 
+// What a hook can ask of the run. A mistake in any call fails the run once the hook returns.
 class Run {
  public:
   explicit Run(sametick_run* run) : run_(run) {}
   [[nodiscard]] sametick_run* get() const { return run_; }
 
-  // In the constructor. Asking for a parameter declares it, with the type of its default.
+  // Returns the schema, in which the constructor declares components and inputs.
   [[nodiscard]] Schema schema() const { return Schema(sametick_run_schema(run_)); }
+  // Returns the scenario's value of a parameter, or else `fallback`, as a bool, std::int64_t, double or const
+  // char*. Asking declares the parameter, so the first time must be in the constructor.
   template <class T>
   [[nodiscard]] auto param(const char* name, T fallback) const {
     if constexpr (std::is_same_v<T, bool>) {
@@ -362,18 +393,22 @@ class Run {
       return sametick_param_text(run_, name, fallback);
     }
   }
-  // Declare phases in the order in which they run: phase({.name = "Move", .after = "Steer"}).
+  // Declares a phase, as sametick_declare_phase does. Call it in the constructor, in the order in which the
+  // phases run: phase({.name = "Move", .after = "Steer"}).
   [[nodiscard]] sametick_phase phase(sametick_phase_info info) const {
     info.struct_size = sizeof info;
     return sametick_declare_phase(run_, &info);
   }
 
-  // In any hook.
+  // Returns the run's seed.
   [[nodiscard]] std::uint64_t seed() const { return sametick_seed(run_); }
+  // These two return the scenario's fixed step, in the units of SAMETICK_TIME_PER_SECOND or in seconds.
   [[nodiscard]] std::int64_t step() const { return sametick_step(run_); }
   [[nodiscard]] float step_seconds() const {
     return static_cast<float>(static_cast<double>(step()) / SAMETICK_TIME_PER_SECOND);
   }
+  // Returns a declared player's input for the current tick, or zero or empty if there is none. Bytes last
+  // until the next tick begins.
   template <class T>
   [[nodiscard]] T input(Input<T> declared, std::uint32_t player = 0) const {
     if constexpr (std::is_same_v<T, double>) {
@@ -385,9 +420,11 @@ class Run {
       return static_cast<T>(sametick_input_int(run_, declared.get(), player));
     }
   }
+  // Opens a phase until the result is destroyed, so keep that in a variable.
   PhaseScope enter(sametick_phase declared) const { return {run_, declared}; }
 
-  // In frame: runs one fixed step. When this returns false the step was left out, and frame must return.
+  // Runs `fixed_step` as one tick. Only in `frame`. When this returns false the step was left out, and
+  // `frame` must return.
   template <class Step>
   [[nodiscard]] bool tick(Step&& fixed_step) const {
     if (sametick_tick_begin(run_) == 0) return false;
@@ -435,6 +472,8 @@ class Simulation {
   static_assert(detail::HasSave<Engine> == detail::HasLoad<Engine>, "save and load come together");
 
  public:
+  // Must run before sametick_main. If the name is empty or taken, every run of the program fails with that
+  // error.
   explicit Simulation(const char* name, const char* summary = nullptr) {
     sametick_simulation hooks{};
     hooks.struct_size = sizeof hooks;
@@ -514,6 +553,8 @@ class Simulation {
 // The flight recorder. It never throws: a call that fails returns false, and sametick_last_error says why.
 class Recorder {
  public:
+  // Opens a recorder, filling in struct_size and, unless it is set, `build`. If that fails, the object
+  // converts to false and every call on it fails.
   explicit Recorder(sametick_recorder_options options) {
     options.struct_size = sizeof options;
     if (options.build == nullptr) options.build = SAMETICK_BUILD;
@@ -521,18 +562,24 @@ class Recorder {
   }
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
+  // Closes the recorder if it is open, and ignores any failure.
   ~Recorder() {
     if (recorder_ != nullptr) close();
   }
   explicit operator bool() const { return recorder_ != nullptr; }
   [[nodiscard]] sametick_recorder* get() const { return recorder_; }
 
+  // Returns the schema, in which to declare components and inputs before the first tick.
   [[nodiscard]] Schema schema() const { return Schema(sametick_recorder_schema(recorder_)); }
+  // Records a parameter of the match, for `replay`. Fails once the first tick has begun.
   bool param(const char* name, const char* value) {
     return sametick_recorder_param(recorder_, name, value) == SAMETICK_OK;
   }
 
+  // Opens a tick, and returns the state into which to show it. If the tick cannot begin, as when one was left
+  // out, every put fails and so does `end`.
   [[nodiscard]] State begin(std::uint64_t tick) { return State(sametick_recorder_begin(recorder_, tick)); }
+  // Records one player's input. A tick must be open.
   template <class T>
   bool input(Input<T> declared, std::uint32_t player, std::type_identity_t<T> value) {
     if constexpr (std::is_same_v<T, double>) {
@@ -544,16 +591,23 @@ class Recorder {
       return sametick_recorder_input_int(recorder_, declared.get(), player, value) == SAMETICK_OK;
     }
   }
-  // if (recorder.wants_save()) game.save(recorder.writer());
+  // Whether a replay could start at the open tick: if (recorder.wants_save()) game.save(recorder.writer());
   [[nodiscard]] bool wants_save() const { return sametick_recorder_wants_save(recorder_) != 0; }
+  // Returns a writer for the engine's own save of the open tick.
   [[nodiscard]] Writer writer() { return Writer(recorder_); }
+  // Ends the open tick, and gives its digest. Fails if the tick was shown wrongly, in which case the digest
+  // is arbitrary, or if it cannot be stored.
   bool end(std::uint64_t* digest = nullptr) {
     return sametick_recorder_end(recorder_, digest) == SAMETICK_OK;
   }
 
+  // Says that ticks up to this one will not be rolled back. It is needed only with rollback_ticks. Fails if
+  // they cannot be stored.
   bool confirm(std::uint64_t tick) { return sametick_recorder_confirm(recorder_, tick) == SAMETICK_OK; }
+  // Replaces the file with the ring's ticks. Fails if there are none, the file cannot be written, or a tick
+  // was lost.
   bool dump(const char* path) { return sametick_recorder_dump(recorder_, path) == SAMETICK_OK; }
-  // Completes the trace. The destructor does too, but cannot say whether it worked.
+  // Completes the trace, and returns whether all of it was written. Every later call fails.
   bool close() {
     const sametick_status status = sametick_recorder_close(recorder_);
     recorder_ = nullptr;

@@ -1,5 +1,9 @@
 /* sametick's C API: record any engine from its own loop, or let the harness drive it.
  *
+ * There are two libraries. The recorder's (sametick::recorder, or sametick::recorder_static) is the one to
+ * ship in a game, and starts no process. It has every function above the heading "Driven runs": errors, the
+ * schema, state and the flight recorder. The full library (sametick::c) has all of this file.
+ *
  * - No exception leaves these functions, and none may leave a hook.
  * - A struct that begins with struct_size may grow. Zero it, then set struct_size to its sizeof.
  *   Other structs never change. Lists of constants may grow. Names that end in _ are private.
@@ -7,7 +11,8 @@
  * - Each run, recorder, schema and state is used by one thread at a time; but during a tick any
  *   thread may ask for inputs, and for sametick_job_order.
  * - A call that fails returns a negative sametick_status or NULL, and sametick_last_error says why.
- *   In a driven run it also fails the run, so hooks need not check. */
+ *   Breaking a rule that is stated here gives SAMETICK_MISUSE, as does a NULL where a pointer is needed.
+ *   In a driven run a failure also fails the run, so hooks need not check. */
 #ifndef SAMETICK_SAMETICK_H
 #define SAMETICK_SAMETICK_H
 
@@ -31,12 +36,17 @@ extern "C" {
 typedef int32_t sametick_status;
 enum { SAMETICK_OK = 0, SAMETICK_MISUSE = -1, SAMETICK_IO_ERROR = -2, SAMETICK_OUT_OF_MEMORY = -3 };
 
-/* The message of this thread's last failed call, until its next one. Its wording may change. */
+/* Returns the message of this thread's last failed call, or "" if none has failed. The text lasts until this
+ * thread's next failure. Its wording may change between versions. */
 SAMETICK_API const char* sametick_last_error(void);
-/* Of the library that is loaded: "MAJOR.MINOR.PATCH". */
+
+/* Returns the version of the library that is loaded, as "MAJOR.MINOR.PATCH". The text is never freed. */
 SAMETICK_API const char* sametick_version(void);
 
-/* ---- Schema: what the state consists of. It is fixed once state has first been shown. ---- */
+/* ---- Schema: what the state consists of. ----
+ * The schema is fixed when the setup hook returns, or the recorder's first tick begins. Declaring the same
+ * thing again, even after that, returns the same handle; declaring it differently fails. A name has 1 to
+ * 1,024 bytes, and no comma. After a declaration has failed, no state is accepted. */
 
 typedef struct sametick_schema sametick_schema;
 typedef int32_t sametick_component; /* Handles count from 0 in the order of declaration. */
@@ -72,44 +82,61 @@ enum {
 /* The count of a field whose length varies. TEXT and BYTES always do. */
 #define SAMETICK_VARIABLE 0
 
-/* Declaring the same thing again returns the same handle. A component without fields is a tag.
- * A name has 1 to 1,024 bytes, and no comma. After a declaration has failed, no state is accepted. */
+/* Declares a component, and returns its handle. `flags` is 0, or any of those above. A component without
+ * fields is a tag. Fails on unknown flags, and past 4,096 components. */
 SAMETICK_API sametick_component sametick_declare_component(sametick_schema* schema, const char* name,
                                                            uint32_t flags);
+
+/* Declares a field of a component, and returns its handle. `count` is 1, the length of an array, or
+ * SAMETICK_VARIABLE. `flags` is 0 or SAMETICK_LOCAL. Fails on an unknown component, type or flag, on TEXT or
+ * BYTES with a count above 1, and past 4,096 fields in one component. */
 SAMETICK_API sametick_field sametick_declare_field(sametick_schema* schema, sametick_component component,
                                                    const char* name, sametick_type type, uint32_t count,
                                                    uint32_t flags);
+
 /* Promises that ids are slot numbers below 2^32, packed near 0. State is then hashed in pages of
- * SAMETICK_PAGE_ROWS slots, and only changed pages need hashing again. */
+ * SAMETICK_PAGE_ROWS slots, and only changed pages need hashing again. Fails if the schema is already fixed
+ * without it. */
 SAMETICK_API sametick_status sametick_declare_dense_ids(sametick_schema* schema);
 #define SAMETICK_PAGE_ROWS 256
 
-/* An input is a BOOL, I64, F64 or BYTES that each player has on each tick: zero or empty unless given.
- * Random and mispredicted input is drawn from min to max, so min may not be above max. For BYTES they are
- * lengths, for F64 they must be finite, and a BOOL is drawn without them. */
+/* Declares an input, and returns its handle. An input is a BOOL, I64, F64 or BYTES that each player has on
+ * each tick: zero or empty unless given. Random and mispredicted input is drawn from min to max. For BYTES
+ * they are lengths, and a BOOL is drawn without them. Fails on another type, if min is above max, if either
+ * is not finite for an F64, and past 4,096 inputs. */
 SAMETICK_API sametick_input sametick_declare_input(sametick_schema* schema, const char* name,
                                                    sametick_type type, double min, double max);
-SAMETICK_API sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players); /* or 1 */
 
-/* ---- State: shown whole each time, in any order. What is not shown does not exist. ----
- * Show each component either field by field or as one table. Both give the same digest. */
+/* Sets the number of players, which is 1 by default. Fails unless it is from 1 to 4,096. */
+SAMETICK_API sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players);
+
+/* ---- State: show all of it each time, in any order. What is not shown counts as absent. ----
+ * Show each component either field by field or as one table. Both give the same digest. An entity that is
+ * given one field of a component must be given all but the local ones, once each. Some mistakes, such as a
+ * missing field, are found only when the showing ends. State that was shown wrongly is never recorded. */
 
 typedef struct sametick_state sametick_state; /* Valid until the show hook returns, or the tick ends. */
 
-/* An entity that has one field of a component must be given all but the local ones.
- * put_int takes any integer, BOOL or ID field that the value fits. */
+/* These two show one entity's value of a field that is one integer, BOOL or ID. They fail if the field has
+ * another type, or the value does not fit in it. */
 SAMETICK_API sametick_status sametick_put_int(sametick_state* state, sametick_field field, uint64_t id,
                                               int64_t value);
 SAMETICK_API sametick_status sametick_put_uint(sametick_state* state, sametick_field field, uint64_t id,
                                                uint64_t value);
+
+/* These two show one entity's value of a field that is one F32, or one F64. They fail on any other field. */
 SAMETICK_API sametick_status sametick_put_f32(sametick_state* state, sametick_field field, uint64_t id,
                                               float value);
 SAMETICK_API sametick_status sametick_put_f64(sametick_state* state, sametick_field field, uint64_t id,
                                               double value);
-/* An array, string or blob: count items of the field's type, side by side. */
+
+/* Shows one entity's value of any field, such as an array, string or blob: `count` items of the field's type,
+ * side by side. Fails if the field has a fixed count and this is another, or past 128 MiB. */
 SAMETICK_API sametick_status sametick_put_items(sametick_state* state, sametick_field field, uint64_t id,
                                                 const void* items, size_t count);
-/* Needed only for a tag, and for a component that is present but disabled. */
+
+/* Shows that an entity has a component, and whether it is enabled. This is needed only for a tag, and for a
+ * disabled component, whose fields must still be shown. Fails on an unknown component. */
 SAMETICK_API sametick_status sametick_put_component(sametick_state* state, sametick_component component,
                                                     uint64_t id, int enabled);
 
@@ -144,6 +171,8 @@ typedef struct sametick_table {
   const uint64_t* changed_pages;
 } sametick_table;
 
+/* Shows all the rows of one component at once, which is faster. The memory is read during the call only.
+ * Fails if the columns do not match the component's fields, or the component has been shown already. */
 SAMETICK_API sametick_status sametick_put_table(sametick_state* state, const sametick_table* table);
 
 /* ---- The flight recorder: ships inside a game, and is called from the game's loop. ---- */
@@ -165,43 +194,70 @@ typedef struct sametick_recorder_options {
   const char* build;       /* SAMETICK_BUILD, so that `diff` can say how two builds differ; or NULL */
 } sametick_recorder_options;
 
+/* Makes a recorder, which sametick_recorder_close frees. If `path` is set, it creates or empties that file.
+ * Returns NULL if that fails, or unless exactly one of `path` and `ring_bytes` is set. The functions below
+ * take that NULL, and fail with the same reason, so a game may check only its last call. */
 SAMETICK_API sametick_recorder* sametick_recorder_open(const sametick_recorder_options* options);
-/* The schema lasts as long as the recorder. */
+
+/* Returns the schema, in which to declare components and inputs before the first tick. The recorder owns
+ * it. */
 SAMETICK_API sametick_schema* sametick_recorder_schema(sametick_recorder* recorder);
-/* A parameter of the match, as it would be written after --set NAME=. Before the first tick. */
+
+/* Records a parameter of the match, as it would be written after --set NAME=, for `replay` to use. Fails if
+ * the name is empty, or the first tick has begun. */
 SAMETICK_API sametick_status sametick_recorder_param(sametick_recorder* recorder, const char* name,
                                                      const char* value);
-/* Tick 0 is the state after set-up, and tick n the state after step n, with that step's inputs.
- * The first tick may be any, and no later one may be left out. Beginning an unconfirmed tick again replaces
- * it, and drops the ticks after it. */
+
+/* Opens a tick, and returns the state into which to show it. Tick 0 is the state after set-up, and tick n the
+ * state after step n, with that step's inputs. The first tick may be any. Beginning an unconfirmed tick again
+ * replaces it, and drops the ticks after it. Returns NULL if a tick was left out, if this one is confirmed
+ * already, or if more than rollback_ticks before it are unconfirmed. */
 SAMETICK_API sametick_state* sametick_recorder_begin(sametick_recorder* recorder, uint64_t tick);
-/* Inputs of the open tick. input_int also takes a BOOL. */
+
+/* These three record one player's input for the open tick. input_int takes an I64 or a BOOL. They fail if no
+ * tick is open, if the input or the player is not declared, or if the input has another type. The open tick
+ * is then not recorded. */
 SAMETICK_API sametick_status sametick_recorder_input_int(sametick_recorder* recorder, sametick_input input,
                                                          uint32_t player, int64_t value);
 SAMETICK_API sametick_status sametick_recorder_input_f64(sametick_recorder* recorder, sametick_input input,
                                                          uint32_t player, double value);
 SAMETICK_API sametick_status sametick_recorder_input_bytes(sametick_recorder* recorder, sametick_input input,
                                                            uint32_t player, const void* data, size_t size);
-/* Whether a replay could start at the open tick: it is the first, or begins a segment of the ring. */
+
+/* Returns 1 if a replay could start at the open tick, so that the game should call
+ * sametick_recorder_write_save: the tick is the first, or begins a segment of the ring. Otherwise returns 0.
+ * It never fails. */
 SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder);
-/* The engine's own save of the open tick, as its load hook takes it; may be called many times.
- * Give a struct member by member: its padding holds leftover memory, which would reach the dump. */
+
+/* Appends bytes to the engine's own save of the open tick, in the form that its load hook takes. Give a
+ * struct member by member: its padding holds leftover memory, which would reach the dump. Fails if no tick is
+ * open. */
 SAMETICK_API sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data,
                                                           size_t size);
-/* Ends the open tick, and gives its digest (unless NULL) to send to peers, even when the disk is full.
- * A tick that was shown wrongly, or never begun, is not recorded. Its digest is then an arbitrary number,
- * new each time, so that it does not equal a peer's. */
+
+/* Ends the open tick, and writes its digest, to send to peers, unless `digest` is NULL. If the tick cannot be
+ * stored, as when the disk is full, the call fails but the digest is right. If the tick was shown wrongly or
+ * never begun, the call fails and the tick is not recorded. The digest is then an arbitrary number, new each
+ * time, so that it does not equal a peer's. */
 SAMETICK_API sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest);
-/* Ticks up to this one will not be rolled back. Only confirmed ticks are written, and so compared. */
+
+/* Says that the ended ticks up to this one will not be rolled back, and stores them. Only confirmed ticks are
+ * written, and so compared. Fails if they cannot be stored. */
 SAMETICK_API sametick_status sametick_recorder_confirm(sametick_recorder* recorder, uint64_t tick);
-/* Replaces the file with the ring's ticks, whole or not at all. Recording can go on.
- * Dump and close write what they have, and then fail if a tick was lost or a call was out of place.
- * A trace that ends at a lost tick reads as truncated, so it never agrees with another. */
+
+/* Replaces the file with the ring's ticks, whole or not at all. Recording can go on. Fails without writing if
+ * the recorder has a path instead of a ring, or the ring holds no confirmed tick. If a tick was lost or a
+ * call was out of place, it writes what it has and then fails. A trace that ends at a lost tick reads as
+ * truncated, so it never agrees with another. */
 SAMETICK_API sametick_status sametick_recorder_dump(sametick_recorder* recorder, const char* path);
-/* Completes the trace and frees the recorder, whatever it returns. Unconfirmed ticks are left out. */
+
+/* Completes the trace and frees the recorder, whatever it returns. Unconfirmed ticks are left out, and a ring
+ * is not dumped. Fails if the trace could not be written, a tick was lost, or a call was out of place. */
 SAMETICK_API sametick_status sametick_recorder_close(sametick_recorder* recorder);
 
-/* ---- Driven runs: register hooks, call sametick_main, and every command works on your engine. ---- */
+/* ---- Driven runs: register hooks, call sametick_main, and every command works on your engine. ----
+ * Nothing from here on is in the recorder's library. A function that takes a sametick_run and returns no
+ * status reports a mistake by failing the run, as sametick_fail does. */
 
 typedef struct sametick_run sametick_run;
 typedef int32_t sametick_phase;
@@ -267,49 +323,83 @@ typedef struct sametick_simulation {
   void (*reorder)(sametick_run* run, void* self, const sametick_phase* order, size_t count);
 } sametick_simulation;
 
+/* Adds a simulation, copying the struct and its strings. Call it before sametick_main, in every process.
+ * Fails without a name, a setup hook, a show hook, and a tick or frame hook, or if the name is taken. Every
+ * run of this program then fails with that error too. */
 SAMETICK_API sametick_status sametick_register(const sametick_simulation* simulation);
-/* The whole command line. Returns the exit code. It runs this program again for each run. */
+
+/* Carries out a command line, such as `game verify`, prints any error, and returns the exit code: 0 if all
+ * agreed, 1 for a finding, 2 for bad usage or input, 3 for a run that broke. It starts the program
+ * sametick-tool, which must lie in the same folder as this library, and waits for it; without the tool it
+ * returns 3. The environment variable SAMETICK_TOOL can name another command for it. The tool starts this
+ * program again for each run, so main must pass on its arguments, and should do little before this call. */
 SAMETICK_API int sametick_main(int argc, char** argv);
-/* Whether these arguments are meant for sametick_main, in a program that has other work too. */
+
+/* Returns 1 if these arguments are meant for sametick_main, because they begin with a command or the tool
+ * started this process for a run. Otherwise returns 0. It is for a program that has other work too. */
 SAMETICK_API int sametick_is_command(int argc, char** argv);
 
-/* For test and benchmark frameworks. Visits the scenarios that `verify PATH` would, malformed ones too. */
+/* Calls `visit` for each scenario that `verify PATH` would run, malformed ones too. It is for test and
+ * benchmark frameworks. The strings last until `visit` returns. It starts the tool, as sametick_main does,
+ * and fails if that is missing, or there is no scenario at the path. */
 SAMETICK_API sametick_status sametick_list_scenarios(
     const char* path, void (*visit)(const char* name, const char* file, void* context), void* context);
-/* Runs a scenario file in this process, and gives the time of its ticks alone. */
+
+/* Runs a scenario file in this process, and gives the number of ticks and the time that they alone took. The
+ * tool reads the file. Fails if the tool is missing, the file is not valid, or the run fails. */
 SAMETICK_API sametick_status sametick_time_scenario(const char* file, uint64_t* ticks, uint64_t* nanoseconds);
 
-/* Ends the run with this error once the hook returns. */
+/* Ends the run with this error once the hook returns. Only a run's first error is kept. */
 SAMETICK_API void sametick_fail(sametick_run* run, const char* message);
 
-/* In setup. Asking for a parameter declares it, with its default. Text lasts as long as the run. */
+/* Returns the schema, in which the setup hook declares components and inputs. The run owns it. */
 SAMETICK_API sametick_schema* sametick_run_schema(sametick_run* run);
+
+/* These four return the scenario's value of a parameter, or `fallback` if it gives none. Asking declares the
+ * parameter, so the first time must be in setup, and every time must be for the same type. Text lasts as long
+ * as the run. */
 SAMETICK_API int sametick_param_bool(sametick_run* run, const char* name, int fallback);
 SAMETICK_API int64_t sametick_param_int(sametick_run* run, const char* name, int64_t fallback);
 SAMETICK_API double sametick_param_f64(sametick_run* run, const char* name, double fallback);
 SAMETICK_API const char* sametick_param_text(sametick_run* run, const char* name, const char* fallback);
-/* As sametick_fail, for a value that the scenario should not have given: "must be above 0". */
+
+/* As sametick_fail, for a value that the scenario should not have given. The reason follows the parameter's
+ * name: "must be above 0". Only in setup. */
 SAMETICK_API void sametick_refuse_param(sametick_run* run, const char* name, const char* reason);
-/* Says that a check has nothing to vary in this simulation, although its hook is there. */
+
+/* Says that a check has nothing to vary in this simulation, although its hook is there. Only in setup. An
+ * unknown check fails the run, and so do golden, expect, repeat, activity and show, which always apply. */
 SAMETICK_API void sametick_skip_check(sametick_run* run, const char* check, const char* reason);
 
-/* In any hook. input_int also gives a BOOL. Bytes last until the next tick begins. */
+/* Returns the run's seed. In any hook. */
 SAMETICK_API uint64_t sametick_seed(const sametick_run* run);
-SAMETICK_API int64_t sametick_step(const sametick_run* run); /* the scenario's fixed step, in time units */
+
+/* Returns the scenario's fixed step, in units of 1 / SAMETICK_TIME_PER_SECOND seconds. In any hook. */
+SAMETICK_API int64_t sametick_step(const sametick_run* run);
+
+/* These three return a player's input for the current tick, or zero or empty if there is none. input_int
+ * reads an I64 or a BOOL. Bytes last until the next tick begins. An input or player that was not declared, or
+ * an input of another type, fails the run. */
 SAMETICK_API int64_t sametick_input_int(sametick_run* run, sametick_input input, uint32_t player);
 SAMETICK_API double sametick_input_f64(sametick_run* run, sametick_input input, uint32_t player);
 SAMETICK_API sametick_span sametick_input_bytes(sametick_run* run, sametick_input input, uint32_t player);
 
-/* In frame. Begin runs the script and latches the inputs. When it returns 0, leave out the step and _end,
- * and return: the run is over, or is about to be loaded. */
+/* Call it in the frame hook, before each step; anywhere else it fails the run. It applies the script's edits
+ * and latches the inputs. When it returns 0, leave out the step and sametick_tick_end, and return: the run is
+ * over, or is about to be loaded. */
 SAMETICK_API int sametick_tick_begin(sametick_run* run);
+
+/* Call it after each step for which sametick_tick_begin returned 1, before the frame hook returns. It may
+ * call the show hook. A call without its begin, or with a phase still open, fails the run. */
 SAMETICK_API void sametick_tick_end(sametick_run* run);
 
-/* In save; may be called many times. Give a struct member by member, as its padding holds leftover memory. */
+/* Appends bytes to the save. Only in the save hook. Give a struct member by member, as its padding holds
+ * leftover memory. */
 SAMETICK_API void sametick_write_save(sametick_run* run, const void* data, size_t size);
 
-/* Before running `count` jobs. If it returns 1, run them one after another on this thread, in the order
- * that it wrote: a race then shows every time. If it returns 0, or `count` is 0, run them as usual. */
+/* Call it before running `count` jobs, with room in `order` for that many numbers. If it returns 1, run the
+ * jobs one after another on this thread, in the order that it wrote: a race then shows every time. If it
+ * returns 0, as it does when `count` is 0, run them as usual. */
 SAMETICK_API int sametick_job_order(sametick_run* run, uint32_t* order, uint32_t count);
 
 /* ---- Phases: named parts of a tick or frame (systems), so that a divergence is blamed on one. ---- */
@@ -334,21 +424,32 @@ typedef struct sametick_phase_info {
   uint32_t flags;
 } sametick_phase_info;
 
+/* Declares a phase, and returns its handle. Only in setup. Fails if the name is empty, taken or "script", on
+ * unknown flags, or if `group` or `after` names what was not declared before it. */
 SAMETICK_API sametick_phase sametick_declare_phase(sametick_run* run, const sametick_phase_info* info);
 
-/* An engine with a lint of its own reports each finding in setup. An error fails the `schedule` check, and
- * nothing is run. Call it with a NULL message to say only that the lint ran. Otherwise the harness looks
- * for unordered phases that conflict, if there is a reorder hook. */
+/* Reports one finding of the engine's own lint. Only in setup. An error fails the `schedule` check, and
+ * nothing is run. `fix` may be NULL. A NULL message says only that the lint ran. If this is never called, the
+ * harness itself looks for unordered phases that conflict, if there is a reorder hook. */
 SAMETICK_API void sametick_report_lint(sametick_run* run, int is_error, const char* message, const char* fix);
 
-/* Whether phases are being watched, which can change between ticks. If so, run them one at a time, on the
- * hook's thread. If not, the four calls below do nothing, and may be left out. */
+/* Returns 1 while phases are being watched, which can change between ticks. If so, run them one at a time, on
+ * the hook's thread. If not, the four calls below do nothing, and may be left out. */
 SAMETICK_API int sametick_watching_phases(const sametick_run* run);
+
+/* Opens a phase, so that what changes until sametick_phase_end is blamed on it. Phases do not nest: an
+ * unknown handle, or a phase that is still open, fails the run. */
 SAMETICK_API void sametick_phase_begin(sametick_run* run, sametick_phase phase);
-/* Output of the open phase that is not state yet, such as queued commands. No padding or addresses. */
+
+/* Reports output of the open phase that is not state yet, such as queued commands. The bytes are digested, so
+ * they may hold no padding or addresses. With no phase open it fails the run. */
 SAMETICK_API void sametick_phase_queued(sametick_run* run, const void* data, size_t size);
-/* The open phase drew this many random numbers from the stream. */
+
+/* Reports that the open phase drew this many random numbers from the named stream. With no phase open it
+ * fails the run. */
 SAMETICK_API void sametick_phase_drew(sametick_run* run, const char* stream, uint64_t draws);
+
+/* Closes the open phase, and may call the show hook. With no phase open it fails the run. */
 SAMETICK_API void sametick_phase_end(sametick_run* run);
 
 /* ---- The compiler, standard library, architecture and floating-point flags of the including file. ----

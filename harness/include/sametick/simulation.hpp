@@ -22,15 +22,18 @@ class Adapter;
 class WorldSchema;
 }  // namespace detail
 
-// Declares what a scenario can give to the simulation.
+// Declares what a scenario can give to the simulation. It is valid only while the set-up function runs. A
+// mistake in any call fails the run.
 class Setup {
  public:
-  // The scenario's value, or else the default: a bool, a whole number, a real number or text.
+  // Declares a parameter, and returns the scenario's value or else `fallback`, as a bool, std::int64_t,
+  // double or const char*.
   template <class T>
   [[nodiscard]] auto param(const char* name, T fallback) const {
     return run_.param(name, fallback);
   }
-  // A whole or a real number, of the default's type. A value outside the range is refused.
+  // Likewise for a whole or a real number, which is returned as a T. A value outside min to max fails the
+  // run, and throws WorldError so that set-up stops.
   template <class T>
   [[nodiscard]] T param(const char* name, T fallback, std::type_identity_t<T> min,
                         std::type_identity_t<T> max) const {
@@ -43,10 +46,15 @@ class Setup {
     refuse(name, static_cast<double>(value), static_cast<double>(min), static_cast<double>(max));
   }
 
-  // Systems read these through Input. Random and mispredicted input is drawn from min to max.
+  // Declares an input that is on or off. Systems read it with Input::down.
   void button(const char* name) const;
+  // Declares an input that is a real number. Random and mispredicted input is drawn from min to max, which
+  // must be finite and in order.
   void axis(const char* name, double min = -1, double max = 1) const;
+  // Declares an input that is a whole number. Random and mispredicted input is drawn from min to max, which
+  // must be in order.
   void choice(const char* name, int min, int max) const;
+  // Sets the number of players, from 1 to 4,096. The default is 1.
   void players(std::uint32_t count) const;
 
  private:
@@ -62,6 +70,8 @@ class Registration {
  public:
   using Function = void (*)(World& world, Setup& setup);
 
+  // Registers a simulation, and must run before sametick_main. `summary` is one line for `list`, or null. If
+  // the name is empty or taken, every run of the program fails with that error.
   Registration(const char* name, const char* summary, Function set_up) {
     add(name, summary, SAMETICK_BUILD, set_up);
   }
@@ -77,13 +87,15 @@ class Registration {
 // World::present, whose systems then see no delta and no fraction in their Time.
 class WorldView {
  public:
-  // Starts the world, and declares its types.
+  // Starts the world, and declares its types in the schema, so make it before the recorder's first tick. The
+  // world must outlive the view. Throws WorldError if the world cannot start.
   WorldView(World& world, sametick_schema* schema);
   WorldView(const WorldView&) = delete;
   WorldView& operator=(const WorldView&) = delete;
   ~WorldView();
 
-  // Between ticks. Throws WorldError if the world now holds a type that it did not know at first.
+  // Shows all of the world's state. Call it between the world's ticks, with the state from
+  // sametick_recorder_begin. Throws WorldError if the world now holds a type that it did not know at first.
   void show(sametick_state* state);
 
  private:

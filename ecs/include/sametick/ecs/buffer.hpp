@@ -26,7 +26,8 @@ struct RawBuffer {
 
 }  // namespace detail
 
-// A growable array of a described type, usable wherever a component is. It goes by its element's name.
+// A growable array of a described type, usable wherever a component is. In reports it has its element's name.
+// Its functions do what std::vector's do, and growing it likewise invalidates pointers to its elements.
 template <class T>
 class Buffer {
   static_assert(alignof(T) <= alignof(std::max_align_t), "a Buffer's element cannot be over-aligned");
@@ -56,10 +57,12 @@ class Buffer {
   [[nodiscard]] T* end() { return data() + size(); }
   [[nodiscard]] const T* begin() const { return data(); }
   [[nodiscard]] const T* end() const { return data() + size(); }
+  // Throws WorldError if the index is out of range, in every build.
   [[nodiscard]] T& operator[](std::size_t index) { return data()[checked(index)]; }
   [[nodiscard]] const T& operator[](std::size_t index) const { return data()[checked(index)]; }
 
   void push_back(T value) { ::new (raw_.extend(1, sizeof(T))) T(value); }
+  // Removes one element, and keeps the order of the rest. Throws WorldError if the index is out of range.
   void erase(std::size_t index) { raw_.erase(checked(index), 1, sizeof(T)); }
   void clear() { raw_.size = 0; }
   void reserve(std::size_t count) { raw_.reserve(count, sizeof(T)); }

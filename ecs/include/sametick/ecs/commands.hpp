@@ -16,14 +16,18 @@ void set_sort_key(Storage& storage, std::uint64_t key);
 
 }  // namespace detail
 
-// Structural changes, queued until the end of the built-in group that the system is in, or where the system
-// says. They play in the order (system, sort key, sequence), whatever threads did. Safe to use from parallel
-// jobs. A command for an entity that is destroyed before it plays is dropped.
+// Queues structural changes until the end of the built-in group that the system is in, or where the system
+// says. They play ordered by system, then by sort key, then as they were queued, whatever threads did.
+// Parallel jobs may use it. A command for an entity that is destroyed before it plays is dropped. Each
+// function throws WorldError outside a system that has declared Commands, and all but `destroy` throw on a
+// handle that is stale already.
 class Commands {
  public:
   explicit Commands(detail::Storage& storage) : storage_(&storage) {}
 
-  // Gives a placeholder. In this system's commands, inside components too, it becomes the real entity.
+  // Queues a new entity, and returns a placeholder for it. In this system's commands, inside components too,
+  // the placeholder becomes the real entity. Anywhere else, or after the commands have played, using it
+  // throws.
   template <class... Ts>
   Entity spawn(const Ts&... components) const {
     const Entity entity = detail::record_spawn(*storage_, detail::kSetKey<Ts...>);
@@ -31,10 +35,10 @@ class Commands {
     return entity;
   }
 
-  // Destroying what is already destroyed is no error.
+  // Queues the entity's destruction. It is no error if the entity is gone already.
   void destroy(Entity entity) const { detail::record(*storage_, detail::Op::Destroy, entity, nullptr); }
 
-  // Replaces the component if the entity has it.
+  // Queues a copy of the component for the entity. It replaces one that the entity has.
   template <class T>
   void add(Entity entity, const T& component) const {
     if constexpr (detail::BufferTraits<T>::value) {
@@ -45,24 +49,27 @@ class Commands {
     }
   }
 
-  // Appends to the entity's Buffer<T>, which is added if need be.
+  // Queues an element for the end of the entity's Buffer<T>, which is added if need be.
   template <class T>
   void append(Entity entity, const T& element) const {
     detail::record(*storage_, detail::Op::Append, entity, &detail::type_of<Buffer<T>>(), &element, 1);
   }
 
+  // Queues the removal of the entity's T. It does nothing if the entity has none by then.
   template <class T>
   void remove(Entity entity) const {
     detail::record(*storage_, detail::Op::Remove, entity, &detail::type_of<T>());
   }
 
+  // Queues enabling or disabling the entity's T. It does nothing if the entity has none by then.
   template <class T>
   void set_enabled(Entity entity, bool enabled) const {
     detail::record(*storage_, enabled ? detail::Op::Enable : detail::Op::Disable, entity,
                    &detail::type_of<T>());
   }
 
-  // For the commands that follow in this system or job. It starts at 0.
+  // Sets the sort key of the commands that follow in this system or job. It starts at 0, and lower keys play
+  // first.
   void sort_key(std::uint64_t key) const { detail::set_sort_key(*storage_, key); }
 
  private:

@@ -22,10 +22,12 @@ struct Entity {
   std::uint32_t index = UINT32_MAX;
   std::uint32_t generation = UINT32_MAX;
 
+  // Returns the handle as one number, with the generation in its upper half. from_id is the inverse.
   [[nodiscard]] constexpr std::uint64_t id() const { return std::uint64_t{generation} << 32 | index; }
   [[nodiscard]] static constexpr Entity from_id(std::uint64_t id) {
     return {static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(id >> 32)};
   }
+  // False for Entity{}. It does not say whether the entity is alive: World::alive does.
   constexpr explicit operator bool() const { return index != UINT32_MAX; }
   friend constexpr auto operator<=>(const Entity&, const Entity&) = default;
 };

@@ -20,7 +20,8 @@ class Executor {
   [[nodiscard]] virtual std::size_t workers() const = 0;
 };
 
-// The default pool. The calling thread counts as one of the workers. Several worlds can share it.
+// Makes the default executor. The calling thread counts as one of the workers. Several worlds can share it.
+// Throws WorldError unless `workers` is from 1 to 1,024.
 [[nodiscard]] std::shared_ptr<Executor> make_thread_pool(std::size_t workers);
 
 }  // namespace sametick

@@ -8,7 +8,8 @@ namespace math {
 
 inline constexpr float kPi = 3.14159265358979323846F;
 
-// Each is within 1 ULP of the true value for every argument. An invalid argument gives one fixed NaN.
+// These take what their namesakes in <cmath> do, with angles in radians, and never throw. Each is within 1
+// ULP of the true value for every argument. An invalid argument gives one fixed NaN.
 [[nodiscard]] float sin(float x);
 [[nodiscard]] float cos(float x);
 [[nodiscard]] float atan2(float y, float x);
@@ -47,6 +48,7 @@ struct Vec3 {
 };
 SAMETICK_COMPONENT(Vec3, x, y, z);
 
+// The dot product and the cross product.
 [[nodiscard]] constexpr float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 [[nodiscard]] constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 [[nodiscard]] constexpr Vec3 cross(Vec3 a, Vec3 b) {
@@ -58,34 +60,37 @@ template <class V>
 concept Vector = std::is_same_v<V, Vec2> || std::is_same_v<V, Vec3>;
 }
 
+// Returns the Euclidean length of a Vec2 or a Vec3.
 template <detail::Vector V>
 [[nodiscard]] float length(V v) {
   return math::sqrt(dot(v, v));
 }
 
-// The zero vector stays zero, where dividing would give NaNs.
+// Returns the vector scaled to length 1. The zero vector stays zero, where dividing would give NaNs.
 template <detail::Vector V>
 [[nodiscard]] V normalized(V v) {
   const float size = length(v);
   return size > 0 ? v / size : V{};
 }
 
+// Returns the point at `fraction` of the way from `from` to `to`. The fraction is not clamped.
 template <detail::Vector V>
 [[nodiscard]] constexpr V lerp(V from, V to, float fraction) {
   return from + (to - from) * fraction;
 }
 
-// Goes at most `distance`, and lands exactly on `to`.
+// Returns the point that is `distance` further towards `to`; or exactly `to`, if that is no further away.
 template <detail::Vector V>
 [[nodiscard]] V move_towards(V from, V to, float distance) {
   const float left = length(to - from);
   return left <= distance || left == 0 ? to : lerp(from, to, distance / left);
 }
 
-// A rotation.
+// A rotation, as a quaternion of length 1. `a * b` rotates by b and then by a, and `q * v` rotates a vector.
 struct Quat {
   float x = 0, y = 0, z = 0, w = 1;
 
+  // Returns the rotation by an angle around an axis. The axis must have length 1, which is not checked.
   [[nodiscard]] static Quat around(Vec3 unit_axis, float radians) {
     const Vec3 part = unit_axis * math::sin(radians / 2);
     return {part.x, part.y, part.z, math::cos(radians / 2)};

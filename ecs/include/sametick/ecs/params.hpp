@@ -24,7 +24,7 @@ class Pointer {
 
 }  // namespace detail
 
-// The world's one T. It is an error if there is none.
+// The world's one T. Asking for it throws WorldError if World::set_singleton has not made it.
 template <class T>
 struct Single : detail::Pointer<T> {
   using detail::Pointer<T>::Pointer;
@@ -36,22 +36,24 @@ struct State : detail::Pointer<T> {
   using detail::Pointer<T>::Pointer;
 };
 
-// A subsystem given to World::provide.
+// A subsystem that was given to World::provide. Asking for it throws WorldError if there is none.
 template <class T>
 struct Service : detail::Pointer<T> {
   using detail::Pointer<T>::Pointer;
 };
 
-// The T of any entity, enabled or not.
+// Reaches the T of any entity, enabled or not. Ask for it as a system's parameter.
 template <class T>
 class Lookup {
  public:
   explicit Lookup(detail::Storage& storage)
       : storage_(&storage), table_(&storage.table(detail::type_of<T>())) {}
 
+  // Returns the entity's T. Throws WorldError if it has none, or the handle is stale.
   [[nodiscard]] T& get(Entity entity) const { return storage_->get<T>(*table_, entity); }
+  // Returns null if the entity has no T. Throws WorldError if the handle is stale.
   [[nodiscard]] T* find(Entity entity) const { return storage_->find<T>(*table_, entity); }
-  // Whether the entity is alive and has a T: the way to test a handle that may be stale.
+  // Whether the entity is alive and has a T. It never throws, so use it to test a handle that may be stale.
   [[nodiscard]] bool contains(Entity entity) const { return storage_->holds(*table_, entity); }
 
  private:
@@ -59,7 +61,7 @@ class Lookup {
   detail::Table* table_;
 };
 
-// Enables and disables T at once. That is not a structural change, so a parallel job may do it to its own
+// Enables and disables T immediately. That is not a structural change, so a parallel job may do it to its own
 // entity.
 template <class T>
 class Toggle {
@@ -67,7 +69,9 @@ class Toggle {
   explicit Toggle(detail::Storage& storage)
       : storage_(&storage), table_(&storage.table(detail::type_of<T>())) {}
 
+  // Throws WorldError if the entity has no T, or the handle is stale.
   void set_enabled(Entity entity, bool enabled) const { storage_->set_enabled(*table_, entity, enabled); }
+  // Whether the entity has a T that is enabled. Throws WorldError if the handle is stale.
   [[nodiscard]] bool enabled(Entity entity) const { return storage_->is_enabled(*table_, entity); }
 
  private:
@@ -75,12 +79,14 @@ class Toggle {
   detail::Table* table_;
 };
 
-// Events arrive in the order (sending system, sort key, sequence). Safe to use from parallel jobs.
+// Sends events to every system that has an EventReader<E>. Parallel jobs may use it.
 template <class E>
 class EventWriter {
  public:
   explicit EventWriter(detail::Storage& storage) : storage_(&storage) {}
 
+  // Queues a copy of the event. Events arrive ordered by their sending system, then by sort key, then as they
+  // were sent. Throws WorldError outside a system.
   void send(const E& event, std::uint64_t sort_key = 0) const {
     detail::record_event(*storage_, detail::type_of<E, detail::Kind::Event>(), &event, sort_key);
   }
@@ -96,15 +102,19 @@ struct EventReader : std::span<const E> {
   using std::span<const E>::span;
 };
 
-// Player input, as latched when the tick began.
+// Players' input, as latched when the tick began. Each function throws WorldError if the input was not
+// declared, or the player is above 4,095.
 class Input {
  public:
   explicit Input(const detail::Scheduler& scheduler) : scheduler_(&scheduler) {}
 
+  // Returns the input's value, or 0 if the player gave none.
   [[nodiscard]] double value(std::string_view name, std::uint32_t player = 0) const;
+  // Returns the value as a float.
   [[nodiscard]] float axis(std::string_view name, std::uint32_t player = 0) const {
     return static_cast<float>(value(name, player));
   }
+  // Whether the value is other than 0.
   [[nodiscard]] bool down(std::string_view name, std::uint32_t player = 0) const {
     return value(name, player) != 0;
   }
@@ -113,15 +123,17 @@ class Input {
   const detail::Scheduler* scheduler_;
 };
 
-// Where input waits for the next tick. For per-frame systems, and for code outside the world.
-// What waits here is not state, so a restore leaves it alone.
+// Where input waits for the next tick. It is for per-frame systems, and for code outside the world. What
+// waits here is not state, so a restore leaves it alone. Both functions throw WorldError during a tick, in a
+// parallel job, if the input was not declared, or if the player is above 4,095.
 class InputLatch {
  public:
   explicit InputLatch(detail::Scheduler& scheduler) : scheduler_(&scheduler) {}
 
-  // Every tick sees this value until it is set again.
+  // Gives a value that every tick sees until another is given.
   void hold(std::string_view name, double value, std::uint32_t player = 0) const;
-  // Exactly one tick sees this value, however many ticks this frame has.
+  // Gives a value that exactly one tick sees, however many ticks this frame has. A player's presses of one
+  // input take one tick each.
   void press(std::string_view name, double value = 1, std::uint32_t player = 0) const;
 
  private:

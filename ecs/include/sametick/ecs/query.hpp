@@ -88,26 +88,29 @@ class Query {
     std::uint32_t index_ = 0;
   };
 
-  // Ask for one as a system's parameter, or from World::query.
+  // Ask for one as a system's parameter, or from World::query. In a system, each use throws WorldError if the
+  // system has not declared the terms. So does a structural change during a visit.
   explicit Query(detail::Storage& storage) : storage_(&storage), clauses_(storage) {}
 
-  // The quickest way through: whole pages become plain loops.
+  // Calls function(terms...) for each match, on this thread. It is the quickest way through, because whole
+  // pages become plain loops.
   template <class F>
   void each(F&& function) const {
     detail::walk(selection(), detail::Split::Not,
                  [&](const detail::Batch& batch) { visit(function, batch, Yields{}); });
   }
 
-  // As jobs on the world's workers. The function may write only to the entity that it is given.
+  // As `each`, but in jobs on the world's workers. The function may write only to the entity that it is
+  // given. If jobs throw, the first one's exception is rethrown once all have ended.
   template <class F>
   void parallel_each(const F& function) const {
     detail::walk(selection(), detail::Split::Freely,
                  [&](const detail::Batch& batch) { visit(function, batch, Yields{}); });
   }
 
-  // Each job folds its entities into its own copy of `zero`, with accumulate(Result&, terms...). The copies
-  // are then folded in order with combine(Result, Result). The jobs are the same for any number of workers,
-  // so the result is too.
+  // Folds the matches into one result, in parallel. Each job folds its entities into its own copy of `zero`,
+  // with accumulate(Result&, terms...). The copies are then folded in order with combine(Result, Result). The
+  // jobs are the same for any number of workers, so the result is too.
   template <class Result, class Accumulate, class Combine>
   [[nodiscard]] Result reduce(Result zero, const Accumulate& accumulate, const Combine& combine) const {
     std::array<Result, detail::kJobsMax> parts;
@@ -122,8 +125,10 @@ class Query {
     return zero;
   }
 
+  // These two count the matches, or say whether there is none. Neither marks anything as changed.
   [[nodiscard]] std::size_t count() const { return detail::Matches(selection(), false).count(); }
   [[nodiscard]] bool empty() const { return detail::Matches(selection(), false).runs.empty(); }
+  // For a range-based for loop. The visit lasts until the iterator is destroyed.
   [[nodiscard]] Iterator begin() const { return Iterator(selection()); }
   [[nodiscard]] std::default_sentinel_t end() const { return {}; }
 

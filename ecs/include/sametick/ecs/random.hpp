@@ -29,11 +29,17 @@ class StreamName {
 // between braces: compilers evaluate the arguments of one call in different orders.
 class RandomStream {
  public:
+  // Returns 64 random bits.
   [[nodiscard]] std::uint64_t bits();
-  [[nodiscard]] std::uint64_t below(std::uint64_t bound);                   // [0, bound)
-  [[nodiscard]] std::int32_t between(std::int32_t low, std::int32_t high);  // [low, high]
-  [[nodiscard]] float uniform(float low = 0, float high = 1);               // [low, high)
+  // Returns a number from 0 to bound - 1, each as likely. Throws WorldError if `bound` is 0.
+  [[nodiscard]] std::uint64_t below(std::uint64_t bound);
+  // Returns a number from `low` to `high`, both included. Throws WorldError if `low` is above `high`.
+  [[nodiscard]] std::int32_t between(std::int32_t low, std::int32_t high);
+  // Returns a number from `low` up to, but not including, `high`.
+  [[nodiscard]] float uniform(float low = 0, float high = 1);
+  // Returns a number from the normal distribution with this mean and standard deviation.
   [[nodiscard]] float normal(float mean = 0, float deviation = 1);
+  // Returns true with this probability: never for 0 or less, and always for 1 or more.
   [[nodiscard]] bool chance(float probability) { return uniform() < probability; }
 
  private:
@@ -49,9 +55,12 @@ class RandomStream {
 // draws.
 class Random {
  public:
+  // A system asks for a Random as a parameter, which has the world's seed and tick. This is for other code.
   Random(std::uint64_t seed, std::uint64_t tick)
       : base_(detail::mix(detail::mix(seed + 0x9e3779b97f4a7c15) + tick)) {}
 
+  // These two return the named stream of an entity or of any key, at its first draw. With neither, it is the
+  // world's.
   [[nodiscard]] RandomStream stream(StreamName name, Entity entity = {}) const {
     return stream(name, entity.id());
   }

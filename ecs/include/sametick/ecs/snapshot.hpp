@@ -17,6 +17,7 @@ enum class LocalValues : std::uint8_t { Omit, Include };
 // time. Saving into one that was used before, and restoring from one, copy only the pages that differ.
 class Snapshot {
  public:
+  // Makes an empty snapshot, for World::save to fill. A copy is independent of its original.
   Snapshot();
   Snapshot(const Snapshot& other);
   Snapshot(Snapshot&& other) noexcept;
@@ -24,12 +25,15 @@ class Snapshot {
   Snapshot& operator=(Snapshot&& other) noexcept;
   ~Snapshot();
 
+  // Whether nothing has been saved into it.
   [[nodiscard]] bool empty() const;
+  // Returns the last tick before it was saved. This and the next two throw WorldError if it is empty.
   [[nodiscard]] std::uint64_t tick() const;
 
-  // For World::decode. Equal states give equal bytes, on every platform.
+  // Returns bytes for World::decode. Equal states give equal bytes, on every platform.
   [[nodiscard]] std::vector<std::byte> encode(LocalValues local = LocalValues::Omit) const;
-  // Only the pages that differ from `base`, which the receiver must have.
+  // Likewise, but with only the pages that differ from `base`, which the receiver must have too. If `base` is
+  // empty, it gives the whole snapshot.
   [[nodiscard]] std::vector<std::byte> encode_delta(const Snapshot& base,
                                                     LocalValues local = LocalValues::Omit) const;
 

@@ -11,7 +11,8 @@ namespace sametick {
 // it.
 using Duration = std::chrono::duration<std::int64_t, std::ratio<1, 705'600'000>>;
 
-// Both round once, to the nearest unit.
+// These two return so many seconds, or the period of so many hertz, rounded once to the nearest unit. They
+// throw WorldError if that is not a number, or is more than 200 years.
 [[nodiscard]] Duration seconds(double count);
 [[nodiscard]] Duration hertz(double rate);
 
@@ -48,19 +49,22 @@ Duration checked_step(Duration step);
 }  // namespace detail
 
 // How often a group runs for each run of its parent. Inside FixedStep the parent's time comes in ticks, so
-// every rate is deterministic there.
+// every rate is deterministic there. A step or an interval must be positive and at most 200 years, or
+// WorldError is thrown.
 class Rate {
  public:
-  // As many steps as fit: 0 to N.
+  // Takes as many steps as fit in the time that has passed, which may be none. `catch_up` can limit them.
   [[nodiscard]] static Rate fixed(Duration step, CatchUp catch_up = {});
-  // Exactly one step, however much time has passed.
+  // Takes exactly one step, however much time has passed.
   [[nodiscard]] static Rate one_step(Duration step);
-  // Once at least `interval` has passed, one step that covers all of it.
+  // Waits until at least `interval` has passed, and then takes one step that covers all of it.
   [[nodiscard]] static Rate variable(Duration interval);
-  // On every n-th run of the parent.
+  // Takes one step on every n-th run of the parent. Throws WorldError if `runs` is 0.
   [[nodiscard]] static Rate every(std::uint32_t runs);
-  // The function is given the time not yet spent, and the steps taken in this run of the parent. It takes
-  // from that time what it spends, and gives the next step's length, or nothing to stop.
+  // Asks a function for each step. It is given the time not yet spent, and the steps taken in this run of the
+  // parent. It subtracts what it spends from that time, and returns the next step's length, or nothing to
+  // stop. An empty function throws WorldError here, and a negative step or backlog throws it when the group
+  // runs.
   [[nodiscard]] static Rate custom(
       std::function<std::optional<Duration>(Duration& backlog, std::uint32_t steps_taken)> next_step);
 

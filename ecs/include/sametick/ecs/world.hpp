@@ -16,7 +16,7 @@ struct Inspector;
 
 struct WorldOptions {
   std::uint64_t seed = 0;
-  Duration step{705'600'000 / 60};
+  Duration step{705'600'000 / 60};  // The length of a tick.
   std::size_t entities_max = std::size_t{1} << 24;
 };
 
@@ -26,24 +26,31 @@ struct DebugLine {
   std::uint32_t rgba = 0xffffffff;
 };
 
-// Entities, their components, and the systems that run on them. Misuse throws WorldError, in every build.
-// Wherever a type is asked for, `const T` reads and `T` writes.
+// Entities, their components, and the systems that run on them. Wherever a type is asked for, `const T` reads
+// and `T` writes. Misuse throws WorldError, in every build. That includes a system touching what it has not
+// declared. A system "runs alone" if it takes the World and lists no access, and only such a system may
+// change the world's structure or settings.
 class World {
  public:
+  // Makes a world with no entities and only the built-in groups. Throws unless the step is positive, and at
+  // most 200 years.
   explicit World(const WorldOptions& options = {});
   World(const World&) = delete;
   World& operator=(const World&) = delete;
+  // Calls the stop hooks and then the shutdown hooks, which must not throw.
   ~World();
 
-  // Types become known when they are first used. Name here those that first appear in a command or a script.
+  // Makes component types known to the world. That also happens when one is first used, so name here those
+  // that first appear in a command or a script. Throws if another type has the same name.
   template <class... Components>
   void declare() {
     (storage_.table(detail::type_of<Components>()), ...);
   }
 
-  // Entities. These four are structural changes: inside a query, or a system that does not run alone, use
-  // Commands.
+  // Entities. The next four are structural changes. They throw while a query is being visited, in a parallel
+  // job, and in a system that does not run alone: use Commands there. They throw on a stale handle too.
 
+  // Makes an entity with these components. Throws if the world has WorldOptions::entities_max already.
   template <class... Ts>
   Entity spawn(Ts... components) {
     const detail::Type* types[] = {&detail::type_of<Ts>()..., nullptr};
@@ -55,27 +62,31 @@ class World {
     (put(storage_.attach<Ts>(**next++, entity), components), ...);
     return entity;
   }
+  // Destroys the entity and its components. Its handle is stale from then on.
   void destroy(Entity entity);
-  // Replaces and enables the component if the entity has it.
+  // Gives the entity a component, and returns it. One that it has already is replaced and enabled.
   template <class T>
   T& add(Entity entity, T component = {}) {
     detail::Table& table = changing<T>("add", entity);
     storage_.lend_added(table, entity);
     return put(storage_.attach<T>(table, entity), component);
   }
+  // Takes the component from the entity. It does nothing if the entity has none.
   template <class T>
   void remove(Entity entity) {
     detail::Table& table = changing<T>("remove", entity);
     if (storage_.holds(table, entity)) storage_.detach(table, entity);
   }
 
+  // Whether the handle refers to a living entity. It never throws.
   [[nodiscard]] bool alive(Entity entity) const { return storage_.alive(entity); }
-  // Presentation entities are not counted.
+  // The number of living entities. Those that presentation made are not counted.
   [[nodiscard]] std::size_t entity_count() const { return storage_.count(0); }
 
-  // Components. A reference is good, for writing too, until the next structural change or restore. A stale
-  // handle is an error for all of these, `find`, `has` and `enabled` too: test it with `alive`.
+  // Components. A reference stays valid, for writing too, until the next structural change or restore. All of
+  // these throw on a stale handle, even `find`, `has` and `enabled`, so test a doubtful one with `alive`.
 
+  // Returns the entity's component, enabled or not. Throws if it has none.
   template <class T>
   [[nodiscard]] T& get(Entity entity) {
     detail::Table& in = table<T>(detail::kUseOf<T>, entity);
@@ -85,6 +96,7 @@ class World {
   [[nodiscard]] const T& get(Entity entity) const {
     return storage_.get<const T>(table<T>(detail::Use::Read, entity), entity);
   }
+  // As get, but returns null if the entity has no such component.
   template <class T>
   [[nodiscard]] T* find(Entity entity) {
     detail::Table& in = table<T>(detail::kUseOf<T>, entity);
@@ -95,19 +107,24 @@ class World {
   [[nodiscard]] const T* find(Entity entity) const {
     return storage_.find<const T>(table<T>(detail::Use::Read, entity), entity);
   }
+  // Whether the entity has the component, enabled or not.
   template <class T>
   [[nodiscard]] bool has(Entity entity) const {
     return storage_.find<const T>(table<T>(detail::Use::Filter, entity), entity) != nullptr;
   }
+  // Whether the entity has the component, and it is enabled.
   template <class T>
   [[nodiscard]] bool enabled(Entity entity) const {
     return storage_.is_enabled(table<T>(detail::Use::Filter, entity), entity);
   }
+  // Enables or disables a component. A disabled one keeps its value, but queries take it as absent. This is
+  // not a structural change. Throws if the entity has no such component.
   template <class T>
   void set_enabled(Entity entity, bool value) {
     storage_.set_enabled(table<T>(detail::Use::Toggle, entity), entity, value);
   }
 
+  // Returns a query, which may be kept as long as the world. Changed<T> works only in a system's parameters.
   template <class... Terms>
   [[nodiscard]] Query<Terms...> query() {
     return Query<Terms...>(storage_);
@@ -118,12 +135,14 @@ class World {
     return Query<Terms...>(storage_);
   }
 
-  // Singletons, services, events and input. A reference to a singleton is good for as long as the world.
+  // Singletons, services, events and input. A reference to a singleton stays valid as long as the world.
 
+  // Makes or replaces the world's one T, and returns it.
   template <class T>
   T& set_singleton(T value = {}) {
     return put(table<T, detail::Kind::Singleton>(detail::Use::Write).columns[0].insert(0), value);
   }
+  // Returns the world's one T. Throws if set_singleton has not made it.
   template <class T>
   [[nodiscard]] T& singleton() {
     return *reinterpret_cast<T*>(
@@ -135,8 +154,9 @@ class World {
         detail::Storage::singleton(table<T, detail::Kind::Singleton>(detail::Use::Read)));
   }
 
-  // A subsystem such as physics, which is any class with a `kName`. It is neither saved nor digested, except
-  // for the described struct that its `synced()` refers to, if it has that member.
+  // Moves a subsystem such as physics into the world, and returns it. T is any class with a `kName`. It is
+  // neither saved nor digested, except for the described struct that its `synced()` refers to, if it has that
+  // member. Throws if a T was provided before, or in a system that does not run alone.
   template <class T>
   T& provide(T subsystem) {
     const detail::Type* state = nullptr;
@@ -151,6 +171,7 @@ class World {
                 state_of);
     return service<T>();
   }
+  // Returns the T that was given to `provide`. Throws if there is none.
   template <class T>
   [[nodiscard]] T& service() {
     return *static_cast<T*>(
@@ -162,29 +183,40 @@ class World {
         detail::find_service(storage_, table<T, detail::Kind::Service>(detail::Use::Read)));
   }
 
+  // Sends an event to each enabled system that has an EventReader<E>. Outside a system or hook, it first
+  // starts the world.
   template <class E>
   void send(const E& event) {
     send_event(table<E, detail::Kind::Event>(detail::Use::Send), &event);
   }
 
+  // Declares an input, unless it is declared already. Throws if the name is empty or has a comma or a control
+  // character, or in a system that does not run alone.
   void declare_input(std::string_view name);
+  // Returns a handle that reads the inputs of the current or last tick.
   [[nodiscard]] Input input() const { return Input(*scheduler_); }
+  // Returns a handle through which to give input for the coming ticks.
   [[nodiscard]] InputLatch latch() { return InputLatch(*scheduler_); }
 
-  // Of the running system.
+  // Returns the running system's queue of commands. Using it outside a system throws.
   [[nodiscard]] Commands commands() { return Commands(storage_); }
+  // Returns the random streams of the current or last tick.
   [[nodiscard]] Random random() const { return detail::current_random(storage_); }
 
-  // Lines last until the next frame begins, and are not state. Safe to use from any system or job.
+  // Adds a line for a debug view. Lines are not state, and last until the next frame or World::tick begins.
+  // Any system or job may call it.
   void draw_line(const DebugLine& line) const;
+  // Returns the lines that have been drawn. The span is valid until more are drawn, or the world runs.
   [[nodiscard]] std::span<const DebugLine> debug_lines() const;
 
   // Systems and groups.
 
-  // A function, lambda or object. If it takes components or an Entity, it is called for each entity that
-  // matches. An object has `update`, and optionally `init`, `start`, `stop` and `shutdown`, each of which
-  // takes the World: see `on_init`. A system with no parameters declares nothing, so it runs alone.
-  // Registering the same system again changes nothing.
+  // Adds a system to FixedStep, and returns a builder that can place it elsewhere. It is a function, lambda
+  // or object. If it takes components or an Entity, it is called for each entity that matches. An object has
+  // `update`, and optionally `init`, `start`, `stop` and `shutdown`, each of which takes the World: see
+  // `on_init`. A system with no parameters declares nothing, so no other runs beside it. Adding the same
+  // system again changes nothing. Throws if the name is empty, has a comma or a control character, or belongs
+  // to another system or group, and when called from a system.
   template <class F>
   SystemBuilder system(std::string_view name, F function) {
     detail::Spec spec{.name = std::string(name)};
@@ -203,59 +235,84 @@ class World {
       };
     return add_system(std::move(spec));
   }
-  // A class with a `kName`.
+  // Likewise for a class whose `kName` is the system's name.
   template <class System>
   SystemBuilder system(System object = {}) {
     return system(System::kName, std::move(object));
   }
-  // Makes the group if there is none of that name.
+  // Returns a builder for the group, which is made in FixedStep if there is none of that name. Throws as
+  // `system` does.
   GroupBuilder group(std::string_view name);
 
-  // For a system, or a group with all that is in it.
+  // These two switch a system, or a group with all that is in it, on or off, and call the start or stop
+  // hooks. They throw on an unknown name, and in a system that does not run alone. Simulation cannot be
+  // disabled.
   void enable(std::string_view name);
   void disable(std::string_view name);
-  // Like adding one, this changes the set-up and not the state, so a restore does not undo it.
+  // Removes a system, and calls its stop and shutdown hooks. Like adding one, this changes the set-up and not
+  // the state, so a restore does not undo it. Throws on an unknown name, on a group, during a tick, and in a
+  // system that does not run alone.
   void remove_system(std::string_view name);
 
-  // Throws on a cycle, or a constraint that cannot hold.
+  // Returns the order in which systems run, and what the lint finds. Throws on a cycle or a constraint that
+  // cannot hold, and inside a system, a hook or a query.
   [[nodiscard]] Schedule schedule();
 
   // Running.
 
-  // Resolves the schedule and calls the init and start hooks that are due. Running, saving and restoring do
-  // it too.
+  // Works out the schedule, and calls the init and start hooks that are due. Running, saving and restoring do
+  // it too. Throws on a cycle, or a constraint that cannot hold.
   void start();
+  // Runs one frame that lasts `delta`: `simulate`, and then `present`. This and the next three throw inside a
+  // system, a hook or a query. An exception from a system passes through them and leaves the tick half done,
+  // after which the world can still be restored.
   void frame(Duration delta, std::uint32_t player = 0);
-  // The two halves of a frame.
+  // Runs Initialization and Simulation, with as many ticks as are due. Throws if `delta` is negative.
   void simulate(Duration delta);
+  // Sets the Viewer singleton to the player, and runs Presentation.
   void present(std::uint32_t player = 0);
-  // One tick and no frame: for servers, tests, and catching up after a rollback.
+  // Runs one tick and no per-frame group. It is for servers, tests, and catching up after a rollback.
   void tick();
 
-  // Of the running system's group; outside a system, of the last tick.
+  // Returns the time of the running system's group; or outside a system, that of the last tick.
   [[nodiscard]] Time time() const;
+  // Returns the length of a tick.
   [[nodiscard]] Duration step() const;
+  // Changes the length of a tick, which is state. Throws unless it is positive, and at most 200 years. This
+  // and the next three setters throw in a system that does not run alone.
   void set_step(Duration value);
+  // Multiplies the length of every frame, so ticks come more or less often. Throws unless the scale is
+  // finite, and not negative.
   void set_time_scale(double scale);
-  // A longer frame counts as this long.
+  // Makes a longer frame count as this long. Throws unless it is positive.
   void set_frame_clamp(Duration delta_max);
+  // While the world is paused, ticks go on but no time passes, and they run the Paused group instead of
+  // FixedStep. Whether it is paused is state.
   [[nodiscard]] bool paused() const;
   void set_paused(bool value);
 
-  // Neither changes any result.
+  // Runs systems and jobs on this many threads, counting the caller's. No result depends on it. Throws unless
+  // it is from 1 to 1,024, and when called from a system.
   void set_workers(std::size_t count);
+  // Likewise with an engine's own job system; or for null, on the caller's thread alone.
   void set_executor(std::shared_ptr<Executor> executor);
 
   // Saving. A snapshot can be restored into any world that was set up in the same way.
 
+  // Copies the world's state into a snapshot. Saving into a used one copies only the pages that differ. Both
+  // throw inside a system, a hook or a query.
   void save(Snapshot& into);
   [[nodiscard]] Snapshot save();
-  // If the snapshot was decoded from bytes without local values, the world keeps its own.
+  // Puts the world into the snapshot's state, and calls no stop or start hook for it. If the snapshot was
+  // decoded from bytes without local values, the world keeps its own. Throws, and leaves the state as it was,
+  // if the snapshot is empty or from a world that was set up differently, and inside a system, a hook or a
+  // query.
   void restore(const Snapshot& snapshot);
   // Reads a whole snapshot, or a delta against `base`. Throws if the bytes are damaged, were made against
   // another base, or describe no valid state of this world. Changes neither the world's state nor `base`.
   [[nodiscard]] Snapshot decode(std::span<const std::byte> bytes, const Snapshot& base = {});
-  // A copy of everything, systems and services included.
+  // Returns a copy of everything, systems and services included. The two share their executor. Throws if a
+  // system or service cannot be copied, and inside a system, a hook or a query.
   [[nodiscard]] World clone();
 
  private:

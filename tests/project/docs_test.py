@@ -28,7 +28,7 @@ class Checker(unittest.TestCase):
     def test_invented_output_fails(self) -> None:
         for lines in (["all is well"], ["error: tick 8"], ["error: tick"], ["x 105 vs 2.5"], ["FAILED (soon)"],
                       ["error: tick 7", "help: sort it"], ["help: sort it", "...", "error: tick 7"],
-                      ["error: tick 7", "...", "error: tick 7"], ["error: ... sort it"], ["..."], []):
+                      ["error: tick 7", "...", "error: tick 7"], ["error: ... sort it"], ["..."], [""]):
             self.assertIn("but the commands printed", self.problems(block("sh", REPORT), block("text", *lines)), lines)
 
     def test_measured_output_may_differ_in_its_figures_only(self) -> None:

@@ -35,7 +35,8 @@ def objection(source: str, header: str) -> str | None:
 
 def main() -> int:
     assert objection("harness/state/a.cpp", "trace/trace.hpp") and objection("ecs/src/a.cpp", "base/text.hpp")
-    assert objection("harness/launch/a.cpp", "sametick/ecs.hpp") and not objection("harness/launch/a.cpp", "base/text.hpp")
+    assert objection("harness/launch/a.cpp", "sametick/ecs.hpp")
+    assert not objection("harness/launch/a.cpp", "base/text.hpp")
     assert objection("harness/child/a.cpp", "toml++/toml.h") and objection("harness/cli/a.cpp", "child/match.hpp")
     problems = []
     for top in ("ecs", "harness", "scenarios"):

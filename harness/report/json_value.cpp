@@ -25,7 +25,8 @@ std::optional<T> json_integer(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses these names.
+// RapidJSON chooses these names, and finds them without virtual calls.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 // A file as a stream for RapidJSON, which takes a zero byte for the end.
 class JsonFileStream {
@@ -42,7 +43,8 @@ class JsonFileStream {
   [[nodiscard]] char Peek() const { return next_ < size_ ? bytes_[next_] : '\0'; }
   char Take() {
     const char c = Peek();
-    if (next_ < size_ && ++next_ == size_) refill();
+    if (next_ == size_) return c;
+    if (++next_ == size_) refill();
     return c;
   }
   [[nodiscard]] std::size_t Tell() const { return offset_ + next_; }
@@ -142,7 +144,7 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
   std::size_t values_ = 0;  // Since the last scenario ended.
 };
 
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 }  // namespace
 

@@ -8,13 +8,7 @@ Trial placement_trial(const Lab& lab, shim::Order order, std::uint64_t seed, shi
   Surroundings surroundings = pinned_surroundings(lab, layout);
   surroundings.heap_order = static_cast<std::uint32_t>(order);
   surroundings.heap_seed = seed;
-  std::string heap;
-  if (order == shim::Order::kDescending) heap = "heap blocks lay in the opposite order";
-  if (order == shim::Order::kScrambled) heap = "heap blocks lay in a scrambled order";
-  std::string rest;
-  if (layout == shim::Layout::kMoved) rest = "the stack, and blocks allocated before main, lay elsewhere";
-  if (layout == shim::Layout::kRandom) rest = "the system chose where stack, statics and code lay";
-  return trial_in(lab, surroundings, heap + (heap.empty() || rest.empty() ? "" : ", and ") + rest);
+  return trial_in(lab, surroundings);
 }
 
 // Reusing blocks at once shows a stale pointer that is mistaken for a new object's. But it also shows a use
@@ -28,7 +22,7 @@ void try_reusing_blocks(Lab& lab, Trials& trials) {
   for (const std::uint8_t byte : {0x00, 0x3F}) {
     Surroundings overwritten = pinned_surroundings(lab);
     overwritten.freed_fill = shim::fill_of(byte);
-    if (!lab.run(trial_in(lab, overwritten, "")).agrees()) return;
+    if (!lab.run(trial_in(lab, overwritten)).agrees()) return;
   }
   trials.list.push_back(trial);
 }
@@ -49,12 +43,10 @@ Trials plan_address(Lab& lab) {
   return trials;
 }
 
-void narrow_address(Lab& lab, Trial& failed, Finding& finding) {
+void narrow_address(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
   const Surroundings all = failed.variation.surroundings;
   if (all.reuse_at_once) {
-    finding.cause = "the simulation depends on whether a new object gets the address of a freed one";
-    finding.help =
-        "remove a pointer from every map, set and cache when its object is freed, or key them by id";
+    diagnosis.cause.kind = Cause::Kind::kReusedAddress;
     return;
   }
   const auto layout = static_cast<shim::Layout>(all.layout);
@@ -69,24 +61,14 @@ void narrow_address(Lab& lab, Trial& failed, Finding& finding) {
          placement_trial(lab, shim::Order::kAscending, 0, layout)});
     is_heap = part == 0 || part == 1;
   }
-  finding.cause = is_heap
-                      ? "the simulation depends on the addresses of its heap objects"
-                      : "the simulation depends on where its objects, variables or functions lie in memory";
+  diagnosis.cause.kind = is_heap ? Cause::Kind::kHeapAddresses : Cause::Kind::kOtherAddresses;
 }
 
 }  // namespace
 
-extern const Check kAddressCheck;
-const Check kAddressCheck{
-    .name = "address",
-    .why =
-        "addresses differ between machines and runs, and so does the order of anything that is sorted or "
-        "hashed by pointer",
-    .help =
-        "key maps and sets by id instead of by pointer, break ties by id, and let no address reach the state "
-        "or a seed",
-    .plan = plan_address,
-    .had_no_effect = why_knob_was_dead,
-    .narrow = narrow_address};
+extern const Check kAddressCheck = {.id = CheckId::kAddress,
+                                    .plan = plan_address,
+                                    .had_no_effect = why_setting_had_no_effect,
+                                    .narrow = narrow_address};
 
 }  // namespace sametick::harness

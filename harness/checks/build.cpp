@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+
 
 #include "checks/trials.hpp"
 #include "protocol/description.hpp"
@@ -7,11 +7,10 @@ namespace sametick::harness {
 namespace {
 
 Trials plan_build(Lab& lab) {
-  if (lab.other_builds().empty()) return {{}, "no other build was given with --against"};
-  Trials trials{.summary = counted(lab.other_builds().size(), "other build")};
-  for (const std::vector<std::string>& command : lab.other_builds()) {
-    trials.list.push_back(
-        trial_from_baseline(lab, fmt::format("the build, which was `{}`", shell_line(command))));
+  if (lab.options().other_builds.empty()) return {{}, "no other build was given with --against"};
+  Trials trials{.summary = counted(lab.options().other_builds.size(), "other build")};
+  for (const std::vector<std::string>& command : lab.options().other_builds) {
+    trials.list.push_back(lab.baseline_trial());
     trials.list.back().command = command;
   }
   return trials;
@@ -19,13 +18,6 @@ Trials plan_build(Lab& lab) {
 
 }  // namespace
 
-extern const Check kBuildCheck = {
-    .name = "build",
-    .why =
-        "C and C++ leave things to the compiler, the library and the CPU: the order in which arguments are "
-        "evaluated, random distributions, ties in a sort, the sign of char, fused multiply-adds and maths "
-        "functions",
-    .help = "spell out in that system what the language leaves open, and compile with -ffp-contract=off",
-    .plan = plan_build};
+extern const Check kBuildCheck = {.id = CheckId::kBuild, .plan = plan_build};
 
 }  // namespace sametick::harness

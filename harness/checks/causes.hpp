@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "compare/result.hpp"
@@ -10,7 +9,7 @@ namespace sametick::harness {
 // Whether two findings could be of one fault.
 [[nodiscard]] bool is_same_fault(const Finding& a, const Finding& b);
 
-// Marks each failed check that a more specific one explains, and returns the names of the others.
-[[nodiscard]] std::vector<std::string> name_causes(std::vector<CheckResult>& checks);
+// Marks each failed check that a more specific one explains, and returns the others.
+[[nodiscard]] std::vector<CheckId> name_causes(std::vector<CheckResult>& checks);
 
 }  // namespace sametick::harness

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "checks/guilty_calls.hpp"
 #include "checks/surroundings.hpp"
 
 namespace sametick::harness {
@@ -9,19 +10,18 @@ constexpr std::uint64_t kToChristmasNightNs = 111584851ULL * shim::kNsPerSecond 
 constexpr std::uint64_t kToAprilMorningNs = 214589294ULL * shim::kNsPerSecond + 271'827'182;
 constexpr std::uint64_t kToOctoberEveningNs = 43745417ULL * shim::kNsPerSecond + 141'421'356;
 
-Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, std::uint64_t tick_ns,
-                  const char* varied) {
+Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, std::uint64_t tick_ns) {
   Surroundings surroundings = pinned_surroundings(lab);
   surroundings.clock_offset_ns = offset_ns;
   surroundings.clock_rate = rate;
   surroundings.tick_ns = tick_ns;
-  return trial_in(lab, surroundings, varied);
+  return trial_in(lab, surroundings);
 }
 
 // A game may give up when a wait of its own times out, and that is no desync. So a clock that makes waits
 // time out counts only if the state differs. Returns whether the game could run on that clock.
 bool try_harsh_clock(Lab& lab, const Trial& trial, Trials& trials) {
-  const TrialRun run = lab.run(trial);
+  const RecordedRun run = lab.run(trial);
   if (run.diverged) trials.list.push_back(trial);
   return run.diverged || !run.failure;
 }
@@ -30,26 +30,19 @@ bool try_harsh_clock(Lab& lab, const Trial& trial, Trials& trials) {
 std::string add_other_speeds(Lab& lab, Trials& trials) {
   std::vector<std::string> tried = {"on other dates", "with slow ticks"};
   std::string given_up;
-  const Trial fast =
-      clock_trial(lab, 0, shim::kStallingClockRate, 0, "the clock ran 1000 times as fast, with stalls");
+  const Trial fast = clock_trial(lab, 0, shim::kStallingClockRate, 0);
   if (try_harsh_clock(lab, fast, trials)) {
     tried.emplace_back("with a fast clock");
   } else {
-    const bool has_run =
-        try_harsh_clock(lab, clock_trial(lab, 0, 20, 0, "the clock ran 20 times as fast"), trials);
+    const bool has_run = try_harsh_clock(lab, clock_trial(lab, 0, 20, 0), trials);
     if (has_run) tried.emplace_back("with a clock 20 times as fast");
     given_up =
         has_run ? "; the simulation gives up on a faster one" : "; the simulation gives up on a fast clock";
   }
-  trials.list.push_back(clock_trial(lab, kToAprilMorningNs, 0, 1'370'137'013,
-                                    "the clock showed another date, and 1.37 s passed between ticks"));
+  trials.list.push_back(clock_trial(lab, kToAprilMorningNs, 0, 1'370'137'013));
   // A span that is timed only once may meet no stall above, and a long one may not end.
-  try_harsh_clock(lab, clock_trial(lab, 0, 100'000, 0, "0.1 s or more passed with each reading of the clock"),
-                  trials);
-  try_harsh_clock(lab,
-                  clock_trial(lab, kToOctoberEveningNs, 0, 59'137'013'701,
-                              "the clock showed another date, and 59 s passed between ticks"),
-                  trials);
+  try_harsh_clock(lab, clock_trial(lab, 0, 100'000, 0), trials);
+  try_harsh_clock(lab, clock_trial(lab, kToOctoberEveningNs, 0, 59'137'013'701), trials);
   return in_words(tried) + given_up;
 }
 
@@ -57,35 +50,26 @@ Trials plan_clock(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
   const std::uint64_t readings = baseline_calls(lab, shim::Source::kClock);
   const std::uint64_t early = baseline_early_calls(lab, shim::Source::kClock);
-  Trials trials{{clock_trial(lab, kToChristmasNightNs, 0, 0, "the clock showed another date and time")},
-                "no reading of the clock was seen"};
+  Trials trials{{clock_trial(lab, kToChristmasNightNs, 0, 0)}, "no reading of the clock was seen"};
   if (readings > 0) trials.summary = counted(readings, "reading") + ", " + add_other_speeds(lab, trials);
   if (early > 0) {
-    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyClock),
-                                   "the clock showed an earlier time as the program started"));
+    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyClock)));
     trials.summary = (readings > 0 ? trials.summary + "; " : "") + counted(early, "reading") + " at start-up";
   }
   return trials;
 }
 
-void narrow_clock(Lab& lab, Trial& failed, Finding& finding) {
-  finding.cause = failed.variation.surroundings.clock_rate > 1
-                      ? "the simulation depends on how much real time passes"
-                      : "a reading of the clock reaches the simulation's state";
-  name_guilty_callers(lab, failed, shim::Source::kClock, finding);
+void narrow_clock(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
+  diagnosis.cause.kind =
+      failed.variation.surroundings.clock_rate > 1 ? Cause::Kind::kElapsedTime : Cause::Kind::kClockReading;
+  name_guilty_callers(lab, failed, shim::Source::kClock, diagnosis);
 }
 
 }  // namespace
 
-extern const Check kClockCheck;
-const Check kClockCheck{
-    .name = "clock",
-    .why = "no two machines read the same time, or get the same work done in a millisecond",
-    .help =
-        "count ticks instead of time, bound work by a number of items instead of a time budget, and seed "
-        "generators from the match's seed",
-    .plan = plan_clock,
-    .had_no_effect = why_knob_was_dead,
-    .narrow = narrow_clock};
+extern const Check kClockCheck = {.id = CheckId::kClock,
+                                  .plan = plan_clock,
+                                  .had_no_effect = why_setting_had_no_effect,
+                                  .narrow = narrow_clock};
 
 }  // namespace sametick::harness

@@ -1,15 +1,13 @@
 #include "checks/disturb.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
 
-#include "checks/cause_words.hpp"
 #include "checks/causes.hpp"
-#include "checks/evidence.hpp"
+#include "checks/frame_writers.hpp"
 #include "compare/compare.hpp"
+#include "explain/kept_traces.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -28,40 +26,37 @@ struct BaselineFailure : RunFailure {
 struct CheckInProgress {
   const Check* check = nullptr;
   Trials trials;
-  std::vector<std::optional<KeptRun>> runs;
+  std::vector<std::optional<RecordedRun>> runs;
   std::atomic<std::size_t> first_failed = SIZE_MAX;
-  std::optional<Trial> located;  // The failed trial, once narrowed.
   CheckResult result;
+
+  // The failed trial, once it has been narrowed and confirmed.
+  [[nodiscard]] const std::optional<Trial>& located() const { return result.finding.diagnosis.trial; }
 };
 
 bool is_left_to_chance(const Trial& trial) {
   return is_placed_by_chance(trial) || trial.variation.workers > 1 || !trial.command.empty();
 }
 
-void attach(Evidence evidence, Finding& finding) {
-  finding.divergence = std::move(evidence.divergence);
-  finding.traces = {evidence.trace_a, evidence.trace_b};
-  if (!evidence.trial_came_back) {
-    finding.notes.emplace_back(
-        "a second run did not diverge in the same way, so this is what the first one kept");
-  }
+std::uint64_t digest_at_divergence(const RecordedRun& run) {
+  if (!run.diverged) return 0;
+  const auto trace = open_trace(run.trace_path, {.state = false});
+  const TickRecord* record = trace->next();
+  while (record != nullptr && record->tick < *run.diverged) record = trace->next();
+  SAMETICK_ASSERT(record != nullptr);
+  return *record->digest;
 }
 
-void attach(const RunFailure& failure, Finding& finding) {
-  finding.message = failure.what();
-  if (failure.tick) finding.crash = Divergence{.tick = *failure.tick, .system = failure.system};
-}
-
-// Runs that differ from the rest. That is those that differ from the baseline, unless it is itself the odd
-// one.
-std::uint32_t count_odd_runs(const std::vector<std::optional<KeptRun>>& runs, bool is_baseline_stable) {
+// Counts the runs that differ from the baseline; or, if the baseline is itself the odd one, from the
+// majority.
+std::uint32_t count_odd_runs(const std::vector<std::optional<RecordedRun>>& runs, bool is_baseline_stable) {
   std::map<std::pair<std::optional<Tick>, std::uint64_t>, std::uint32_t> alike;
   std::uint32_t failed = 0;
   std::uint32_t most_alike = 0;
-  for (const std::optional<KeptRun>& run : runs) {
+  for (const std::optional<RecordedRun>& run : runs) {
     if (run->agrees()) continue;
     ++failed;
-    most_alike = std::max(most_alike, ++alike[{run->diverged, run->digest.value_or(0)}]);
+    most_alike = std::max(most_alike, ++alike[{run->diverged, digest_at_divergence(*run)}]);
   }
   const bool is_baseline_odd = !is_baseline_stable && most_alike * 2 > runs.size();
   return is_baseline_odd ? static_cast<std::uint32_t>(runs.size()) - most_alike : failed;
@@ -69,11 +64,11 @@ std::uint32_t count_odd_runs(const std::vector<std::optional<KeptRun>>& runs, bo
 
 class Disturber {
  public:
-  Disturber(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers)
+  Disturber(Lab& lab, const std::vector<const Check*>& checks, Workers& workers)
       : lab_(lab), workers_(workers), checks_(checks.size()) {
     for (std::size_t index = 0; index < checks.size(); ++index) {
       checks_[index].check = checks[index];
-      checks_[index].result.name = checks[index]->name;
+      checks_[index].result.id = checks[index]->id;
     }
   }
 
@@ -100,53 +95,56 @@ class Disturber {
 
  private:
   void confirm_baseline() {
-    const KeptRun again = lab_.run_and_keep(lab_.baseline_trial());
+    const RecordedRun again = lab_.run(lab_.baseline_trial());
     if (again.failure && !again.diverged) throw BaselineFailure(*again.failure);
     if (again.diverged) note_instability(lab_.baseline_trial(), again);
   }
 
-  void note_instability(const Trial& trial, const KeptRun& run) {
+  void note_instability(const Trial& trial, const RecordedRun& run) {
     if (is_unstable_.exchange(true)) return;
     Finding finding{.name_a = "one run", .name_b = "another"};
     if (run.diverged) {
-      const std::optional<Evidence> fresh =
-          gather_unstable_evidence(lab_, lab_.baseline_trial(), *run.diverged);
-      attach(fresh ? *fresh : gather_evidence(lab_, trial, run), finding);
+      // The trial's variation has been cleared of blame, so the run counts as a second baseline.
+      RecordedRun second = run;
+      second.source = lab_.baseline().source;
+      second.plan = lab_.plan_for(lab_.baseline_trial());
+      second.plan.start = run.plan.start;
+      lab_.explain_divergence(second, finding);
     } else {
-      attach(*run.failure, finding);
+      lab_.explain_crash(trial, *run.failure, finding);
     }
     unstable_ = std::move(finding);
   }
 
-  CheckInProgress* find_failed(std::string_view name) {
+  CheckInProgress* find_failed(std::optional<CheckId> id) {
     for (CheckInProgress& each : checks_) {
-      if (each.result.name == name && each.result.status == Status::kFail) return &each;
+      if (each.result.id == id && each.result.status == Status::kFail) return &each;
     }
     return nullptr;
   }
 
   void defer_to_overlap(CheckInProgress& each) {
-    const CheckInProgress* other = each.located ? find_failed(each.located->overlaps) : nullptr;
+    const CheckInProgress* other = each.located() ? find_failed(each.located()->overlaps) : nullptr;
     if (other != nullptr && is_same_fault(other->result.finding, each.result.finding))
-      each.result.explained_by = other->result.name;
+      each.result.explained_by = other->result.id;
   }
 
   void look_closer(CheckInProgress& each) {
     if (each.check->look_closer == nullptr || each.result.status == Status::kSkipped || is_unstable_) return;
     CheckInProgress* other = find_failed(each.check->prompted_by);
-    if (other == nullptr || !other->located || !other->result.finding.divergence) return;
+    if (other == nullptr || !other->located() || !other->result.finding.divergence) return;
     const bool has_failed = each.result.status == Status::kFail;
     if (has_failed && is_same_fault(each.result.finding, other->result.finding)) return;
     for (Trial& trial :
-         each.check->look_closer(lab_, *other->located, other->result.finding.divergence->tick)) {
-      KeptRun run = lab_.run_and_keep(trial);
+         each.check->look_closer(lab_, *other->located(), other->result.finding.divergence->tick)) {
+      RecordedRun run = lab_.run(trial);
       if (run.agrees()) continue;
-      other->result.explained_by = each.result.name;
+      other->result.explained_by = each.result.id;
       if (has_failed) return;
       each.first_failed = each.runs.size();
       each.trials.list.push_back(std::move(trial));
       each.runs.emplace_back(std::move(run));
-      each.result = {.name = each.result.name, .prompted_by = other->result.name};
+      each.result = {.id = each.result.id, .prompted_by = other->result.id};
       return conclude(each);
     }
   }
@@ -157,9 +155,13 @@ class Disturber {
       (this->*part)(each);
     } catch (const BaselineFailure&) {
       throw;
+    } catch (const SavingFailure& failure) {
+      each.result.status = Status::kFail;
+      lab_.explain_crash(failure.trial, failure, each.result.finding);
     } catch (const RunFailure& failure) {
       each.result.status = Status::kFail;
-      attach(failure, each.result.finding);
+      each.result.finding.message = failure.what();
+      each.result.finding.crash = crash_of(failure);
     }
   }
 
@@ -179,7 +181,7 @@ class Disturber {
       const auto [each, trial] = all[index];
       if (lab_.options().on_progress) lab_.options().on_progress(1.0 / static_cast<double>(all.size()));
       if (trial > each->first_failed && !each->check->counts_every_run) return;
-      each->runs[trial] = lab_.run_and_keep(each->trials.list[trial]);
+      each->runs[trial] = lab_.run(each->trials.list[trial]);
       const std::scoped_lock lock(mutex);
       if (!each->runs[trial]->agrees() && trial < each->first_failed) each->first_failed = trial;
     });
@@ -209,7 +211,7 @@ class Disturber {
 
   bool comes_back(const Trial& trial) {
     for (int again = 0; again < kConfirmations; ++again) {
-      if (lab_.run_and_keep(trial).agrees()) return false;
+      if (lab_.run(trial).agrees()) return false;
     }
     return true;
   }
@@ -219,7 +221,7 @@ class Disturber {
     if (!trial.command.empty() || comes_back(trial)) return true;
     for (int again = 0; again < kSteadyBaselines && !is_unstable_; ++again) confirm_baseline();
     if (!each.check->counts_every_run) {
-      each.result.finding.notes.emplace_back("this does not show in every run");
+      each.result.finding.diagnosis.notes.push_back({Note::Kind::kComesAndGoes});
       each.result.failed_runs = 1;
     }
     return !is_unstable_;
@@ -234,20 +236,18 @@ class Disturber {
     result.runs = static_cast<std::uint32_t>(counts ? each.runs.size() : each.first_failed + 1);
     result.failed_runs = counts ? count_odd_runs(each.runs, true) : 0;
     Trial trial = each.trials.list[each.first_failed];
-    KeptRun run = *each.runs[each.first_failed];
+    RecordedRun run = *each.runs[each.first_failed];
     if (is_unstable_) return;
     // Each further run that hangs would cost a timeout.
-    const bool hung = run.failure && run.failure->kind == RunFailure::Kind::kHung;
+    const bool hung = run.has_hung();
     if (!hung && !is_left_to_chance(trial) && !comes_back(trial)) return note_instability(trial, run);
-    result.finding = {
-        .name_a = "baseline", .name_b = "varied", .why = each.check->why, .help = each.check->help};
+    result.finding = {.name_a = "baseline", .name_b = "varied"};
     if (each.check->narrow != nullptr && !hung) narrow(each, trial, run);
     if (!is_left_to_chance(trial)) result.failed_runs = 0;  // A count would suggest that it is.
     if (!hung && is_left_to_chance(trial) && !confirm_chance(each, trial)) return;
-    each.located = trial;
-    result.finding.varied = trial.varied;
+    result.finding.diagnosis.trial = trial;
     if (run.diverged) return locate(each, trial, run);
-    attach(*run.failure, result.finding);
+    lab_.explain_crash(trial, *run.failure, result.finding);
     if (!trial.command.empty()) refuse_unfit_build(trial, result);
   }
 
@@ -258,7 +258,7 @@ class Disturber {
       result.finding = {.message = "in the build `" + shell_line(trial.command) + "`: " + error.what()};
     };
     try {
-      static_cast<void>(describe(lab_.launcher_for(trial), lab_.scenario()));
+      static_cast<void>(describe(lab_.source_for(trial).launcher, lab_.scenario()));
     } catch (const InputError& error) {
       refuse(Status::kBadInput, error);
     } catch (const RunError& error) {
@@ -266,42 +266,43 @@ class Disturber {
     }
   }
 
-  void narrow(CheckInProgress& each, Trial& trial, KeptRun& run) {
+  void narrow(CheckInProgress& each, Trial& trial, RecordedRun& run) {
     Trial narrowed = trial;
-    Finding finding = each.result.finding;
-    each.check->narrow(lab_, narrowed, finding);
+    Diagnosis diagnosis;
+    each.check->narrow(lab_, narrowed, diagnosis);
     if (narrowed.variation != trial.variation) {
-      KeptRun again = lab_.run_and_keep(narrowed);
+      RecordedRun again = lab_.run(narrowed);
       if (again.agrees()) return;
       run = std::move(again);
     }
     trial = std::move(narrowed);
-    each.result.finding = std::move(finding);
+    each.result.finding.diagnosis = std::move(diagnosis);
   }
 
-  void locate(CheckInProgress& each, const Trial& trial, const KeptRun& run) {
+  void locate(CheckInProgress& each, const Trial& trial, const RecordedRun& run) {
     Finding& finding = each.result.finding;
-    Evidence evidence = gather_evidence(lab_, trial, run);
-    if (!evidence.baseline_came_back) return note_instability(trial, run);
-    // A real race takes another course each time, and its first run named no system.
-    if (!evidence.trial_came_back && trial.variation.workers > 1) {
-      evidence = gather_unstable_evidence(lab_, trial, *run.diverged).value_or(evidence);
+    if (!trial.command.empty()) {
+      finding.name_a = "this build";
+      finding.name_b = "the other";
     }
-    attach(std::move(evidence), finding);
+    if (!lab_.explain_divergence(run, finding)[0].came_back) return note_instability(trial, run);
     blame_frame_writers(lab_.description(), trial.variation, finding);
-    if (finding.cause.empty() && each.check->dependence != nullptr)
-      name_dependence(each.check->dependence, finding);
-    if (trial.command.empty()) return;
-    const Description other = describe(lab_.launcher_for(trial), lab_.scenario());
-    finding.name_a = "this build";
-    finding.name_b = "the other";
-    finding.builds = build_differences(lab_.description().build, other.build);
-    for (const std::string& change : schema_changes(lab_.description().schema, other.schema)) {
-      finding.notes.push_back("in the other build, " + change);
-    }
+    if (!trial.command.empty()) compare_builds(trial, finding);
   }
 
-  ScenarioLab& lab_;
+  void compare_builds(const Trial& trial, Finding& finding) {
+    const Description other = describe(lab_.source_for(trial).launcher, lab_.scenario());
+    finding.builds = build_differences(lab_.description().build, other.build);
+    const std::vector<std::string> changes = schema_changes(lab_.description().schema, other.schema);
+    if (changes.empty()) return;
+    if (finding.divergence->state.empty()) {
+      finding.diagnosis.cause = {Cause::Kind::kBuildsDifferInSchema, changes};
+      return;
+    }
+    for (const std::string& change : changes) finding.notes.push_back("in the other build, " + change);
+  }
+
+  Lab& lab_;
   Workers& workers_;
   std::vector<CheckInProgress> checks_;
   std::atomic<bool> is_unstable_ = false;
@@ -310,7 +311,7 @@ class Disturber {
 
 }  // namespace
 
-Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers,
+Disturbed disturb(Lab& lab, const std::vector<const Check*>& checks, Workers& workers,
                   const std::optional<OddRun>& odd_run) {
   return Disturber(lab, checks, workers).run(odd_run);
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/workers.hpp"
-#include "checks/scenario_lab.hpp"
+#include "checks/lab.hpp"
 
 namespace sametick::harness {
 
@@ -16,7 +16,7 @@ struct Disturbed {
 };
 
 // `odd_run` is one that has been seen already, and proves the baseline unstable.
-[[nodiscard]] Disturbed disturb(ScenarioLab& lab, const std::vector<const Check*>& checks, Workers& workers,
+[[nodiscard]] Disturbed disturb(Lab& lab, const std::vector<const Check*>& checks, Workers& workers,
                                 const std::optional<OddRun>& odd_run);
 
 }  // namespace sametick::harness

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "checks/guilty_calls.hpp"
 #include "checks/surroundings.hpp"
 #include "scenario/scenario.hpp"
 
@@ -18,33 +19,26 @@ Trials plan_entropy(Lab& lab) {
   for (std::uint64_t stream = 1; stream <= streams; ++stream) {
     Surroundings surroundings = pinned_surroundings(lab);
     surroundings.entropy_seed = stream == 1 ? 1 : lab.scenario().seed * 16 + stream;
-    trials.list.push_back(trial_in(lab, surroundings, "the system's random source gave other numbers"));
+    trials.list.push_back(trial_in(lab, surroundings));
   }
   if (draws > 0) trials.summary = counted(draws, "draw") + ", from " + counted(streams, "other stream");
   if (early > 0) {
-    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyEntropy),
-                                   "the system's random source gave other numbers as the program started"));
+    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyEntropy)));
     trials.summary = (draws > 0 ? trials.summary + "; " : "") + counted(early, "draw") + " at start-up";
   }
   return trials;
 }
 
-void narrow_entropy(Lab& lab, Trial& failed, Finding& finding) {
-  finding.cause = "a random number from the system reaches the simulation's state";
-  name_guilty_callers(lab, failed, shim::Source::kEntropy, finding);
+void narrow_entropy(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
+  diagnosis.cause.kind = Cause::Kind::kEntropy;
+  name_guilty_callers(lab, failed, shim::Source::kEntropy, diagnosis);
 }
 
 }  // namespace
 
-extern const Check kEntropyCheck;
-const Check kEntropyCheck{
-    .name = "entropy",
-    .why = "random_device, getrandom, /dev/urandom and the process id give every machine different numbers",
-    .help =
-        "draw from a generator that is seeded from the match's seed and saved with the state; or draw on one "
-        "machine, and send the result as input",
-    .plan = plan_entropy,
-    .had_no_effect = why_knob_was_dead,
-    .narrow = narrow_entropy};
+extern const Check kEntropyCheck = {.id = CheckId::kEntropy,
+                                    .plan = plan_entropy,
+                                    .had_no_effect = why_setting_had_no_effect,
+                                    .narrow = narrow_entropy};
 
 }  // namespace sametick::harness

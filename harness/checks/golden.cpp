@@ -4,7 +4,7 @@
 
 #include "checks/ecs_records.hpp"
 #include "compare/compare.hpp"
-#include "compare/pictures.hpp"
+#include "explain/kept_traces.hpp"
 #include "scenario_file/scenario_file.hpp"
 #include "trace/messages.hpp"
 #include "trace/trace_reader.hpp"
@@ -17,16 +17,6 @@ Comparison compare_with_golden(const std::string& golden_path, const std::string
   Comparison comparison = compare(*golden, *open_trace(run_path), {.pictures = pictures});
   if (golden->ending().kind != Ending::kComplete) throw InputError(golden_path, golden->ending().message);
   return comparison;
-}
-
-// A golden that is too large for all its states has few, and a run is only asked for those that are of use.
-void ask_for_states(const std::string& golden_path, Tick from, bool many, Plan& plan) {
-  const auto golden = open_trace(golden_path);
-  while (const TickRecord* record = golden->next()) {
-    if (record->tick < from || !record->state) continue;
-    if (!plan.recording.state_ranges.empty() && (!many || record->tick > from + kPicturedTicks)) break;
-    add_state_range(plan, record->tick, record->tick);
-  }
 }
 
 std::vector<std::string> script_changes(const Scenario& before, const Scenario& after,
@@ -60,8 +50,6 @@ std::string effect_of_script(const Scenario& before, const Scenario& after, cons
 // Has the run digest only what `shared` has too. If that is less than the golden has, digests no longer
 // compare, and every state that the golden has is needed.
 void restrict_plan(const std::string& golden_path, const Schema& shared, const Schema& now, Plan& plan) {
-  plan.recording.restrict_to.reset();
-  plan.recording.state_ranges.clear();
   plan.recording.restrict_to = shared;
   const auto golden = open_trace(golden_path);
   if (schema_changes(golden->header().schema, restricted_to(now, shared)).empty()) return;
@@ -72,13 +60,7 @@ void restrict_plan(const std::string& golden_path, const Schema& shared, const S
 
 void explain_moved_ids(GoldenReview& review) {
   review.change = "entity ids moved, as entities are spawned with other sets of components; " + review.change;
-  review.finding.cause =
-      "entity ids moved, as entities are spawned with other sets of components than before";
-  review.finding.why =
-      "above 1,024 entities, the ECS gives each set of components its own pages of ids, so even a tag that "
-      "nothing reads moves them; ids decide the order of queries, and key random streams";
-  review.finding.notes.emplace_back(
-      "to keep the ids, spawn with the same components as before, and `add` the others afterwards");
+  review.finding.diagnosis.cause.kind = Cause::Kind::kEntityIdsMoved;
 }
 
 }  // namespace
@@ -94,7 +76,7 @@ std::string change_in_words(const Divergence& divergence) {
   return divergence.values_tick ? text + fmt::format(" (as of tick {})", *divergence.values_tick) : text;
 }
 
-GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
+GoldenReview review_golden(Lab& lab, const std::string& path) {
   if (!path_exists(path)) {
     return {Verdict::kMissing,
             "there is no golden yet",
@@ -102,43 +84,53 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
   }
   const TraceHeader golden = open_trace(path)->header();
   const std::vector<std::string> schema = schema_changes(golden.schema, lab.description().schema);
-  Plan plan = lab.plan_for(lab.baseline_trial());
-  plan.recording.systems = true;
-  std::string run_path = lab.baseline_path();
-  const auto run_again = [&] {
-    run_path = lab.scratch_path();
-    run_to_file(lab.options().launcher, plan, run_path);
-    return read_digests(run_path).values;
+  RecordedRun run = lab.baseline();
+  const auto run_restricted = [&](const Schema& shared) {
+    Plan plan = lab.plan_for(lab.baseline_trial());
+    plan.recording.systems = true;
+    restrict_plan(path, shared, lab.description().schema, plan);
+    run = execute(lab.baseline().source, std::move(plan), lab.scratch().new_path());
+    run.throw_if_failed();
   };
-  std::vector<std::uint64_t> digests = lab.digests().values;
-  if (!schema.empty()) {
-    restrict_plan(path, golden.schema, lab.description().schema, plan);
-    digests = run_again();
-  }
-  Comparison comparison = compare_with_golden(path, run_path, false);
+  GoldenReview review;
+  std::string evidence_path;
+  const auto compare_and_explain = [&] {
+    Comparison comparison = compare_with_golden(path, run.trace_path, lab.options().pictures);
+    review.finding = {.divergence = comparison.divergence, .name_a = "golden", .name_b = "now"};
+    evidence_path = run.trace_path;
+    // A run that has the golden's states already can show no more.
+    if (comparison.divergence && run.plan.recording.state_ranges.empty()) {
+      const RecordedRun kept{.source = Source::file(), .trace_path = path, .is_given = true};
+      const ExplainOptions options{.pictures = lab.options().pictures, .keeps_early_ticks = true};
+      evidence_path = explain(kept, run, options, lab.scratch(), review.finding)[1].trace_path;
+      comparison.divergence = review.finding.divergence;
+    }
+    return comparison;
+  };
+  if (!schema.empty()) run_restricted(golden.schema);
+  Comparison comparison = compare_and_explain();
   if (!comparison.range_a) throw InputError(path, "the golden has no tick");
-  if (comparison.divergence && plan.recording.state_ranges.empty()) {
-    ask_for_states(path, comparison.divergence->tick, lab.options().pictures, plan);
-    if (run_again() == digests) comparison = compare_with_golden(path, run_path, lab.options().pictures);
-  }
-  const bool ids_moved = comparison.divergence && entity_ids_moved(path, run_path, *comparison.divergence);
+  const bool ids_moved =
+      comparison.divergence && entity_ids_moved(path, evidence_path, *comparison.divergence);
   if (comparison.divergence && !ids_moved &&
       differs_in_hashed_names(golden.schema, lab.description().schema, comparison.divergence->components)) {
-    restrict_plan(path, without_hashed_names(golden.schema), lab.description().schema, plan);
-    run_again();
-    comparison = compare_with_golden(path, run_path, lab.options().pictures);
+    run_restricted(without_hashed_names(golden.schema));
+    comparison = compare_and_explain();
   }
 
-  GoldenReview review{.finding = {.divergence = comparison.divergence, .name_a = "golden", .name_b = "now"}};
   const std::vector<std::string> script = script_changes(golden.scenario, lab.scenario(), comparison);
   if (!script.empty()) {
     review.verdict = Verdict::kScenario;
     review.change = join(script, "; ") + "; " + effect_of_script(golden.scenario, lab.scenario(), comparison);
-    review.finding.cause = "the scenario has changed since its golden was made: " + review.change;
+    if (comparison.divergence) {
+      review.finding.diagnosis.cause = {Cause::Kind::kScenarioChanged, {review.change}};
+    } else {
+      review.finding.message = "the scenario has changed since its golden was made: " + review.change;
+    }
   } else if (comparison.divergence) {
     review.verdict = Verdict::kBehaviour;
     review.change = change_in_words(*comparison.divergence);
-    review.finding.cause = "the simulation behaves differently than when its golden was made";
+    review.finding.diagnosis.cause.kind = Cause::Kind::kBehaviourChanged;
     if (ids_moved) explain_moved_ids(review);
   } else if (!schema.empty()) {
     review.verdict = Verdict::kSchema;
@@ -147,14 +139,15 @@ GoldenReview review_golden(ScenarioLab& lab, const std::string& path) {
                                 is_proven ? "agree"
                                           : fmt::format("agree on the {} that could be compared",
                                                         counted(comparison.compared_ticks, "tick")));
-    review.finding.cause = "the schema has changed: " + review.change;
+    review.finding.message = "the schema has changed: " + review.change;
   }
   if (review.verdict != Verdict::kSchema && !schema.empty()) {
     review.finding.notes.push_back("the schema has changed too: " + in_words(schema));
   }
-  if (review.verdict != Verdict::kUnchanged && !comparison.divergence)
-    review.finding.message = std::exchange(review.finding.cause, {});
-  if (review.verdict != Verdict::kUnchanged) review.finding.traces = {run_path};
+
+  if (review.verdict != Verdict::kUnchanged)
+    review.finding.leads.traces = {
+        copy_for_replay(evidence_path, run.plan, run.plan.last_tick, lab.scratch())};
   return review;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "checks/scenario_lab.hpp"
+#include "checks/lab.hpp"
 
 namespace sametick::harness {
 
@@ -13,7 +13,7 @@ struct GoldenReview {
 };
 
 // Holds the baseline against a golden. A damaged one is an InputError.
-[[nodiscard]] GoldenReview review_golden(ScenarioLab& lab, const std::string& path);
+[[nodiscard]] GoldenReview review_golden(Lab& lab, const std::string& path);
 
 // "first at tick 412, in Reload: Weapon.cooldown 30 -> 28 on 14 entities"
 [[nodiscard]] std::string change_in_words(const Divergence& divergence);

@@ -16,7 +16,7 @@ using Paths = std::vector<std::string>;
 
 // Those that the baseline tried to read. A folder is left out if something inside it is listed.
 Paths home_files(const Lab& lab, bool existing) {
-  const auto& files = lab.baseline_reply().shim.home_files;
+  const auto& files = lab.baseline().reply.shim.home_files;
   Paths paths;
   for (const auto& file : files) {
     const auto is_inside = [&](const auto& other) { return other.path.starts_with(file.path + "/"); };
@@ -36,15 +36,15 @@ std::string paths_in_words(Paths paths) {
   return in_words(paths);
 }
 
-Trial home_trial(const Lab& lab, const Paths& copied, bool alters, std::string varied) {
+Trial home_trial(const Lab& lab, const Paths& copied, bool alters) {
   Surroundings surroundings = pinned_surroundings(lab, shim::Layout::kOtherHome);
   for (const std::string& path : copied) surroundings.copied_home_files.push_back(path);
   surroundings.alter_home_files = alters;
-  return trial_in(lab, surroundings, std::move(varied));
+  return trial_in(lab, surroundings);
 }
 
-TrialRun run_home_trial(Lab& lab, const Trial& trial) {
-  TrialRun run = lab.run(trial);
+RecordedRun run_home_trial(Lab& lab, const Trial& trial) {
+  RecordedRun run = lab.run(trial);
   shim::remove_abandoned_homes();
   return run;
 }
@@ -54,8 +54,8 @@ TrialRun run_home_trial(Lab& lab, const Trial& trial) {
 std::string add_altered_trial(Lab& lab, std::vector<Trial>& trials) {
   const Paths files = home_files(lab, true);
   if (!files.empty()) {
-    const Trial trial = home_trial(lab, files, true, "the text files in the home folder held other numbers");
-    const TrialRun run = run_home_trial(lab, trial);
+    const Trial trial = home_trial(lab, files, true);
+    const RecordedRun run = run_home_trial(lab, trial);
     if (run.diverged) trials.push_back(trial);
     if (!run.failure) return "other numbers in any text of " + paths_in_words(files);
   }
@@ -69,7 +69,9 @@ std::optional<std::string> find_missed_file(Lab& lab, const Paths& files, Trial&
     Paths copied = files;
     copied.erase(copied.begin() + static_cast<std::ptrdiff_t>(first),
                  copied.begin() + static_cast<std::ptrdiff_t>(end));
-    return home_trial(lab, copied, false, "the home folder was another, without " + files[end - 1]);
+    Trial trial = home_trial(lab, copied, false);
+    trial.missing_home_file = files[end - 1];
+    return trial;
   };
   const auto differs = [&lab](const Trial& trial) { return !run_home_trial(lab, trial).agrees(); };
   const std::size_t count =
@@ -83,8 +85,8 @@ std::optional<std::string> find_missed_file(Lab& lab, const Paths& files, Trial&
 }  // namespace
 
 HomeOutcome add_home_trial(Lab& lab, std::vector<Trial>& trials) {
-  const Trial trial = home_trial(lab, {}, false, "the home folder was another, and empty");
-  const TrialRun run = run_home_trial(lab, trial);
+  const Trial trial = home_trial(lab, {}, false);
+  const RecordedRun run = run_home_trial(lab, trial);
   if (run.diverged) trials.push_back(trial);
   if (run.failure && !run.diverged) return {add_altered_trial(lab, trials)};
   if (!run.reply.shim.has_other_home) return {"the home folder was not varied, as no other could be made"};
@@ -99,25 +101,17 @@ bool is_home_trial(const Trial& trial) {
   return trial.variation.surroundings.layout == static_cast<std::uint32_t>(shim::Layout::kOtherHome);
 }
 
-void narrow_home(Lab& lab, Trial& failed, Finding& finding) {
+void narrow_home(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
   const Paths files = home_files(lab, true);
-  finding.help =
-      "take rules, seeds and limits from the match's settings, which every peer shares; a player's own files "
-      "may decide only what stays out of the state, such as sound and keys";
-  if (files.empty()) {
-    finding.cause = "the simulation depends on the user's home folder: on its path, or on what it holds";
-    return;
-  }
+  diagnosis.cause = {Cause::Kind::kHomeFolder, files};
+  if (files.empty()) return;
   // Copies cannot stand in for a listing of a folder, the path itself, or a file that is read before main.
-  const bool copies_serve = run_home_trial(lab, home_trial(lab, files, false, "")).agrees();
+  const bool copies_serve = run_home_trial(lab, home_trial(lab, files, false)).agrees();
   const bool were_missing = !failed.variation.surroundings.alter_home_files;
   const std::optional<std::string> missed =
       copies_serve && were_missing ? find_missed_file(lab, files, failed) : std::nullopt;
   if (missed || (copies_serve && files.size() == 1)) {
-    finding.cause = "the simulation depends on the user's file " + missed.value_or(files.front());
-  } else {
-    finding.cause =
-        "the simulation depends on the user's home folder, where it reads " + paths_in_words(files);
+    diagnosis.cause = {Cause::Kind::kHomeFile, {missed.value_or(files.front())}};
   }
 }
 

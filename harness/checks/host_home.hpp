@@ -19,6 +19,6 @@ struct HomeOutcome {
 [[nodiscard]] bool is_home_trial(const Trial& trial);
 
 // Names the files that matter.
-void narrow_home(Lab& lab, Trial& failed, Finding& finding);
+void narrow_home(Lab& lab, Trial& failed, Diagnosis& diagnosis);
 
 }  // namespace sametick::harness

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "base/text.hpp"
+#include "checks/guilty_calls.hpp"
 #include "checks/surroundings.hpp"
 
 namespace sametick::harness {
@@ -13,50 +12,45 @@ using shim::kStrongUlps;
 Trial libm_trial(const Lab& lab, int ulps) {
   Surroundings surroundings = pinned_surroundings(lab);
   surroundings.libm_ulps = ulps;
-  return trial_in(lab, surroundings,
-                  fmt::format("the maths library's inexact results were off by {} ULP", std::abs(ulps)));
+  return trial_in(lab, surroundings);
 }
 
 // `float x = cos(angle)` in C hides a double's last bits, until a result lies halfway between two floats.
 Trial coarse_libm_trial(const Lab& lab) {
   Trial trial = libm_trial(lab, kStrongUlps);
   trial.variation.surroundings.libm_coarse = true;
-  trial.varied += " of a float";
+
   return trial;
 }
 
 Trials plan_libm(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
-  if (saw_no_inexact_maths(lab.baseline_reply().shim))
+  if (saw_no_inexact_maths(lab.baseline().reply.shim))
     return {{}, "no call of an inexact function of the system's maths library was seen"};
   const std::uint64_t calls = baseline_calls(lab, shim::Source::kLibm);
   const std::uint64_t early = baseline_early_calls(lab, shim::Source::kLibm);
   Trials trials{{libm_trial(lab, kStrongUlps)}};
-  trials.list.front().is_essential = true;  // The trial at start-up cannot test its own knob.
+  trials.list.front().is_essential =
+      true;  // The trial at start-up cannot test whether its setting took effect.
   if (calls > 0) {
     trials.list.push_back(libm_trial(lab, -kStrongUlps));
     trials.list.push_back(coarse_libm_trial(lab));
     trials.summary = fmt::format("{}, off by {} ULP each way", counted(calls, "call"), kStrongUlps);
   }
   if (early > 0) {
-    trials.list.push_back(
-        trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyLibm),
-                 fmt::format("the maths library's inexact results were off by {} ULP as the program started",
-                             kStrongUlps)));
+    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyLibm)));
     trials.summary = (calls > 0 ? trials.summary + "; " : "") +
                      fmt::format("{} at start-up, off by {} ULP", counted(early, "call"), kStrongUlps);
   }
   return trials;
 }
 
-void narrow_libm(Lab& lab, Trial& failed, Finding& finding) {
-  finding.cause = "the last bits of a result from the platform's maths library reach the simulation's state";
-  name_guilty_callers(lab, failed, shim::Source::kLibm, finding);
+void narrow_libm(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
+  diagnosis.cause.kind = Cause::Kind::kInexactMaths;
+  name_guilty_callers(lab, failed, shim::Source::kLibm, diagnosis);
   const int ulps = failed.variation.surroundings.libm_ulps;
   if (failed.variation.surroundings.libm_coarse) {
-    finding.notes.emplace_back(
-        "the result is a double that is then rounded, which hides a difference between "
-        "libraries in all but rare calls");
+    diagnosis.notes.push_back({Note::Kind::kDoubleIsRounded});
     return;
   }
   if (ulps != 0) narrow_to_first_failure(lab, failed, {libm_trial(lab, ulps > 0 ? 1 : -1)});
@@ -64,19 +58,10 @@ void narrow_libm(Lab& lab, Trial& failed, Finding& finding) {
 
 }  // namespace
 
-extern const Check kLibmCheck;
-const Check kLibmCheck{
-    .name = "libm",
-    .why =
-        "no standard fixes the last bits of sin, exp, pow and the like, so they differ between systems, "
-        "library versions and even processors",
-    .help =
-        "compile your own versions into the game, such as those of <sametick/ecs.hpp>, or use tables; sqrt "
-        "and + - * / are the same everywhere. If you need only one kind of machine, with the same CPU and "
-        "libraries, say `portable = false` in the scenario",
-    .plan = plan_libm,
-    .had_no_effect = why_knob_was_dead,
-    .narrow = narrow_libm,
-    .portable_only = true};
+extern const Check kLibmCheck = {.id = CheckId::kLibm,
+                                 .plan = plan_libm,
+                                 .had_no_effect = why_setting_had_no_effect,
+                                 .narrow = narrow_libm,
+                                 .portable_only = true};
 
 }  // namespace sametick::harness

@@ -8,7 +8,7 @@ namespace sametick::harness {
 
 std::optional<std::vector<LintFinding>> lint_schedule(const Description& description) {
   if (description.has_own_lint) return description.lint;
-  if (!description.has_hook("reorder")) return std::nullopt;
+  if (!description.has_hook(Hook::kReorder)) return std::nullopt;
   const PhaseTree tree(
       {description.phases.begin(), description.phases.begin() + description.engine_phases()});
   std::vector<LintFinding> findings;

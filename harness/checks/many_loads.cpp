@@ -59,15 +59,14 @@ bool chain_through_forks(Loader& loader) {
   return answer.agreed;
 }
 
-bool load_latest_first(Loader& loader, const Launcher& launcher, Plan plan, const std::vector<Tick>& ticks) {
+bool load_latest_first(Loader& loader, const Source& source, Plan plan, const std::vector<Tick>& ticks) {
   plan.expected.clear();
   plan.recording.checkpoint_ticks = ticks;
-  ChildRun saver(launcher, plan);
-  const auto trace = read_trace(saver, "the run", {.state = false});
+  Execution saver(source, plan);
   for (bool has_more = true; has_more;) {
     std::vector<Checkpoint> saves;
     for (std::size_t bytes = 0; has_more && bytes < kHeldSaveBytesMax;) {
-      const TickRecord* record = trace->next();
+      const TickRecord* record = saver.next();
       has_more = record != nullptr;
       if (has_more && record->checkpoint) bytes += saves.emplace_back(*record->checkpoint).save.size();
     }
@@ -76,19 +75,23 @@ bool load_latest_first(Loader& loader, const Launcher& launcher, Plan plan, cons
     }
   }
   saver.finish();
-  require_whole(trace->ending());
+
   return true;
 }
 
 }  // namespace
 
-Loads load_saves(const Launcher& launcher, const Plan& plan, const std::vector<Tick>& ticks, bool may_fork) {
+Loads load_many(Lab& lab, const std::vector<Tick>& ticks, bool may_fork) {
+  if (lab.options().on_run) lab.options().on_run();
+  const Source& source = lab.baseline().source;
+  Plan plan = lab.plan_for(lab.baseline_trial());
+  lab.expect_baseline(plan);
   Plan serving = plan;
   serving.work = may_fork ? Work::kLoadInForksIfSafe : Work::kLoadInOneInstance;
   Loads loads;
   try {
-    Loader loader(launcher, serving, ticks, loads);
-    if (loads.were_forked ? chain_through_forks(loader) : load_latest_first(loader, launcher, plan, ticks))
+    Loader loader(source.launcher, serving, ticks, loads);
+    if (loads.were_forked ? chain_through_forks(loader) : load_latest_first(loader, source, plan, ticks))
       loader.finish();
   } catch (const RunFailure&) {  // NOLINT(bugprone-empty-catch): a fresh process will try the suspect again.
   }

@@ -13,8 +13,13 @@
 
 namespace sametick::harness {
 
-// `plan` is the baseline's, with its digests as the expected ones. `ticks` ascend.
-[[nodiscard]] Loads load_saves(const Launcher& launcher, const Plan& plan, const std::vector<Tick>& ticks,
-                               bool may_fork);
+struct Loads {
+  bool were_forked = false;  // Each went into a forked copy of the process, and not into its one instance.
+  bool agreed = false;
+  std::optional<Checkpoint> suspect;  // The save after which a tick differed, or the run failed.
+};
+
+// Loads a save of each of these ascending ticks, and runs on to the next.
+[[nodiscard]] Loads load_many(Lab& lab, const std::vector<Tick>& ticks, bool may_fork);
 
 }  // namespace sametick::harness

@@ -9,7 +9,7 @@ namespace sametick::harness {
 namespace {
 
 Trials plan_pacing(Lab& lab) {
-  if (std::string reason = missing_hook(lab, {"frame"}); !reason.empty()) return {{}, reason};
+  if (std::string reason = missing_hook(lab, {Hook::kFrame}); !reason.empty()) return {{}, reason};
   // At the slowest, most ticks are catching up. At the fastest, several frames in a row have none.
   const std::uint32_t slow = std::max<std::uint32_t>(lab.scenario().tick_rate / 8, 1);
   Trials trials;
@@ -30,15 +30,6 @@ std::string pacing_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, con
 }  // namespace
 
 extern const Check kPacingCheck = {
-    .name = "pacing",
-    .dependence = "how the ticks fall into frames",
-    .why =
-        "a frame holds no tick, one or several, so whatever is done once a frame, or by the frame's time, "
-        "differs with the frame rate",
-    .help =
-        "change synced state only in the fixed step, from the step's dt and from inputs latched for each "
-        "tick",
-    .plan = plan_pacing,
-    .had_no_effect = pacing_had_no_effect};
+    .id = CheckId::kPacing, .plan = plan_pacing, .had_no_effect = pacing_had_no_effect};
 
 }  // namespace sametick::harness

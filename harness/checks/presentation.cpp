@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+
 
 #include "checks/trials.hpp"
 #include "protocol/description.hpp"
@@ -7,11 +7,11 @@ namespace sametick::harness {
 namespace {
 
 Trials plan_presentation(Lab& lab) {
-  if (std::string reason = missing_hook(lab, {"present"}); !reason.empty()) return {{}, reason};
+  if (std::string reason = missing_hook(lab, {Hook::kPresent}); !reason.empty()) return {{}, reason};
   const std::uint32_t players = lab.description().schema.players;
   Trials trials{.summary = "presenting for " + counted(players, "player")};
   for (std::uint32_t player = 0; player < players; ++player) {
-    Trial trial = trial_from_baseline(lab, fmt::format("each frame was presented, for player {}", player));
+    Trial trial = lab.baseline_trial();
     trial.variation.presented_player = player + 1;
     trials.list.push_back(std::move(trial));
   }
@@ -19,9 +19,7 @@ Trials plan_presentation(Lab& lab) {
   // `pacing` to say.
   // At this rate, every tick follows a frame that had none.
   Trial paced = paced_trial(lab, std::max<std::uint32_t>(144, lab.scenario().tick_rate * 12 / 5));
-  if (!lab.description().has_hook("frame") || lab.run(paced).agrees()) {
-    paced.varied =
-        fmt::format("each frame was presented, for player 0, at {} Hz", paced.variation.frame_rate);
+  if (!lab.description().has_hook(Hook::kFrame) || lab.run(paced).agrees()) {
     paced.variation.presented_player = 1;
     trials.list.push_back(std::move(paced));
     trials.summary += ", and between ticks";
@@ -31,15 +29,6 @@ Trials plan_presentation(Lab& lab) {
 
 }  // namespace
 
-extern const Check kPresentationCheck = {
-    .name = "presentation",
-    .dependence = "whether frames are drawn, or for whom",
-    .why =
-        "each machine draws its own view, or none, so whatever drawing writes or takes from a random stream "
-        "differs between them",
-    .help =
-        "let presentation only read the simulation, with state and random streams of its own, and let no "
-        "rule ask who is watching",
-    .plan = plan_presentation};
+extern const Check kPresentationCheck = {.id = CheckId::kPresentation, .plan = plan_presentation};
 
 }  // namespace sametick::harness

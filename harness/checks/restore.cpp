@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "checks/many_loads.hpp"
 #include "checks/trials.hpp"
 #include "protocol/description.hpp"
 
@@ -12,8 +13,7 @@ namespace {
 constexpr std::uint32_t kRestarts = 8;
 
 Trial restart_from(const Lab& lab, Checkpoint save) {
-  Trial trial =
-      trial_from_baseline(lab, fmt::format("saved at tick {}, and loaded in a fresh process", save.tick));
+  Trial trial = lab.baseline_trial();
   trial.start = std::move(save);
   return trial;
 }
@@ -26,15 +26,14 @@ std::vector<Trial> restart_trials(Lab& lab, const std::vector<Tick>& ticks) {
   return trials;
 }
 
-// Only a fresh process can convict: a fork or a used instance may fail for reasons of its own.
-std::optional<Trial> convict(Lab& lab, const Loads& loads) {
+// Only a fresh process can prove a load wrong: a fork or a used instance may fail for reasons of its own.
+std::optional<Trial> confirm_in_fresh_process(Lab& lab, const Loads& loads) {
   if (!loads.suspect) return std::nullopt;
   std::vector<Trial> trials = restart_trials(lab, {loads.suspect->tick});
   if (trials.empty() || trials.front().start->save != loads.suspect->save) {
     // An earlier load lost something that is saved but not shown, and the saves have passed that on.
     trials.push_back(restart_from(lab, *loads.suspect));
-    trials.back().varied =
-        fmt::format("saved and loaded at several ticks up to tick {}", loads.suspect->tick);
+    trials.back().start_follows_loads = true;
   }
   for (Trial& trial : trials) {
     if (!lab.run(trial).agrees()) return std::move(trial);
@@ -46,14 +45,14 @@ std::optional<Trial> convict(Lab& lab, const Loads& loads) {
 bool load_after_one_setup(Lab& lab, const std::vector<Tick>& ticks, Trials& trials) {
   if (lab.description().revision < 1) return false;
   for (const bool may_fork : {true, false}) {
-    const Loads loads = lab.load_many(ticks, may_fork);
+    const Loads loads = load_many(lab, ticks, may_fork);
     if (loads.agreed) {
       trials.summary +=
           fmt::format(", and {} in {}", ticks.size(),
                       loads.were_forked ? "copies of a fresh process" : "one instance, latest first");
       return true;
     }
-    if (std::optional<Trial> guilty = convict(lab, loads)) {
+    if (std::optional<Trial> guilty = confirm_in_fresh_process(lab, loads)) {
       trials.list.push_back(std::move(*guilty));
       return true;
     }
@@ -63,7 +62,7 @@ bool load_after_one_setup(Lab& lab, const std::vector<Tick>& ticks, Trials& tria
 }
 
 // Whoever waives `reuse` has said that a second instance may go wrong, so it only shows where to look.
-void scout_with(Lab& lab, Trial reloads, Trials& trials) {
+void locate_with_reloads(Lab& lab, Trial reloads, Trials& trials) {
   if (lab.run(reloads).agrees()) {
     trials.summary += fmt::format(", and {} in fresh instances", reloads.variation.reload_ticks.size());
     return;
@@ -74,22 +73,24 @@ void scout_with(Lab& lab, Trial reloads, Trials& trials) {
 }
 
 Trials plan_restore(Lab& lab) {
-  if (std::string reason = missing_hook(lab, {"save", "load"}); !reason.empty()) return {{}, reason};
-  const std::vector<Tick> many = telling_ticks(lab, saves_to_try(lab), 2);
+  if (std::string reason = missing_hook(lab, {Hook::kSave, Hook::kLoad}); !reason.empty())
+    return {{}, reason};
+  const std::vector<Tick> many = ticks_to_sample(lab, saves_to_try(lab), 2);
   // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
-  Trials trials{{trial_from_baseline(lab, "saved at many ticks, and ran on")}};
+  Trials trials{{lab.baseline_trial()}};
   trials.list.back().variation.save_ticks = many;
-  for (Trial& restart : restart_trials(lab, telling_ticks(lab, std::max(kRestarts, lab.runs_wanted()), 1)))
+  for (Trial& restart : restart_trials(lab, ticks_to_sample(lab, std::max(kRestarts, lab.runs_wanted()), 1)))
     trials.list.push_back(std::move(restart));
   trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
                                counted(trials.list.size() - 1, "load"));
   if (load_after_one_setup(lab, many, trials)) return trials;
   // The last resort costs a set-up for each load, and varies what `reuse` does too.
-  Trial reloads = trial_from_baseline(lab, "saved and loaded at many ticks");
+  Trial reloads = lab.baseline_trial();
   reloads.variation.reload_ticks = many;
-  reloads.overlaps = "reuse";
-  if (lab.scenario().skips.contains("reuse") || lab.description().skips.contains("reuse")) {
-    scout_with(lab, std::move(reloads), trials);
+  reloads.overlaps = CheckId::kReuse;
+  if (lab.scenario().skips.contains(check_name(CheckId::kReuse)) ||
+      lab.description().skips.contains(check_name(CheckId::kReuse))) {
+    locate_with_reloads(lab, std::move(reloads), trials);
   } else {
     trials.list.push_back(std::move(reloads));
     trials.summary += fmt::format(", and {} in fresh instances", many.size());
@@ -97,23 +98,15 @@ Trials plan_restore(Lab& lab) {
   return trials;
 }
 
-void narrow_saves(Lab& lab, Trial& failed, Finding& finding) {
-  const Tick tick = narrow_ticks(lab, failed, &Variation::save_ticks);
-  failed.varied = fmt::format("saved at {}tick {}, and ran on without loading",
-                              failed.variation.save_ticks.size() > 1 ? "several ticks up to " : "", tick);
-  finding.cause = "the save hook changes the simulation";
-  finding.why =
-      "a save that drains a queue, sorts a list or takes an id sends the host who saves another way than the "
-      "players who do not";
-  finding.help = "let the save only read, and work on a copy of whatever it must change";
-}
-
-void narrow_restore(Lab& lab, Trial& failed, Finding& finding) {
+void narrow_restore(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
   if (failed.start) return;
-  if (!failed.variation.save_ticks.empty()) return narrow_saves(lab, failed, finding);
+  if (!failed.variation.save_ticks.empty()) {
+    narrow_ticks(lab, failed, &Variation::save_ticks);
+    diagnosis.cause.kind = Cause::Kind::kSaveChangesState;
+    return;
+  }
   const Tick tick = narrow_ticks(lab, failed, &Variation::reload_ticks);
-  failed.varied = fmt::format("saved at {}tick {}, and loaded in a fresh instance",
-                              failed.variation.reload_ticks.size() > 1 ? "several ticks up to " : "", tick);
+
   // A fresh process rules out what the earlier instances left behind.
   for (Trial& restart : restart_trials(lab, {tick})) {
     if (!lab.run(restart).agrees()) failed = std::move(restart);
@@ -131,16 +124,10 @@ std::vector<Trial> restart_near_rollback(Lab& lab, const Trial& rollback, Tick d
 
 }  // namespace
 
-extern const Check kRestoreCheck = {
-    .name = "restore",
-    .dependence = "something that is neither shown as state nor brought back by the load",
-    .why =
-        "a save easily misses a cache, a solver's last result, a system's own member or the order of a "
-        "container, so a player who joins late or loads a game goes another way",
-    .help = "save it too, or derive it from saved state in the same way whether or not a load came before",
-    .plan = plan_restore,
-    .narrow = narrow_restore,
-    .prompted_by = "rollback",
-    .look_closer = restart_near_rollback};
+extern const Check kRestoreCheck = {.id = CheckId::kRestore,
+                                    .plan = plan_restore,
+                                    .narrow = narrow_restore,
+                                    .prompted_by = CheckId::kRollback,
+                                    .look_closer = restart_near_rollback};
 
 }  // namespace sametick::harness

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/workers.hpp"
-#include "checks/scenario_lab.hpp"
+#include "checks/lab.hpp"
 
 namespace sametick::harness {
 
@@ -14,6 +14,6 @@ struct ShowResult {
   std::optional<OddRun> odd_run;  // One of its runs differed, but not because of the show hook.
 };
 
-[[nodiscard]] ShowResult check_show(ScenarioLab& lab, Workers& workers);
+[[nodiscard]] ShowResult check_show(Lab& lab, Workers& workers);
 
 }  // namespace sametick::harness

@@ -10,15 +10,15 @@
 
 namespace sametick::harness {
 
-// The baseline's surroundings, to turn knobs from.
+// The baseline's surroundings, to be varied.
 [[nodiscard]] Surroundings pinned_surroundings(const Lab& lab, shim::Layout layout = shim::Layout::kPlain);
-[[nodiscard]] Trial trial_in(const Lab& lab, const Surroundings& surroundings, std::string varied);
+[[nodiscard]] Trial trial_in(const Lab& lab, const Surroundings& surroundings);
 // A freed block is the next to be given out.
 [[nodiscard]] Trial reused_block_trial(const Lab& lab);
 
 // Empty if the shim is loaded.
 [[nodiscard]] const std::string& why_no_shim(const Lab& lab);
-[[nodiscard]] std::string why_knob_was_dead(const Lab& lab, const Trial& trial, const Reply& reply);
+[[nodiscard]] std::string why_setting_had_no_effect(const Lab& lab, const Trial& trial, const Reply& reply);
 
 // How often the baseline made such a call: from its hooks, and before sametick_main.
 [[nodiscard]] std::uint64_t baseline_calls(const Lab& lab, shim::Source source);
@@ -29,8 +29,5 @@ namespace sametick::harness {
 
 // Replaces `failed` with the first of these that fails too, and says which that was: -1 if none does.
 int narrow_to_first_failure(Lab& lab, Trial& failed, const std::vector<Trial>& parts);
-
-// Finds the calls whose answers matter, by varying some of them at a time, and names them in the finding.
-void name_guilty_callers(Lab& lab, const Trial& failed, shim::Source source, Finding& finding);
 
 }  // namespace sametick::harness

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+
 
 #include "checks/trials.hpp"
 #include "protocol/description.hpp"
@@ -7,27 +7,27 @@ namespace sametick::harness {
 namespace {
 
 Trials plan_threads(Lab& lab) {
-  const std::string no_hook = missing_hook(lab, {"set_workers"});
-  if (!no_hook.empty() && lab.baseline_reply().ordered_batches == 0) return {{}, no_hook};
+  const std::string no_hook = missing_hook(lab, {Hook::kSetWorkers});
+  if (!no_hook.empty() && lab.baseline().reply.ordered_batches == 0) return {{}, no_hook};
   Trials trials{.summary = no_hook.empty() ? "2, 7 and 8 workers, and jobs in other orders"
                                            : "jobs in other orders"};
-  const auto add = [&](std::uint32_t workers, std::uint64_t job_order_seed, std::string varied) {
-    Trial& trial = trials.list.emplace_back(trial_from_baseline(lab, std::move(varied)));
+  const auto add = [&](std::uint32_t workers, std::uint64_t job_order_seed) {
+    Trial& trial = trials.list.emplace_back(lab.baseline_trial());
     trial.variation.workers = workers;
     trial.variation.job_order_seed = job_order_seed;
-    if (workers > 1) trial.overlaps = "order";  // Systems run side by side.
+    if (workers > 1) trial.overlaps = CheckId::kOrder;  // Systems run side by side.
   };
   // The seeded orders come first, as what they find comes back every time.
-  add(1, 1, "jobs ran in another order, on one thread");
+  add(1, 1);
   if (!no_hook.empty()) {
-    add(1, 2, "jobs ran in another order, on one thread");
+    add(1, 2);
     return trials;
   }
-  add(8, 2, "8 workers instead of 1, with jobs in another order");
-  add(7, 3, "7 workers instead of 1, with jobs in another order");  // Few round numbers divide by 7.
+  add(8, 2);
+  add(7, 3);  // Few round numbers divide by 7.
   for (std::uint32_t runs = 0; runs < lab.runs_wanted(); runs += 3) {
-    add(2, 0, "2 workers instead of 1");
-    add(8, 0, "8 workers instead of 1");
+    add(2, 0);
+    add(8, 0);
   }
   return trials;
 }
@@ -37,30 +37,21 @@ std::string threads_had_no_effect(const Lab& lab, const Trial& trial, const Repl
   if (reply.ordered_batches > 0) return "";
   if (trial.variation.workers <= 1) return "the simulation had no jobs to reorder";
   if (!reply.shim.unavailable.empty()) return "without the shim, it is not known whether more workers ran";
-  if (reply.shim.threads_started > lab.baseline_reply().shim.threads_started) return "";
+  if (reply.shim.threads_started > lab.baseline().reply.shim.threads_started) return "";
   return "no job or parallel system was seen to use more workers";
 }
 
-void narrow_threads(Lab& lab, Trial& failed, Finding& /*finding*/) {
+void narrow_threads(Lab& lab, Trial& failed, Diagnosis& /*diagnosis*/) {
   const std::uint32_t workers = failed.variation.workers;
   if (workers > 1 && failed.variation.job_order_seed != 0 && lab.run(failed).reply.ordered_batches == 0)
-    failed.varied = fmt::format("{} workers instead of 1", workers);
+    failed.has_no_jobs = true;
 }
 
 }  // namespace
 
-extern const Check kThreadsCheck = {
-    .name = "threads",
-    .dependence = "which job runs first, or on how the work is split among workers",
-    .why =
-        "machines differ in their number of cores, and jobs finish in another order on every run; even a sum "
-        "of floats changes with its order",
-    .help =
-        "let each job write only its own slots and read nothing that other jobs write, then wait for all, "
-        "and combine the "
-        "results in the order of the jobs, not of the workers",
-    .plan = plan_threads,
-    .had_no_effect = threads_had_no_effect,
-    .narrow = narrow_threads};
+extern const Check kThreadsCheck = {.id = CheckId::kThreads,
+                                    .plan = plan_threads,
+                                    .had_no_effect = threads_had_no_effect,
+                                    .narrow = narrow_threads};
 
 }  // namespace sametick::harness

@@ -1,7 +1,5 @@
 #include "checks/trials.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -10,27 +8,25 @@
 
 namespace sametick::harness {
 
-std::string missing_hook(const Lab& lab, const std::vector<std::string>& hooks) {
-  for (const std::string& hook : hooks) {
-    if (!lab.description().has_hook(hook)) return "the simulation has no " + hook + " hook";
+std::string missing_hook(const Lab& lab, const std::vector<Hook>& hooks) {
+  for (const Hook hook : hooks) {
+    if (!lab.description().has_hook(hook))
+      return "the simulation has no " + std::string(hook_name(hook)) + " hook";
   }
   return {};
 }
 
-Trial trial_from_baseline(const Lab& lab, std::string varied) { return {std::move(varied), lab.baseline()}; }
-
 Trial paced_trial(const Lab& lab, std::uint32_t frame_rate) {
-  Trial trial = trial_from_baseline(
-      lab, fmt::format("frames came at {} Hz with jitter and stalls, not one for each tick", frame_rate));
+  Trial trial = lab.baseline_trial();
   trial.variation.frame_rate = frame_rate;
   trial.variation.jitter_seed = lab.scenario().seed + frame_rate;
   return trial;
 }
 
-std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream, Tick lead) {
+std::vector<Tick> ticks_to_sample(const Lab& lab, std::size_t count, std::uint64_t stream, Tick lead) {
   const Tick end = lab.scenario().ticks;
   std::set<Tick> ticks;
-  for (const Tick tick : lab.baseline_reply().eventful_ticks) {
+  for (const Tick tick : lab.baseline().reply.eventful_ticks) {
     if (count < end && tick - lead < end && ticks.size() < count / 2) ticks.insert(tick - lead);
   }
   SeededRandom random(lab.scenario().seed, stream);
@@ -45,6 +41,7 @@ std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t
 std::size_t saves_to_try(const Lab& lab) { return std::max(1000U, lab.runs_wanted()); }
 
 std::size_t least_failing(std::size_t most, const std::function<bool(std::size_t)>& fails) {
+  SAMETICK_ASSERT(most > 0);
   for (std::size_t passes = 0; most - passes > 1;) {
     const std::size_t middle = passes + (most - passes) / 2;
     (fails(middle) ? most : passes) = middle;

@@ -10,15 +10,13 @@
 namespace sametick::harness {
 
 // Why a check cannot run, if the simulation lacks one of these hooks; or nothing.
-[[nodiscard]] std::string missing_hook(const Lab& lab, const std::vector<std::string>& hooks);
-// A trial that is the baseline, so far.
-[[nodiscard]] Trial trial_from_baseline(const Lab& lab, std::string varied);
+[[nodiscard]] std::string missing_hook(const Lab& lab, const std::vector<Hook>& hooks);
 // A trial whose frames come at about this rate.
 [[nodiscard]] Trial paced_trial(const Lab& lab, std::uint32_t frame_rate);
 // About `count` ticks before the last, ascending; all of them, if there are no more. Up to half lie `lead`
 // ticks before something unusual happened, and the rest are scattered so that they follow no rhythm.
-[[nodiscard]] std::vector<Tick> telling_ticks(const Lab& lab, std::size_t count, std::uint64_t stream,
-                                              Tick lead = 0);
+[[nodiscard]] std::vector<Tick> ticks_to_sample(const Lab& lab, std::size_t count, std::uint64_t stream,
+                                                Tick lead = 0);
 // How many ticks `restore` and `rollback` save at.
 [[nodiscard]] std::size_t saves_to_try(const Lab& lab);
 // The least count from 1 to `most` for which `fails` holds, given that it does for `most` and not for 0.

@@ -12,19 +12,20 @@
 #include "checks/lint.hpp"
 #include "checks/show.hpp"
 #include "checks/surroundings.hpp"
+#include "explain/kept_traces.hpp"
 
 namespace sametick::harness {
 namespace {
 
 void skip(CheckResult& check, std::string reason) {
-  check = {.name = check.name, .status = Status::kSkipped, .reason = std::move(reason)};
+  check = {.id = check.id, .status = Status::kSkipped, .reason = std::move(reason)};
 }
 
 // `libm` runs unless a scenario opts out, as one binary already differs between CPUs. `fpenv` is opt-in.
 std::string why_not_portable_enough(const Check& check, std::optional<bool> portable) {
   if (!check.portable_only || portable == true) return {};
   if (portable == false) return "the scenario says portable = false";
-  return check.name == std::string_view("libm") ? "" : "the scenario is not marked portable";
+  return check.id == CheckId::kLibm ? "" : "the scenario is not marked portable";
 }
 
 class Verifier {
@@ -32,27 +33,29 @@ class Verifier {
   Verifier(const Prepared& prepared, const VerifyOptions& options, ScenarioResult& result)
       : prepared_(prepared), scenario_(prepared.scenario), options_(options), result_(result) {
     for (const std::string& name : check_names()) {
-      if (options.checks.empty() || contains(options.checks, name)) result.checks.push_back(admit(name));
+      if (options.checks.empty() || contains(options.checks, name))
+        result.checks.push_back(admit(*check_named(name)));
     }
     result.left_out = local_names(prepared.description.schema);
     result.phases = prepared.description.phases;
   }
 
-  void run(Workers& workers) {
-    if (!check_schedule()) return skip_all_but("schedule", "the schedule has errors");
-    ScenarioLab lab(prepared_, options_.lab);
+  void run(Workers& workers, ScratchTraces& scratch) {
+    if (!check_schedule()) return skip_all_but(CheckId::kSchedule, "the schedule has errors");
+    Lab lab(prepared_, options_.lab, scratch);
     result_.digest = lab.digests().chained();
-    refuse_empty_state(lab.baseline_reply(), scenario_);
+    refuse_empty_state(lab.baseline().reply, scenario_);
     check_against_baseline(lab, workers);
     settle_status();
     if (options_.afterwards) options_.afterwards(lab, result_);
   }
 
  private:
-  [[nodiscard]] CheckResult admit(const std::string& name) const {
-    CheckResult check{.name = name};
+  [[nodiscard]] CheckResult admit(CheckId id) const {
+    CheckResult check{.id = id};
+    const std::string name = check.name();
     const auto& declined = prepared_.description.skips;
-    if (name == "repeat" && options_.always_repeat) return check;
+    if (id == CheckId::kRepeat && options_.always_repeat) return check;
     if (scenario_.skips.contains(name)) {
       skip(check, scenario_.skips.at(name));
       check.waived = true;
@@ -62,52 +65,52 @@ class Verifier {
     return check;
   }
 
-  CheckResult* find(std::string_view name) {
+  CheckResult* find(CheckId id) {
     const auto found = std::find_if(result_.checks.begin(), result_.checks.end(),
-                                    [&](const CheckResult& check) { return check.name == name; });
+                                    [&](const CheckResult& check) { return check.id == id; });
     return found == result_.checks.end() ? nullptr : &*found;
   }
 
   // For a result that is reported although --checks left it out.
-  CheckResult& find_or_add(const std::string& name) {
-    CheckResult* check = find(name);
-    return check != nullptr ? *check : result_.checks.emplace_back(CheckResult{.name = name});
+  CheckResult& find_or_add(CheckId id) {
+    CheckResult* check = find(id);
+    return check != nullptr ? *check : result_.checks.emplace_back(CheckResult{.id = id});
   }
 
-  [[nodiscard]] bool is_waived(const std::string& name) const { return scenario_.skips.contains(name); }
+  [[nodiscard]] bool is_waived(CheckId id) const { return scenario_.skips.contains(check_name(id)); }
 
-  void check_against_baseline(ScenarioLab& lab, Workers& workers) {
+  void check_against_baseline(Lab& lab, Workers& workers) {
     std::optional<ShowResult> shown;
-    if (CheckResult* check = wanted("show")) *check = shown.emplace(check_show(lab, workers)).result;
+    if (CheckResult* check = wanted(CheckId::kShow)) *check = shown.emplace(check_show(lab, workers)).result;
     if (shown && shown->result.status == Status::kFail) return report_show_fault(shown->result);
     Disturbed disturbed = disturb(lab, wanted_disturbances(), workers, shown ? shown->odd_run : std::nullopt);
-    if (disturbed.unstable && !shown && !is_waived("show")) {
+    if (disturbed.unstable && !shown && !is_waived(CheckId::kShow)) {
       const CheckResult show = check_show(lab, workers).result;
       if (show.status == Status::kFail) return report_show_fault(show);
     }
-    for (CheckResult& each : disturbed.results) *find(each.name) = std::move(each);
+    for (CheckResult& each : disturbed.results) *find(each.id) = std::move(each);
     if (disturbed.unstable)
-      return report_instability(std::move(*disturbed.unstable), lab.baseline_reply().shim);
-    if (CheckResult* check = wanted("expect")) check_expectations(lab.baseline_reply(), *check);
-    if (CheckResult* check = wanted("golden")) check_golden(lab, *check);
-    check_activity(lab.baseline_reply());
-    judge_nan(lab.baseline_reply().first_nan);
-    result_.causes = name_causes(result_.checks);
-    refuse_named_skips(lab.baseline_reply().shim);
+      return report_instability(std::move(*disturbed.unstable), lab.baseline().reply.shim);
+    if (CheckResult* check = wanted(CheckId::kExpect)) check_expectations(lab.baseline().reply, *check);
+    if (CheckResult* check = wanted(CheckId::kGolden)) check_golden(lab, *check);
+    check_activity(lab.baseline().reply);
+    judge_nan(lab.baseline().reply.first_nan);
+    for (const CheckId cause : name_causes(result_.checks)) result_.causes.emplace_back(check_name(cause));
+    refuse_named_skips(lab.baseline().reply.shim);
   }
 
-  CheckResult* wanted(std::string_view name) {
-    CheckResult* check = find(name);
+  CheckResult* wanted(CheckId id) {
+    CheckResult* check = find(id);
     return check != nullptr && check->status != Status::kSkipped ? check : nullptr;
   }
 
   std::vector<const Check*> wanted_disturbances() {
     std::vector<const Check*> checks;
     for (const Check* check : disturbances()) {
-      CheckResult* result = wanted(check->name);
+      CheckResult* result = wanted(check->id);
       if (result == nullptr) continue;
       const std::string reason = why_not_portable_enough(*check, scenario_.portable);
-      if (!reason.empty() && !contains(options_.required_checks, check->name)) {
+      if (!reason.empty() && !contains(options_.required_checks, result->name())) {
         skip(*result, reason);
       } else {
         checks.push_back(check);
@@ -116,9 +119,9 @@ class Verifier {
     return checks;
   }
 
-  void skip_all_but(std::string_view name, const std::string& reason) {
+  void skip_all_but(CheckId id, const std::string& reason) {
     for (CheckResult& check : result_.checks) {
-      if (check.name != name && check.name != "schedule" && !check.waived) skip(check, reason);
+      if (check.id != id && check.id != CheckId::kSchedule && !check.waived) skip(check, reason);
     }
     settle_status();
   }
@@ -126,7 +129,7 @@ class Verifier {
   // Returns whether the simulation can run.
   bool check_schedule() {
     const auto findings = lint_schedule(prepared_.description);
-    CheckResult* check = wanted("schedule");
+    CheckResult* check = wanted(CheckId::kSchedule);
     if (!findings) {
       if (check != nullptr) skip(*check, "the simulation has no reorder hook, so its order is its own");
       return true;
@@ -146,20 +149,21 @@ class Verifier {
       if (check != nullptr) check->covered = counted(findings->size(), "warning");
       return true;
     }
-    find_or_add("schedule") = {.name = "schedule", .status = Status::kFail, .finding = std::move(errors)};
-    result_.causes = {"schedule"};
+    find_or_add(CheckId::kSchedule) = {
+        .id = CheckId::kSchedule, .status = Status::kFail, .finding = std::move(errors)};
+    result_.causes = {check_name(CheckId::kSchedule)};
     return false;
   }
 
   // Runs in which nothing happens always agree, so no choice of checks lets them pass.
   void check_activity(const Reply& reply) {
-    if (is_waived("activity")) return;
+    if (is_waived(CheckId::kActivity)) return;
     if (reply.state_changed) {
-      if (CheckResult* check = find("activity")) check->covered = "the state changes";
+      if (CheckResult* check = find(CheckId::kActivity)) check->covered = "the state changes";
       return;
     }
-    find_or_add("activity") = {
-        .name = "activity",
+    find_or_add(CheckId::kActivity) = {
+        .id = CheckId::kActivity,
         .status = Status::kBadInput,
         .finding = {.message = fmt::format("the state never changes in {}, so the runs prove nothing",
                                            counted(scenario_.ticks, "tick")),
@@ -172,26 +176,27 @@ class Verifier {
     if (first_nan.empty()) return;
     const std::string message =
         fmt::format("{} is NaN, and the bits of a NaN differ between CPUs", first_nan);
-    const bool promises_every_cpu = scenario_.portable == true && !is_waived("fpenv") &&
-                                    (find("fpenv") != nullptr || find("golden") != nullptr);
-    if (!promises_every_cpu || find_or_add("fpenv").status == Status::kFail)
+    const bool promises_every_cpu = scenario_.portable == true && !is_waived(CheckId::kFpenv) &&
+                                    (find(CheckId::kFpenv) != nullptr || find(CheckId::kGolden) != nullptr);
+    if (!promises_every_cpu || find_or_add(CheckId::kFpenv).status == Status::kFail)
       return result_.warnings.push_back(message);
-    *find("fpenv") = {
-        .name = "fpenv",
+    *find(CheckId::kFpenv) = {
+        .id = CheckId::kFpenv,
         .status = Status::kFail,
         .finding = {
             .message = message,
-            .why = "0/0 and the like give a negative NaN on x86 and a positive one on ARM, so the digests "
-                   "of this portable scenario would differ between them",
+            .wording = {.why = "0/0 and the like give a negative NaN on x86 and a positive one on ARM, so "
+                               "the digests of this portable scenario would differ between them"},
             .help = "guard the division, root or logarithm that makes it, and mark a missing value in "
                     "another way"}};
   }
 
   void report_show_fault(CheckResult show) {
-    skip_all_but("show", "the show hook changes the simulation, and every other check relies on that hook");
+    skip_all_but(CheckId::kShow,
+                 "the show hook changes the simulation, and every other check relies on that hook");
     if (show.finding.divergence) result_.change = change_in_words(*show.finding.divergence);
-    find_or_add("show") = std::move(show);
-    result_.causes = {"show"};
+    find_or_add(CheckId::kShow) = std::move(show);
+    result_.causes = {check_name(CheckId::kShow)};
     result_.verdict = Verdict::kNondeterministic;
   }
 
@@ -214,7 +219,7 @@ class Verifier {
     }
   }
 
-  void check_golden(ScenarioLab& lab, CheckResult& check) {
+  void check_golden(Lab& lab, CheckResult& check) {
     if (!scenario_.golden) return skip(check, "the scenario has no golden");
     if (!prepared_.overridden.empty()) return skip(check, "this run changes " + prepared_.overridden);
     try {
@@ -232,25 +237,19 @@ class Verifier {
   }
 
   void report_instability(Finding finding, const ShimReport& shim) {
-    skip_all_but("repeat", "runs differ even when pinned, so every check would look guilty");
-    CheckResult& check = find_or_add("repeat");
-    if (check.failed_runs == 0) check = {.name = "repeat"};
+    skip_all_but(CheckId::kRepeat, "runs differ even when pinned, so every check would look guilty");
+    CheckResult& check = find_or_add(CheckId::kRepeat);
+    if (check.failed_runs == 0) check = {.id = CheckId::kRepeat};
     check.status = Status::kFail;
     check.finding = std::move(finding);
-    check.finding.varied = "nothing: both runs were pinned";
-    check.finding.cause = "unexplained: two runs differ although they were started alike";
-    check.finding.why =
-        "the simulation reads something that is not held still, such as a cycle counter, a file, "
-        "the network, or the timing of threads of its own";
-    check.finding.help = "look at what the system reads besides the state and the inputs";
+    Diagnosis& diagnosis = check.finding.diagnosis;
+    diagnosis.cause.kind = Cause::Kind::kUnexplained;
     if (!shim.unavailable.empty()) {
-      check.finding.varied = "nothing, but clock, entropy, memory and addresses were not held still";
-      check.finding.notes.push_back(shim.unavailable);
+      diagnosis.cause.names = {shim.unavailable};
     } else if (shim.statics_wander) {
-      check.finding.notes.emplace_back(
-          "this system or container forbids turning address randomisation off, so stack and statics moved");
+      diagnosis.notes.push_back({Note::Kind::kStaticsMoved});
     }
-    result_.causes = {"unexplained"};
+    result_.causes = {kUnexplained};
     result_.verdict = Verdict::kNondeterministic;
     if (check.finding.divergence) result_.change = change_in_words(*check.finding.divergence);
   }
@@ -260,11 +259,11 @@ class Verifier {
     const auto is_skipped = [](const CheckResult& check) { return check.status == Status::kSkipped; };
     const bool has_nothing_run = std::all_of(result_.checks.begin(), result_.checks.end(), is_skipped);
     for (const CheckResult& check : result_.checks) {
-      if (!is_skipped(check) || !(has_nothing_run || contains(options_.required_checks, check.name)))
+      if (!is_skipped(check) || !(has_nothing_run || contains(options_.required_checks, check.name())))
         continue;
       // Calling no inexact function is the very thing that `libm` asks for.
-      if (check.name == "libm" && !check.waived && saw_no_inexact_maths(shim)) continue;
-      refusals.push_back(fmt::format("`{}` had to be skipped: {}", check.name, check.reason));
+      if (check.id == CheckId::kLibm && !check.waived && saw_no_inexact_maths(shim)) continue;
+      refusals.push_back(fmt::format("`{}` had to be skipped: {}", check.name(), check.reason));
     }
     result_.error = join(refusals, "; ");
   }
@@ -274,7 +273,7 @@ class Verifier {
     for (const CheckResult& check : result_.checks) {
       // A change that froze the game is a failure, and `git bisect` must not skip it as bad input.
       const bool is_secondary =
-          check.name == "activity" && !result_.causes.empty() && result_.verdict != Verdict::kMissing;
+          check.id == CheckId::kActivity && !result_.causes.empty() && result_.verdict != Verdict::kMissing;
       if (check.status != Status::kSkipped && !is_secondary)
         result_.status = std::max(result_.status, check.status);
     }
@@ -285,6 +284,17 @@ class Verifier {
   const VerifyOptions& options_;
   ScenarioResult& result_;
 };
+
+void keep_ticks_before_crash(const Launcher& launcher, const Prepared& prepared, ScratchTraces& scratch,
+                             Finding& finding) {
+  try {
+    if (auto trace =
+            trace_before_crash({launcher}, baseline_plan(prepared.scenario), *finding.crash, {}, scratch))
+      finding.leads.traces = {std::move(*trace)};
+  } catch (const RunError&) {  // NOLINT(bugprone-empty-catch): the crash itself is what must be reported.
+  } catch (const IoError&) {   // NOLINT(bugprone-empty-catch): likewise.
+  }
+}
 
 }  // namespace
 
@@ -306,14 +316,21 @@ ScenarioResult verify_scenario(const Scenario& file, const Overrides& overrides,
     result.checks.clear();
     result.causes.clear();
   };
+  std::optional<ScratchTraces> scratch;
+  std::optional<Prepared> prepared;
   try {
-    const Prepared prepared = prepare(options.lab.launcher, file, overrides);
-    Verifier(prepared, options, result).run(workers);
+    prepared = prepare(options.lab.launcher, file, overrides);
+    Verifier(*prepared, options, result).run(workers, scratch.emplace());
   } catch (const InputError& error) {
     give_up(Status::kBadInput, error);
   } catch (const RunFailure& failure) {
     give_up(Status::kBroken, failure);
     result.error_tick = failure.tick;
+    Finding& finding = result.baseline_failure;
+    finding.crash = crash_of(failure);
+    if (options.after_crash && prepared)
+      keep_ticks_before_crash(options.lab.launcher, *prepared, *scratch, finding);
+    if (options.after_crash) options.after_crash(result);
   } catch (const RunError& error) {
     give_up(Status::kBroken, error);
   }

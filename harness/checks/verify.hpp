@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/workers.hpp"
-#include "checks/scenario_lab.hpp"
+#include "checks/lab.hpp"
 
 namespace sametick::harness {
 
@@ -16,7 +16,9 @@ struct VerifyOptions {
   bool always_repeat = false;                // Even if the scenario waives it.
   std::string golden_folder = "golden";
   // Called once all the checks have run, while the lab is still there.
-  std::function<void(ScenarioLab& lab, ScenarioResult& result)> afterwards;
+  std::function<void(Lab& lab, ScenarioResult& result)> afterwards;
+  // Called instead if the baseline crashed, while the trace in `baseline_failure` is still there.
+  std::function<void(ScenarioResult& result)> after_crash;
 };
 
 [[nodiscard]] std::string golden_path(const VerifyOptions& options, const Scenario& scenario);

@@ -27,7 +27,7 @@ int in_run(const sametick_run* run, Body&& body) noexcept {
 template <class Body>
 int in_harness(const sametick_run* run, Body&& body) noexcept {
   return in_run(run, [&](Subject& subject) {
-    const Subject::OnSide outside(subject, Side::kHarness);
+    const Subject::RealmScope outside(subject, Realm::kHarness);
     body(subject);
   });
 }

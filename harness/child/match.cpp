@@ -6,8 +6,6 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "base/self.hpp"
-#include "base/stream.hpp"
 #include "child/observer.hpp"
 #include "child/script.hpp"
 #include "child/stopwatch.hpp"
@@ -16,11 +14,6 @@
 #include "state/hash.hpp"
 
 namespace sametick::harness {
-namespace {
-
-constexpr std::uint64_t kIdleFramesMax = 100'000;
-
-}  // namespace
 
 Match::Match(const Simulation& simulation, const Scenario& scenario, const Variation& variation,
              Progress& progress, std::optional<Breakpoint> breakpoint)
@@ -30,7 +23,7 @@ Match::Match(const Simulation& simulation, const Scenario& scenario, const Varia
       progress_(progress),
       breakpoint_(std::move(breakpoint)) {
   progress_.tick = 0;
-  stop_if_at(0, {});
+  reach(0, {});
   set_up_subject();
 }
 
@@ -42,7 +35,7 @@ void Match::set_up_subject() {
   shim::begin_tick(0);
   subject_->setup();
   const Description& description = subject_->description();
-  if (description.has_hook("set_workers")) subject_->set_workers(std::max(variation_.workers, 1U));
+  if (description.has_hook(Hook::kSetWorkers)) subject_->set_workers(std::max(variation_.workers, 1U));
   if (!variation_.order.empty()) {
     std::vector<sametick_phase> order(variation_.order.begin(), variation_.order.end());
     std::vector<sametick_phase> all(description.engine_phases());
@@ -74,8 +67,9 @@ void Match::start() {
 }
 
 void Match::start_from(const Checkpoint& checkpoint) {
+  reach(checkpoint.tick, {}, Hook::kLoad);
   Observer* const observer = std::exchange(observer_, nullptr);
-  load(checkpoint);
+  load_without_stopping(checkpoint);
   observer_ = observer;
   if (observer_ == nullptr) return;
   feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
@@ -84,12 +78,18 @@ void Match::start_from(const Checkpoint& checkpoint) {
 }
 
 Checkpoint Match::save() {
+  reach(tick_ + 1, {}, Hook::kSave);
   Checkpoint checkpoint{tick_, subject_->save(), labels_};
   note_gap(OwnPhase::kSave);
   return checkpoint;
 }
 
 void Match::load(const Checkpoint& checkpoint) {
+  reach(checkpoint.tick + 1, {}, Hook::kLoad);
+  load_without_stopping(checkpoint);
+}
+
+void Match::load_without_stopping(const Checkpoint& checkpoint) {
   progress_.tick = tick_ = checkpoint.tick;
   labels_ = checkpoint.labels;
   subject_->load(checkpoint.save);
@@ -103,6 +103,7 @@ void Match::run_frame(std::int64_t elapsed, Tick last) {
   hook_ = OwnPhase::kFrame;
   is_in_frame_ = true;
   shim::begin_frame();
+  reach(tick_ + 1, {}, Hook::kFrame);
   if (simulation_.hooks.frame != nullptr) {
     subject_->frame(elapsed);
   } else {
@@ -113,18 +114,11 @@ void Match::run_frame(std::int64_t elapsed, Tick last) {
   note_gap(OwnPhase::kFrame);
   if (variation_.presented_player > 0) {
     hook_ = OwnPhase::kPresent;
+    reach(tick_ + 1, {}, Hook::kPresent);
     subject_->present(variation_.presented_player - 1);
     note_gap(OwnPhase::kPresent);
   }
-  idle_frames_ += tick_ == before ? 1 : 0;
-  catch_up_frames_ += tick_ > before + 1 ? 1 : 0;
-  idle_frames_in_a_row_ = tick_ == before ? idle_frames_in_a_row_ + 1 : 0;
-  if (idle_frames_in_a_row_ > kIdleFramesMax) {
-    throw RunError(
-        fmt::format("{} frames ran no tick; a frame hook must call sametick_tick_begin and "
-                    "sametick_tick_end around each step",
-                    kIdleFramesMax));
-  }
+  effects_.add_frame(tick_ - before);
 }
 
 void Match::run_due_ticks(std::int64_t elapsed) {
@@ -145,18 +139,15 @@ void Match::run_unrecorded(Tick ticks, const Guess& guess) {
 
 void Match::report(Reply& reply) const {
   reply.modules = loaded_builds();  // Before teardown, which may unload the game's libraries.
-  reply.hit_breakpoint = has_hit_breakpoint_;
-  reply.phase_sequence = phase_sequence_;
-  reply.idle_frames = idle_frames_;
-  reply.catch_up_frames = catch_up_frames_;
-  reply.ordered_batches = ordered_batches_;
+  reply.hit_breakpoint = breakpoint_.was_hit();
+  effects_.report(reply);
 }
 
-void Match::cross(Side from, Side to) {
-  if (from == Side::kEngine) shim::leave();
-  if (from == Side::kAside) shim::leave_aside();
-  if (to == Side::kEngine) shim::enter();
-  if (to == Side::kAside) shim::enter_aside();
+void Match::cross(Realm from, Realm to) {
+  if (from == Realm::kEngine) shim::leave();
+  if (from == Realm::kAside) shim::leave_aside();
+  if (to == Realm::kEngine) shim::enter();
+  if (to == Realm::kAside) shim::enter_aside();
 }
 
 Hook Match::exchange_hook(Hook hook) {
@@ -171,22 +162,16 @@ void Match::note_gap(OwnPhase hook) {
   if (observer() != nullptr) observer()->add_gap(*subject_, tick_ + 1, hook);
 }
 
-void Match::stop_if_at(Tick tick, std::string_view system) {
-  if (!breakpoint_ || guess_ || has_hit_breakpoint_ || breakpoint_->tick != tick ||
-      breakpoint_->system != system)
-    return;
-  has_hit_breakpoint_ = true;
-  const std::string place =
-      system.empty() ? fmt::format("tick {}", tick) : fmt::format("{} on tick {}", printable(system), tick);
-  Stream(2).write(fmt::format("sametick: stopping before {}\n", place));
-  if (!trap_debugger()) Stream(2).write("sametick: no debugger is attached, so the run goes on\n");
+// Ticks that are run ahead and then rolled back are not the ones that a finding names.
+void Match::reach(Tick tick, std::string_view system, Hook hook) {
+  if (!guess_) breakpoint_.reach(tick, system, hook);
 }
 
 void Match::run_script(Tick tick) {
   const auto is_earlier = [](const Edit& edit, Tick bound) { return edit.tick < bound; };
   auto edit = std::lower_bound(scenario_.edits.begin(), scenario_.edits.end(), tick, is_earlier);
   if (edit == scenario_.edits.end() || edit->tick != tick) return;
-  stop_if_at(tick, "script");
+  reach(tick, "script");
   progress_.set_phase("script");
   shim::spare_floats(true);
   for (; edit != scenario_.edits.end() && edit->tick == tick; ++edit) apply_edit(*edit, *subject_, labels_);
@@ -207,7 +192,7 @@ bool Match::tick_begin() {
   shim::begin_tick(tick_ + 1);
   is_in_tick_ = true;
   hook_ = OwnPhase::kTick;
-  stop_if_at(tick_ + 1, {});
+  reach(tick_ + 1, {});
   if (!feed_) feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
   const std::optional<std::vector<InputValue>> guessed = guess_ ? guess_(tick_ + 1) : std::nullopt;
   inputs_ = guessed ? *guessed : feed_->at(tick_ + 1);
@@ -231,6 +216,7 @@ void Match::tick_end() {
   ++tick_;
   ++progress_.steps;
   if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
+  reach(tick_ + 1, {}, Hook::kFrame);  // The rest of this frame counts to the next tick.
 }
 
 bool Match::times_phases() const { return stopwatch_ != nullptr && stopwatch_->times_phases(); }
@@ -239,7 +225,7 @@ bool Match::watching_phases() const {
   if (hook_ == OwnPhase::kSetup) return false;
   if (times_phases()) return true;
   // A pinned run always watches, so that recording more detail does not change what the engine does.
-  if (breakpoint_ || (variation_.pinned && variation_.workers <= 1)) return true;
+  if (breakpoint_.is_set() || (variation_.pinned && variation_.workers <= 1)) return true;
   return observer() != nullptr && observer()->wants_steps(tick_ + 1);
 }
 
@@ -253,9 +239,9 @@ void Match::phase_begin(std::uint32_t phase) {
   }
   note_gap(hook_);
   open_step_ = Step{.phase = phase};
-  phase_sequence_ = chain(phase_sequence_, phase);
+  effects_.add_phase(phase);
   progress_.set_phase(name);
-  stop_if_at(tick_ + 1, name);
+  reach(tick_ + 1, name);
   if (times_phases()) stopwatch_->begin_phase();
 }
 
@@ -286,7 +272,7 @@ bool Match::job_order(std::uint32_t* order, std::uint32_t count) {
   // An engine that cannot be told to use one worker is pinned by running its jobs in turn.
   const bool pins_jobs = variation_.pinned && simulation_.hooks.set_workers == nullptr;
   if (count == 0 || (seed == 0 && !pins_jobs)) return false;
-  if (count > 1) ++ordered_batches_;
+  if (count > 1) effects_.add_ordered_batch();
   std::iota(order, order + count, 0U);
   if (seed == 0) return true;
   // Reversed on every other tick, which swaps every pair of jobs.

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <optional>
 
+#include "child/breakpoint.hpp"
 #include "child/subject.hpp"
+#include "child/variation_effects.hpp"
 #include "protocol/plan.hpp"
 #include "protocol/progress.hpp"
 #include "scenario/input_feed.hpp"
@@ -46,7 +47,7 @@ class Match final : private Driver {
   void report(Reply& reply) const;
 
  private:
-  void cross(Side from, Side to) override;
+  void cross(Realm from, Realm to) override;
   Hook exchange_hook(Hook hook) override;
   void call_hook(void (*body)(void*), void* context) override;
   bool tick_begin() override;
@@ -59,10 +60,11 @@ class Match final : private Driver {
   bool job_order(std::uint32_t* order, std::uint32_t count) override;
 
   void set_up_subject();
+  void load_without_stopping(const Checkpoint& checkpoint);
   void run_due_ticks(std::int64_t elapsed);
   void run_script(Tick tick);
   void note_gap(OwnPhase hook);
-  void stop_if_at(Tick tick, std::string_view system);
+  void reach(Tick tick, std::string_view system, Hook hook = Hook::kNone);
   [[nodiscard]] Observer* observer() const { return guess_ ? nullptr : observer_; }
   [[nodiscard]] bool times_phases() const;
 
@@ -75,7 +77,8 @@ class Match final : private Driver {
   std::unique_ptr<InputFeed> feed_;
   Observer* observer_ = nullptr;
   Stopwatch* stopwatch_ = nullptr;
-  std::optional<Breakpoint> breakpoint_;
+  BreakpointTrap breakpoint_;
+  VariationEffects effects_;
   Guess guess_;
 
   Tick tick_ = 0;  // The last that has ended.
@@ -85,16 +88,10 @@ class Match final : private Driver {
   bool is_in_tick_ = false;
   bool was_refused_ = false;
   bool has_diverged_ = false;
-  bool has_hit_breakpoint_ = false;
   OwnPhase hook_ = OwnPhase::kSetup;
   std::optional<Step> open_step_;
   std::vector<InputValue> inputs_;
   Labels labels_;
-  std::uint64_t phase_sequence_ = 0;
-  std::uint64_t idle_frames_in_a_row_ = 0;
-  std::uint64_t idle_frames_ = 0;
-  std::uint64_t catch_up_frames_ = 0;
-  std::atomic<std::uint64_t> ordered_batches_ = 0;
 };
 
 }  // namespace sametick::harness

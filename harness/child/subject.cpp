@@ -40,26 +40,26 @@ std::optional<std::uint32_t> find_phase(const std::vector<Phase>& phases, std::s
 
 }  // namespace
 
-Subject::OnSide::OnSide(Subject& subject, Side side) {
-  if (subject.thread_ != std::this_thread::get_id() || subject.side_ == side) return;
+Subject::RealmScope::RealmScope(Subject& subject, Realm realm) {
+  if (subject.thread_ != std::this_thread::get_id() || subject.realm_ == realm) return;
   subject_ = &subject;
-  before_ = std::exchange(subject.side_, side);
-  subject.driver_.cross(before_, side);
+  before_ = std::exchange(subject.realm_, realm);
+  subject.driver_.cross(before_, realm);
 }
 
-Subject::OnSide::~OnSide() {
-  if (subject_ != nullptr) subject_->driver_.cross(std::exchange(subject_->side_, before_), before_);
+Subject::RealmScope::~RealmScope() {
+  if (subject_ != nullptr) subject_->driver_.cross(std::exchange(subject_->realm_, before_), before_);
 }
 
 Subject::Subject(const Simulation& simulation, const Scenario& scenario, Driver& driver)
     : simulation_(simulation), scenario_(scenario), driver_(driver) {}
 
 template <class Function, class... Arguments>
-void Subject::call(Hook hook, Side side, Function function, Arguments... arguments) {
+void Subject::call(Hook hook, Realm realm, Function function, Arguments... arguments) {
   if (function == nullptr) throw RunError(fmt::format("the simulation has no {} hook", hook_name(hook)));
   const Hook outer = driver_.exchange_hook(hook);
   try {
-    const OnSide inside(*this, side);
+    const RealmScope inside(*this, realm);
     auto bound = [&] { function(arguments...); };
     driver_.call_hook([](void* context) { (*static_cast<decltype(bound)*>(context))(); }, &bound);
   } catch (const std::exception& error) {
@@ -92,7 +92,7 @@ void Subject::setup() {
   void (*const function)(Subject*) = [](Subject* self) {
     self->self_ = self->simulation_.hooks.setup(self->handle(), self->simulation_.hooks.context);
   };
-  call(Hook::kSetup, Side::kEngine, function, this);
+  call(Hook::kSetup, Realm::kEngine, function, this);
   is_set_up_ = true;
   schema_.freeze();
   description_.schema = schema_.schema();
@@ -103,26 +103,26 @@ void Subject::setup() {
 
 void Subject::teardown() {
   if (simulation_.hooks.teardown != nullptr)
-    call(Hook::kTeardown, Side::kEngine, simulation_.hooks.teardown, self_);
+    call(Hook::kTeardown, Realm::kEngine, simulation_.hooks.teardown, self_);
 }
 
-void Subject::tick() { call(Hook::kTick, Side::kEngine, simulation_.hooks.tick, handle(), self_); }
+void Subject::tick() { call(Hook::kTick, Realm::kEngine, simulation_.hooks.tick, handle(), self_); }
 
 void Subject::frame(std::int64_t elapsed) {
-  call(Hook::kFrame, Side::kEngine, simulation_.hooks.frame, handle(), self_, elapsed);
+  call(Hook::kFrame, Realm::kEngine, simulation_.hooks.frame, handle(), self_, elapsed);
 }
 
 void Subject::present(std::uint32_t player) {
-  call(Hook::kPresent, Side::kEngine, simulation_.hooks.present, handle(), self_, player);
+  call(Hook::kPresent, Realm::kEngine, simulation_.hooks.present, handle(), self_, player);
 }
 
 void Subject::edit(sametick_edit& edit) {
-  call(Hook::kEdit, Side::kEngine, simulation_.hooks.edit, handle(), self_, &edit);
+  call(Hook::kEdit, Realm::kEngine, simulation_.hooks.edit, handle(), self_, &edit);
 }
 
 void Subject::show(StateView& view, const ShowOptions& options) {
   view.begin(options);
-  call(Hook::kShow, Side::kAside, simulation_.hooks.show, reinterpret_cast<sametick_state*>(&view), self_);
+  call(Hook::kShow, Realm::kAside, simulation_.hooks.show, reinterpret_cast<sametick_state*>(&view), self_);
   schema_.freeze();  // Reports a declaration that came too late.
   view.end();
 }
@@ -130,21 +130,22 @@ void Subject::show(StateView& view, const ShowOptions& options) {
 std::string Subject::save() {
   std::string bytes;
   save_ = &bytes;
-  call(Hook::kSave, Side::kAside, simulation_.hooks.save, handle(), self_);
+  call(Hook::kSave, Realm::kAside, simulation_.hooks.save, handle(), self_);
   save_ = nullptr;
   return bytes;
 }
 
 void Subject::load(std::string_view bytes) {
-  call(Hook::kLoad, Side::kEngine, simulation_.hooks.load, handle(), self_, bytes.data(), bytes.size());
+  call(Hook::kLoad, Realm::kEngine, simulation_.hooks.load, handle(), self_, bytes.data(), bytes.size());
 }
 
 void Subject::set_workers(std::uint32_t workers) {
-  call(Hook::kSetWorkers, Side::kEngine, simulation_.hooks.set_workers, handle(), self_, workers);
+  call(Hook::kSetWorkers, Realm::kEngine, simulation_.hooks.set_workers, handle(), self_, workers);
 }
 
 void Subject::reorder(const std::vector<sametick_phase>& order) {
-  call(Hook::kReorder, Side::kEngine, simulation_.hooks.reorder, handle(), self_, order.data(), order.size());
+  call(Hook::kReorder, Realm::kEngine, simulation_.hooks.reorder, handle(), self_, order.data(),
+       order.size());
 }
 
 std::int64_t Subject::step() const {

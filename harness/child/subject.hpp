@@ -1,4 +1,4 @@
-// The seam: one set-up simulation, seen through its hooks. It is what stands behind sametick_run.
+// One set-up simulation, seen through its hooks. The C API calls it sametick_run.
 #pragma once
 
 #include <atomic>
@@ -27,14 +27,15 @@ class RefusedParam : public RunError {
   std::string name;
 };
 
-// Whose code is running on the hooks' thread. Showing and saving state are done aside from the simulation.
-enum class Side : std::uint8_t { kHarness, kEngine, kAside };
+// Whose code is running on the hooks' thread. The shim treats each differently. The show and save
+// hooks run aside, so that what they allocate or read does not disturb the simulation.
+enum class Realm : std::uint8_t { kHarness, kEngine, kAside };
 
 // What the engine calls back while a hook runs.
 class Driver {
  public:
   virtual ~Driver() = default;
-  virtual void cross(Side from, Side to) = 0;
+  virtual void cross(Realm from, Realm to) = 0;
   // Notes which hook is running, and returns the one that was.
   virtual Hook exchange_hook(Hook hook) = 0;
   virtual void call_hook(void (*body)(void*), void* context) = 0;
@@ -87,22 +88,22 @@ class Subject {
   void refuse_param(const std::string& name, const std::string& reason);
   [[nodiscard]] bool has_failed() const { return failed_; }
 
-  // Moves to a side for as long as it lives. On another thread it does nothing.
-  class OnSide {
+  // Moves the thread to a realm for as long as it lives. On another thread it does nothing.
+  class RealmScope {
    public:
-    OnSide(Subject& subject, Side side);
-    OnSide(const OnSide&) = delete;
-    OnSide& operator=(const OnSide&) = delete;
-    ~OnSide();
+    RealmScope(Subject& subject, Realm realm);
+    RealmScope(const RealmScope&) = delete;
+    RealmScope& operator=(const RealmScope&) = delete;
+    ~RealmScope();
 
    private:
     Subject* subject_ = nullptr;
-    Side before_ = Side::kHarness;
+    Realm before_ = Realm::kHarness;
   };
 
  private:
   template <class Function, class... Arguments>
-  void call(Hook hook, Side side, Function function, Arguments... arguments);
+  void call(Hook hook, Realm realm, Function function, Arguments... arguments);
   void throw_if_failed();
   sametick_run* handle() { return reinterpret_cast<sametick_run*>(this); }
 
@@ -110,7 +111,7 @@ class Subject {
   const Scenario& scenario_;
   Driver& driver_;
   const std::thread::id thread_ = std::this_thread::get_id();
-  Side side_ = Side::kHarness;
+  Realm realm_ = Realm::kHarness;
   void* self_ = nullptr;
   bool is_set_up_ = false;
   SchemaBuilder schema_;

@@ -2,7 +2,7 @@
 
 #include "base/operand.hpp"
 #include "cli/commands.hpp"
-#include "cli/sides.hpp"
+#include "cli/run_operands.hpp"
 #include "commands/shrink.hpp"
 #include "report/json_document.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 constexpr double kBudgetSecondsMax = 1e7;
 
 Prepared scenario_to_shrink(const Options& options) {
-  RunSide side = open_side(options, options.operands().front(), options.launcher());
+  ComparedRun side = open_run(options, options.operands().front(), options.launcher());
   if (side.is_from_trace) side.prepared.scenario = scenario_of(side);
   return std::move(side.prepared);
 }

@@ -12,6 +12,7 @@
 #include "commands/goldens.hpp"
 #include "commands/suite.hpp"
 #include "report/result_store.hpp"
+#include "report/wording.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -33,11 +34,12 @@ class Session final : private SuiteWatcher {
         options_(options),
         console_(console) {
     verifying.afterwards = [leads = options.leads(), shows_costs = options.has("--html") && !selection.seeds](
-                               ScenarioLab& lab, ScenarioResult& each) {
+                               Lab& lab, ScenarioResult& each) {
       add_leads(leads, lab, each);
       if (shows_costs)
         each.costs = sample_system_costs({lab.options().launcher, {lab.scenario(), lab.description()}});
     };
+    verifying.after_crash = [leads = options.leads()](ScenarioResult& each) { add_crash_leads(leads, each); };
     verifying.lab.on_run = [this] {
       ++runs_;
       show_progress();
@@ -68,7 +70,12 @@ class Session final : private SuiteWatcher {
   }
 
   void run(const ScenarioJob& job) {
-    result.status = run_suite(files, selection, options_.overrides(), workers, job, *this);
+    const ScenarioJob worded_job = [&](const Scenario& file, const Overrides& overrides) {
+      ScenarioResult each = job(file, overrides);
+      put_into_words(each);
+      return each;
+    };
+    result.status = run_suite(files, selection, options_.overrides(), workers, worded_job, *this);
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   }
 
@@ -138,7 +145,8 @@ Status accept_reviewed(const std::string& name, Session& session, std::uint64_t 
                                  [&](const ScenarioFile& each) { return each.scenario.name == name; });
   session.check_goldens_can_be_written();
   console.say("running every check first\n");
-  const ScenarioResult accepted = accept_scenario(file->scenario, session.verifying, budget, session.workers);
+  ScenarioResult accepted = accept_scenario(file->scenario, session.verifying, budget, session.workers);
+  put_into_words(accepted);
   console.say(status_line(accepted, console.style()) + details_text(accepted, console.style()));
   return accepted.status;
 }

@@ -55,14 +55,14 @@ class Meter {
                        fmt::format("at most {} ticks of this simulation can be timed; use --ticks",
                                    kTimesMax / costs_.size()));
     }
-    if (workers > 1 && !description().has_hook("set_workers")) {
+    if (workers > 1 && !description().has_hook(Hook::kSetWorkers)) {
       throw InputError("--workers",
                        fmt::format("the simulation `{}` has no set_workers hook", scenario.simulation));
     }
   }
 
   [[nodiscard]] bool can_roll_back() const {
-    return description().has_hook("save") && description().has_hook("load") &&
+    return description().has_hook(Hook::kSave) && description().has_hook(Hook::kLoad) &&
            contender_.prepared.scenario.ticks >= kRollbackTicks;
   }
 

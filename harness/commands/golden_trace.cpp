@@ -19,24 +19,35 @@ void ask_for_keyframes(std::uint64_t count, Plan& plan) {
   for (const Tick tick : ticks) add_state_range(plan, tick, tick);
 }
 
+class CountingSink final : public ByteSink {
+ public:
+  explicit CountingSink(ByteSink& sink) : sink_(sink) {}
+  void write(std::string_view more) override {
+    bytes += more.size();
+    sink_.write(more);
+  }
+  std::uint64_t bytes = 0;
+
+ private:
+  ByteSink& sink_;
+};
+
 // Stops the run as soon as its trace is too large.
-std::optional<GoldenTrace> try_golden(ScenarioLab& lab, std::uint64_t states, std::uint64_t bytes_max) {
+std::optional<GoldenTrace> try_golden(Lab& lab, std::uint64_t states, std::uint64_t bytes_max) {
   Plan plan = lab.plan_for(lab.baseline_trial());
   plan.recording.systems = true;
   plan.recording.anonymous = true;
   ask_for_keyframes(states, plan);
-  GoldenTrace golden{lab.scratch_path(), states};
-  ChildRun run(lab.options().launcher, plan);
+  lab.expect_baseline(plan);
+  GoldenTrace golden{lab.scratch().new_path(), states};
   OutputFile file(golden.path);
-  std::string block(1 << 16, '\0');
-  for (std::uint64_t bytes = 0; const std::size_t count = run.read(block.data(), block.size());) {
-    bytes += count;
-    if (bytes > bytes_max) return std::nullopt;
-    file.write({block.data(), count});
-  }
-  file.close();
+  CountingSink counted_file(file);
+  Execution run(lab.baseline().source, plan, &counted_file);
+  while (counted_file.bytes <= bytes_max && run.next() != nullptr) continue;
+  if (counted_file.bytes > bytes_max) return std::nullopt;
   run.finish();
-  if (read_digests(golden.path).values != lab.digests().values) {
+  file.close();
+  if (run.diverged()) {
     throw RunError(
         "the run for the golden differed from the runs that were checked, so the simulation is not "
         "deterministic");
@@ -46,7 +57,7 @@ std::optional<GoldenTrace> try_golden(ScenarioLab& lab, std::uint64_t states, st
 
 }  // namespace
 
-GoldenTrace make_golden_trace(ScenarioLab& lab, std::uint64_t budget_bytes) {
+GoldenTrace make_golden_trace(Lab& lab, std::uint64_t budget_bytes) {
   const Tick ticks = lab.scenario().ticks;
   if (auto whole = try_golden(lab, ticks + 1, budget_bytes)) return *whole;
   GoldenTrace bare = *try_golden(lab, 0, UINT64_MAX);

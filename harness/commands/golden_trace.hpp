@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "checks/scenario_lab.hpp"
+#include "checks/lab.hpp"
 
 namespace sametick::harness {
 
@@ -13,6 +13,6 @@ struct GoldenTrace {
 };
 
 // The baseline with all its digests, and as much of its state as the budget allows.
-[[nodiscard]] GoldenTrace make_golden_trace(ScenarioLab& lab, std::uint64_t budget_bytes);
+[[nodiscard]] GoldenTrace make_golden_trace(Lab& lab, std::uint64_t budget_bytes);
 
 }  // namespace sametick::harness

@@ -11,35 +11,34 @@
 namespace sametick::harness {
 namespace {
 
-CheckResult& check_named(ScenarioResult& result, std::string_view name) {
+CheckResult& result_of(ScenarioResult& result, CheckId id) {
   const auto found = std::find_if(result.checks.begin(), result.checks.end(),
-                                  [&](const CheckResult& check) { return check.name == name; });
+                                  [&](const CheckResult& check) { return check.id == id; });
   SAMETICK_ASSERT(found != result.checks.end());
   return *found;
 }
 
 void judge_repeat(ScenarioResult& result) {
-  const CheckResult& repeat = check_named(result, "repeat");
+  const CheckResult& repeat = result_of(result, CheckId::kRepeat);
   if (repeat.status != Status::kFail) return;
   result.verdict = Verdict::kNondeterministic;
   result.change = repeat.finding.divergence ? "runs differ, " + change_in_words(*repeat.finding.divergence)
                                             : repeat.finding.message;
 }
 
-void write_if_sound(ScenarioLab& lab, const std::string& path, std::uint64_t budget_bytes,
-                    ScenarioResult& result) {
+void write_if_sound(Lab& lab, const std::string& path, std::uint64_t budget_bytes, ScenarioResult& result) {
   std::vector<std::string> failed;
   for (const CheckResult& check : result.checks) {
-    if (check.name != "golden" && check.status > Status::kSkipped && check.explained_by.empty())
-      failed.push_back(check.name);
+    if (check.id != CheckId::kGolden && check.status > Status::kSkipped && !check.explained_by)
+      failed.push_back(check.name());
   }
-  CheckResult& golden = check_named(result, "golden");
+  CheckResult& golden = result_of(result, CheckId::kGolden);
   if (!failed.empty() || !result.error.empty()) {
     result.action = failed.empty() ? "not accepted" : "not accepted, because it fails " + in_words(failed);
     if (golden.status == Status::kFail && !failed.empty()) {
       // Its finding would advise accepting.
-      golden = {.name = golden.name, .status = Status::kSkipped, .reason = "another check fails"};
-      std::erase(result.causes, golden.name);
+      golden = {.id = golden.id, .status = Status::kSkipped, .reason = "another check fails"};
+      std::erase(result.causes, golden.name());
     }
     return;
   }
@@ -57,14 +56,14 @@ void write_if_sound(ScenarioLab& lab, const std::string& path, std::uint64_t bud
         "no state fits in the golden, so a change will name its tick and system but no entity; see "
         "--golden-budget");
   }
-  golden = {.name = golden.name, .covered = "written now"};
+  golden = {.id = golden.id, .covered = "written now"};
   result.causes.clear();
   result.status = Status::kPass;
 }
 
 // Runs `step` ahead of what the caller does afterwards.
-void precede(VerifyOptions& options, const std::function<void(ScenarioLab&, ScenarioResult&)>& step) {
-  options.afterwards = [step, later = options.afterwards](ScenarioLab& lab, ScenarioResult& result) {
+void precede(VerifyOptions& options, const std::function<void(Lab&, ScenarioResult&)>& step) {
+  options.afterwards = [step, later = options.afterwards](Lab& lab, ScenarioResult& result) {
     step(lab, result);
     if (later) later(lab, result);
   };
@@ -78,17 +77,18 @@ bool is_under_ci() {
 }
 
 ScenarioResult review_scenario(const Scenario& file, VerifyOptions options, Workers& workers) {
-  options.checks = {"golden", "repeat"};
+  options.checks = {check_name(CheckId::kGolden), check_name(CheckId::kRepeat)};
   options.always_repeat = true;
-  precede(options, [](ScenarioLab& /*lab*/, ScenarioResult& result) { judge_repeat(result); });
+  precede(options, [](Lab& /*lab*/, ScenarioResult& result) { judge_repeat(result); });
   return verify_scenario(file, {}, options, workers);
 }
 
 ScenarioResult accept_scenario(const Scenario& file, VerifyOptions options, std::uint64_t budget_bytes,
                                Workers& workers) {
-  if (!options.checks.empty()) options.checks.insert(options.checks.end(), {"golden", "repeat"});
+  if (!options.checks.empty())
+    options.checks.insert(options.checks.end(), {check_name(CheckId::kGolden), check_name(CheckId::kRepeat)});
   options.always_repeat = true;
-  precede(options, [&, path = golden_path(options, file)](ScenarioLab& lab, ScenarioResult& result) {
+  precede(options, [&, path = golden_path(options, file)](Lab& lab, ScenarioResult& result) {
     judge_repeat(result);
     write_if_sound(lab, path, budget_bytes, result);
   });

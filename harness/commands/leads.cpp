@@ -4,7 +4,6 @@
 
 #include "base/operand.hpp"
 #include "commands/debugger.hpp"
-#include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -19,43 +18,56 @@ std::vector<std::string> command_on(const LeadOptions& options, const char* comm
   return words;
 }
 
-std::string rerun_command(const LeadOptions& options, const ScenarioLab& lab, const ScenarioResult& result,
+std::vector<std::string> override_flags(const LeadOptions& options, const ScenarioResult& result) {
+  Overrides overrides = options.overrides;
+  overrides.seed = result.seed;
+  return overrides.flags();
+}
+
+std::string rerun_command(const LeadOptions& options, const Lab& lab, const ScenarioResult& result,
                           const CheckResult& check) {
   std::vector<std::string> words = command_on(options, "verify", result.path);
   words.insert(words.end(), {"--checks", join(checks_to_rerun(check), ",")});
-  Overrides overrides = options.overrides;
-  overrides.seed = result.seed;
-  for (std::string& word : overrides.flags()) words.push_back(std::move(word));
+  for (std::string& word : override_flags(options, result)) words.push_back(std::move(word));
   // A fault that comes and goes needs enough runs to show again.
   const bool is_rare = check.failed_runs > 0
                            ? check.failed_runs < check.runs
-                           : check.name == "repeat" && contains(result.causes, "unexplained");
+                           : check.finding.diagnosis.cause.kind == Cause::Kind::kUnexplained;
   const std::uint32_t runs = is_rare ? std::max(lab.runs_wanted(), kRunsForRareFaults) : lab.runs_wanted();
   if (runs != LabOptions().runs) words.insert(words.end(), {"--runs", std::to_string(runs)});
-  if (check.name == "build") {
-    for (const auto& other : lab.other_builds()) words.insert(words.end(), {"--against", shell_line(other)});
+  if (check.id == CheckId::kBuild) {
+    for (const auto& other : lab.options().other_builds)
+      words.insert(words.end(), {"--against", shell_line(other)});
   }
   return shell_line(words);
 }
 
-// A system may be guilty because it did not run.
-bool ran_guilty_system(const std::string& path, const Divergence& divergence) {
-  const auto trace = open_trace(path, {.state = false});
-  while (const TickRecord* record = trace->next()) {
-    if (record->tick != divergence.tick) continue;
-    for (const Step& step : record->steps) {
-      if (trace->header().phases[step.phase].name == divergence.system) return true;
-    }
-  }
-  return false;
+std::vector<std::string> program_to_debug(const LeadOptions& options) {
+  return options.exec.empty() ? options.program : debuggable(options.exec);
 }
 
-const std::string& trace_to_debug(const CheckResult& check) {
-  const Finding& finding = check.finding;
-  const bool only_baseline_ran_it = check.name != "golden" &&
-                                    !ran_guilty_system(finding.traces.back(), *finding.divergence) &&
-                                    ran_guilty_system(finding.traces.front(), *finding.divergence);
-  return only_baseline_ran_it ? finding.traces.front() : finding.traces.back();
+std::string debug_command(const LeadOptions& options, const ScenarioResult& result, const Finding& finding) {
+  const std::vector<std::string>& traces = finding.leads.traces;
+  if (finding.divergence) {
+    const bool only_baseline_ran_it = !reaches_guilty_code(traces.back(), *finding.divergence) &&
+                                      reaches_guilty_code(traces.front(), *finding.divergence);
+    return debugger_command(program_to_debug(options), only_baseline_ran_it ? traces.front() : traces.back(),
+                            breakpoint_before(*finding.divergence), result.phases);
+  }
+  if (!finding.crash) return {};
+  const std::optional<Trial>& trial = finding.diagnosis.trial;
+  const std::optional<Tick> loaded = trial && trial->start ? std::optional(trial->start->tick) : std::nullopt;
+  return debugger_command(program_to_debug(options), traces.back(), breakpoint_before(*finding.crash, loaded),
+                          result.phases);
+}
+
+// The digests of builds with different fields never agree, but `bisect` compares what both have.
+std::string bisect_of_builds(const LeadOptions& options, const ScenarioResult& result, const Trial& trial) {
+  std::vector<std::string> words = options.program;
+  words.insert(words.end(), {"bisect", as_operand(result.path), "--exec-b", shell_line(trial.command)});
+  if (!options.exec.empty()) words.insert(words.end(), {"--exec-a", shell_line(options.exec)});
+  for (std::string& word : override_flags(options, result)) words.push_back(std::move(word));
+  return shell_line(words);
 }
 
 std::string kept_path(const LeadOptions& options, const std::string& stem, bool is_baseline) {
@@ -65,8 +77,8 @@ std::string kept_path(const LeadOptions& options, const std::string& stem, bool 
 }  // namespace
 
 std::vector<std::string> checks_to_rerun(const CheckResult& check) {
-  if (check.prompted_by.empty()) return {check.name};
-  return {check.name, check.prompted_by};
+  if (!check.prompted_by) return {check.name()};
+  return {check.name(), check_name(*check.prompted_by)};
 }
 
 void check_kept_traces(const LeadOptions& options, const std::string& stem) {
@@ -79,23 +91,23 @@ void keep_traces(const LeadOptions& options, const std::string& stem, Finding& f
     check_kept_traces(options, stem);
     const std::string& folder = options.artifacts_folder;
     if (!path_exists(path_once_created(folder))) replace_file(folder + "/.gitignore", "*\n");
-    for (std::string& trace : finding.traces) {
-      const std::string kept = kept_path(options, stem, &trace != &finding.traces.back());
+    for (std::string& trace : finding.leads.traces) {
+      const std::string kept = kept_path(options, stem, &trace != &finding.leads.traces.back());
       copy_file_atomically(trace, kept);
       trace = kept;
     }
   } catch (const IoError& error) {
-    finding.traces.clear();
+    finding.leads.traces.clear();
     finding.notes.push_back(fmt::format("the traces could not be kept: {}", error.what()));
   }
 }
 
-void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResult& result) {
+void add_leads(const LeadOptions& options, const Lab& lab, ScenarioResult& result) {
   for (CheckResult& check : result.checks) {
     if (check.status <= Status::kSkipped) continue;
     Finding& finding = check.finding;
-    finding.reproduce = rerun_command(options, lab, result, check);
-    if (check.name == "golden") {
+    finding.leads.reproduce = rerun_command(options, lab, result, check);
+    if (check.id == CheckId::kGolden) {
       const char* advice = check.status == Status::kBadInput
                                ? "restore it from version control, or make it anew"
                            : result.verdict == Verdict::kMissing ? "make one"
@@ -103,12 +115,23 @@ void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResul
       finding.help =
           fmt::format("{} with: {}", advice, shell_line(command_on(options, "accept", result.path)));
     }
-    if (finding.traces.empty()) continue;
-    keep_traces(options, fmt::format("{}.seed{}.{}", result.name, result.seed, check.name), finding);
-    if (finding.traces.empty() || !finding.divergence || check.name == "build") continue;
-    finding.debug = debugger_command(options.exec.empty() ? options.program : debuggable(options.exec),
-                                     trace_to_debug(check), *finding.divergence);
+    if (finding.diagnosis.cause.kind == Cause::Kind::kBuildsDifferInSchema)
+      finding.help = "compare the fields that both have with: " +
+                     bisect_of_builds(options, result, finding.diagnosis.trial.value());
+    if (finding.leads.traces.empty()) continue;
+    keep_traces(options, fmt::format("{}.seed{}.{}", result.name, result.seed, check.name()), finding);
+    if (!finding.leads.traces.empty() && check.id != CheckId::kBuild)
+      finding.leads.debug = debug_command(options, result, finding);
   }
+}
+
+void add_crash_leads(const LeadOptions& options, ScenarioResult& result) {
+  Finding& finding = result.baseline_failure;
+  if (!finding.leads.traces.empty())
+    keep_traces(options, fmt::format("{}.seed{}.crash", result.name, result.seed), finding);
+  finding.leads.debug =
+      debugger_command(program_to_debug(options), result.path, breakpoint_before(finding.crash.value(), {}),
+                       result.phases, override_flags(options, result));
 }
 
 }  // namespace sametick::harness

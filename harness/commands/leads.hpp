@@ -25,7 +25,10 @@ struct LeadOptions {
 void keep_traces(const LeadOptions& options, const std::string& stem, Finding& finding);
 
 // Moves each failed check's traces out of the lab, and fills in its commands.
-void add_leads(const LeadOptions& options, const ScenarioLab& lab, ScenarioResult& result);
+void add_leads(const LeadOptions& options, const Lab& lab, ScenarioResult& result);
+
+// Likewise for a scenario whose baseline crashed.
+void add_crash_leads(const LeadOptions& options, ScenarioResult& result);
 
 // Throws if `keep_traces` would have to refuse a path with this stem.
 void check_kept_traces(const LeadOptions& options, const std::string& stem);

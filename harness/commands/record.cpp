@@ -1,9 +1,8 @@
 #include "commands/record.hpp"
 
-#include "base/copying_source.hpp"
 #include "base/files.hpp"
+#include "launch/execute.hpp"
 #include "state/hash.hpp"
-#include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 
@@ -18,15 +17,10 @@ std::uint64_t record(const Launcher& launcher, const Prepared& prepared, const R
   if (options.detail == Detail::kState) add_state_range(plan, 0, scenario.ticks);
 
   AtomicFile file(path);
-  ChildRun run(launcher, plan);
-  CopyingSource source(run, file);
-  const auto trace = read_trace(source, "the run", {.state = false});
+  Execution run({launcher}, plan, &file);
   std::uint64_t digest = 0;
-  Tick ticks = 0;
-  for (; const TickRecord* tick = trace->next(); ++ticks) digest = chain(digest, *tick->digest);
+  while (const TickRecord* tick = run.next()) digest = chain(digest, *tick->digest);
   refuse_empty_state(run.finish(), scenario);
-  require_whole(trace->ending());
-  if (ticks != scenario.ticks + 1) throw RunError("the run did not send every tick");
   file.commit();
   return digest;
 }

@@ -6,24 +6,26 @@
 
 #include "base/text.hpp"
 #include "compare/diff.hpp"
-#include "explain/probe.hpp"
+#include "explain/explain.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
 namespace {
 
 ComparisonResult replay_one(const std::string& path, const Launcher& launcher, std::optional<Tick> from,
-                            Hunt& hunt) {
-  RunSide recorded = trace_side(launcher, path, from);
-  RunSide run = run_anew(recorded, hunt.build_name(launcher));
-  return compare_replay(recorded, run, hunt);
+                            Workspace& workspace) {
+  ComparedRun recorded = run_of_trace(launcher, path, from);
+  ComparedRun run = run_anew(recorded, workspace.build_name(launcher));
+  return compare_replay(recorded, run, workspace);
 }
 
 // One trace that cannot be replayed must not hide what the others show.
 ComparisonResult try_replay(const std::string& path, const Launcher& launcher, std::optional<Tick> from,
-                            Hunt& hunt) {
+                            Workspace& workspace) {
   try {
-    return replay_one(path, launcher, from, hunt);
+    ComparisonResult result = replay_one(path, launcher, from, workspace);
+    if (result.finding.crash) result.error = path + ": " + result.error;
+    return result;
   } catch (const InputError& error) {
     return {.status = Status::kBadInput, .paths = {path}, .error = error.what()};
   } catch (const RunFailure& failure) {
@@ -64,13 +66,13 @@ std::vector<std::vector<std::string>> by_match(const std::vector<std::string>& p
 }
 
 // Each replays, which does not yet make them agree.
-ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, const Hunt& hunt) {
+ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, const Workspace& workspace) {
   const std::vector<std::vector<std::string>> matches = by_match(paths);
   ComparisonResult result;
   std::vector<std::string> notes;
   for (const std::vector<std::string>& match : matches) {
     if (match.size() == 1) continue;
-    ComparisonResult part = diff_files(match, {.pictures = hunt.pictures});
+    ComparisonResult part = diff_files(match, {.pictures = workspace.pictures});
     if (part.status == Status::kBadInput) {
       notes.push_back("not all of the traces could be compared with each other: " + part.error);
     } else if (matches.size() == 1 || diverges_earlier(part, result)) {
@@ -84,7 +86,7 @@ ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, 
   }
   result.finding.notes.insert(result.finding.notes.end(), notes.begin(), notes.end());
   if (result.finding.divergence && result.causes.empty()) {
-    result.finding.cause =
+    result.finding.wording.cause =
         "each replays from its own checkpoint, so they had parted before those; a larger ring would reach "
         "there";
   }
@@ -93,33 +95,37 @@ ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, 
 
 }  // namespace
 
-ComparisonResult compare_replay(RunSide& recorded, RunSide& run, Hunt& hunt) {
-  ComparisonResult result = scan(recorded, run, hunt, false);
+ComparisonResult compare_replay(ComparedRun& recorded, ComparedRun& run, Workspace& workspace) {
+  ComparisonResult result = scan(recorded, run, workspace, false);
   result.command = "replay";
   result.paths = {recorded.path};
   if (result.status == Status::kPass) result.agrees_with = result.paths;
-  if (result.finding.divergence) {
-    add_detail(*result.finding.divergence, recorded.trace_path, run.trace_path, hunt.pictures,
-               result.compared->first);
-  }
+  if (!result.finding.divergence) return result;
+  recorded.source.can_run = false;  // This very run has shown that the trace does not come back.
+  explain(recorded, run, {.pictures = workspace.pictures}, workspace.scratch, result.finding);
   return result;
 }
 
 ComparisonResult replay(const std::vector<std::string>& paths, const Launcher& launcher,
-                        std::optional<Tick> from, Hunt& hunt) {
-  if (paths.size() == 1) return replay_one(paths.front(), launcher, from, hunt);
+                        std::optional<Tick> from, Workspace& workspace) {
+  if (paths.size() == 1) return replay_one(paths.front(), launcher, from, workspace);
   std::vector<ComparisonResult> each;
   std::vector<std::string> agreeing;
   for (const std::string& path : paths) {
-    if (each.emplace_back(try_replay(path, launcher, from, hunt)).status == Status::kPass)
+    if (each.emplace_back(try_replay(path, launcher, from, workspace)).status == Status::kPass)
       agreeing.push_back(path);
   }
   const ComparisonResult& earliest = *std::min_element(each.begin(), each.end(), diverges_earlier);
-  ComparisonResult result = earliest.finding.divergence ? earliest : compare_with_each_other(agreeing, hunt);
+  ComparisonResult result =
+      earliest.finding.divergence ? earliest : compare_with_each_other(agreeing, workspace);
   std::vector<std::string> errors;
   for (const ComparisonResult& one : each) {
     result.status = std::max(result.status, one.status);
     if (!one.error.empty()) errors.push_back(one.error);
+    if (one.finding.crash && !result.finding.crash && !result.finding.divergence) {
+      result.finding.crash = one.finding.crash;
+      result.finding.leads = one.finding.leads;
+    }
     if (!one.finding.divergence || &one == &earliest) continue;
     result.finding.notes.push_back(fmt::format("{} parts from {} too, at tick {}", one.paths.front(),
                                                one.finding.name_b, one.finding.divergence->tick));

@@ -10,9 +10,9 @@ namespace sametick::harness {
 
 // Runs each trace's own inputs, and says which of the traces this launcher agrees with.
 [[nodiscard]] ComparisonResult replay(const std::vector<std::string>& paths, const Launcher& launcher,
-                                      std::optional<Tick> from, Hunt& hunt);
+                                      std::optional<Tick> from, Workspace& workspace);
 
 // `run` is `recorded`, run anew; or it has been recorded by now, too.
-[[nodiscard]] ComparisonResult compare_replay(RunSide& recorded, RunSide& run, Hunt& hunt);
+[[nodiscard]] ComparisonResult compare_replay(ComparedRun& recorded, ComparedRun& run, Workspace& workspace);
 
 }  // namespace sametick::harness

@@ -18,19 +18,29 @@ namespace sametick::harness {
 namespace {
 
 // Nearly any scenario fails these, so the smallest one that does would say nothing.
-bool is_about_the_file(const std::string& check) { return check == "golden" || check == "expect"; }
+bool is_about_the_file(std::optional<CheckId> check) {
+  return check == CheckId::kGolden || check == CheckId::kExpect;
+}
+
+// What tells one crash from another, although it may come at another tick.
+struct CrashKind {
+  Crash::Kind kind;
+  std::string system;
+  SourceLocation place;  // The innermost with a line; or else the innermost.
+  bool operator==(const CrashKind&) const = default;
+};
 
 // What must stay the same while the scenario shrinks.
 struct Failure {
-  std::string check;
+  std::optional<CheckId> check;  // None: the plain run does not finish.
   std::string system;
-  std::string hook;
-  std::string crash;  // Its message, without the numbers.
+  Hook hook = Hook::kNone;
+  std::optional<CrashKind> crash;
   bool is_unexplained = false;
   bool operator==(const Failure&) const = default;
 
   [[nodiscard]] std::string in_words() const {
-    const std::string what = check.empty() ? "does not finish" : fmt::format("fails `{}`", check);
+    const std::string what = check ? fmt::format("fails `{}`", check_name(*check)) : "does not finish";
     const std::string where = blame_in_words(system, hook);
     return where.empty() ? what : what + " " + where;
   }
@@ -42,27 +52,29 @@ struct Outcome {
   std::vector<std::string> checks;  // That it takes to show the failure.
 };
 
-std::string without_numbers(const std::string& message) {
-  std::string line = message.substr(0, message.find('\n'));
-  std::erase_if(line, [](char letter) { return letter >= '0' && letter <= '9'; });
-  return line;
+std::optional<CrashKind> kind_of(const std::optional<Crash>& crash) {
+  if (!crash) return std::nullopt;
+  const auto frame =
+      std::ranges::find_if(crash->stack, [](const SourceLocation& each) { return each.line > 0; });
+  CrashKind kind{crash->kind, crash->system};
+  if (!crash->stack.empty()) kind.place = frame != crash->stack.end() ? *frame : crash->stack.front();
+  return kind;
 }
 
 std::optional<Outcome> outcome_of(const ScenarioResult& result) {
   if (result.status == Status::kBroken && result.error_tick)
-    return Outcome{{.crash = without_numbers(result.error)}, *result.error_tick};
+    return Outcome{{.crash = kind_of(result.baseline_failure.crash)}, *result.error_tick};
   for (const CheckResult& check : result.checks) {
-    if (check.status != Status::kFail || !check.explained_by.empty()) continue;
+    if (check.status != Status::kFail || check.explained_by) continue;
     const std::optional<Divergence>& divergence = check.finding.divergence;
     if (!divergence) {
-      return Outcome{{.check = check.name, .crash = without_numbers(check.finding.message)},
-                     result.ticks,
-                     checks_to_rerun(check)};
+      return Outcome{
+          {.check = check.id, .crash = kind_of(check.finding.crash)}, result.ticks, checks_to_rerun(check)};
     }
-    return Outcome{{.check = check.name,
+    return Outcome{{.check = check.id,
                     .system = divergence->system,
                     .hook = divergence->hook,
-                    .is_unexplained = contains(result.causes, "unexplained")},
+                    .is_unexplained = check.finding.diagnosis.cause.kind == Cause::Kind::kUnexplained},
                    divergence->tick,
                    checks_to_rerun(check)};
   }
@@ -95,7 +107,7 @@ class Shrinker {
     shrunk_.before = size_of(prepared_.scenario);
     const Outcome first = find_failure();
     failure_ = first.failure;
-    shrunk_.check = failure_.check;
+    if (failure_.check) shrunk_.check = check_name(*failure_.check);
     shrunk_.system = failure_.system;
     shrunk_.failure = failure_.in_words();
     narrow_checks(first);
@@ -118,7 +130,7 @@ class Shrinker {
   Outcome find_failure() {
     const Scenario& scenario = prepared_.scenario;
     for (const std::string& name : verifying_.checks) {
-      if (!is_about_the_file(name)) continue;
+      if (!is_about_the_file(check_named(name))) continue;
       throw InputError(
           "--checks", fmt::format("nearly any scenario fails `{}`, so shrinking it would say nothing", name));
     }
@@ -137,10 +149,10 @@ class Shrinker {
 
   void narrow_checks(const Outcome& first) {
     verifying_.checks = first.checks;
-    if (first.checks.empty()) verifying_.checks = {"repeat"};
+    if (first.checks.empty()) verifying_.checks = {check_name(CheckId::kRepeat)};
     verifying_.required_checks.clear();
     for (const Check* check : disturbances()) {
-      if (check->portable_only && check->name == failure_.check) prepared_.scenario.portable = true;
+      if (check->portable_only && check->id == failure_.check) prepared_.scenario.portable = true;
     }
   }
 
@@ -152,7 +164,8 @@ class Shrinker {
     ++shrunk_.candidates;
     std::optional<Outcome> outcome = check(text);
     // What is left to chance must not be shrunk to where it hardly ever shows.
-    if (outcome && (failure_.check == "repeat" || failure_.check == "threads") && !check(text))
+    if (outcome && (failure_.check == CheckId::kRepeat || failure_.check == CheckId::kThreads) &&
+        !check(text))
       outcome.reset();
     if (outcome) {
       keep(candidate, text, *outcome);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 
@@ -35,10 +36,6 @@ std::vector<PairedStep> pair_steps(TickOfTrace own, TickOfTrace other) {
     unpaired.erase(twin);
   }
   return steps;
-}
-
-void name_phase(const Phase& phase, Divergence& divergence) {
-  (phase.is_hook ? divergence.hook : divergence.system) = phase.name;
 }
 
 // Playback only carries out what was queued, so the first to queue something else is guilty in its place.
@@ -76,9 +73,9 @@ std::pair<std::size_t, std::size_t> last_meeting(const std::vector<PairedStep>& 
   return best;
 }
 
-// Each run's next change after they last met is made by another phase.
-const PairedStep& guiltier(const std::vector<PairedStep>& a, std::size_t i, const std::vector<PairedStep>& b,
-                           std::size_t j) {
+// Each run's first change after the runs last met is made by another phase. Picks the one to blame.
+const PairedStep& likelier_suspect(const std::vector<PairedStep>& a, std::size_t i,
+                                   const std::vector<PairedStep>& b, std::size_t j) {
   if (i == a.size()) return b[j];
   if (j == b.size()) return a[i];
   const auto comes_later = [](const PairedStep& step, const std::vector<PairedStep>& others,
@@ -95,6 +92,29 @@ const PairedStep& guiltier(const std::vector<PairedStep>& a, std::size_t i, cons
   return a_is_earlier ? a[i] : b[j];
 }
 
+// The first moment, from the guilty step on, by which both runs have done the same steps: as an index into
+// the steps of each. In runs of the same order, that is the guilty step itself.
+std::pair<std::size_t, std::size_t> caught_up(const std::vector<PairedStep>& own,
+                                              const std::vector<PairedStep>& other, const PairedStep& guilty,
+                                              const Step* other_at_meeting) {
+  const Step* own_last = guilty.step;
+  // In another order, the twin may have run long before the runs met.
+  const Step* other_last = std::max(guilty.twin, other_at_meeting, std::less<>());
+  const auto cover = [](const std::vector<PairedStep>& steps, const Step* last, const Step*& twins_last) {
+    const Step* before = twins_last;
+    for (const PairedStep& each : steps) {
+      if (each.step <= last && each.twin != nullptr && !each.phase->is_hook)
+        twins_last = std::max(twins_last, each.twin);
+    }
+    return twins_last != before;
+  };
+  for (bool has_grown = true; has_grown;) {
+    has_grown = cover(own, own_last, other_last);
+    has_grown = cover(other, other_last, own_last) || has_grown;
+  }
+  return {own_last - own.front().step, other_last - other.front().step};
+}
+
 void blame_by_states(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& divergence) {
   const std::vector<PairedStep> all_a = pair_steps(a, b);
   const std::vector<PairedStep> all_b = pair_steps(b, a);
@@ -103,7 +123,7 @@ void blame_by_states(TickOfTrace a, TickOfTrace b, const Before* before, Diverge
   const std::vector<PairedStep> steps_b = changes(all_b, start);
   const auto [i, j] = last_meeting(steps_a, steps_b, start);
   if (i == steps_a.size() && j == steps_b.size()) return;
-  const PairedStep& guilty = guiltier(steps_a, i, steps_b, j);
+  const PairedStep& guilty = likelier_suspect(steps_a, i, steps_b, j);
   const bool is_of_a = i < steps_a.size() && &guilty == &steps_a[i];
   const PairedStep* queuer = queuer_before(is_of_a ? all_a : all_b, guilty);
   name_phase(*(queuer != nullptr ? queuer : &guilty)->phase, divergence);
@@ -118,22 +138,29 @@ void blame_by_states(TickOfTrace a, TickOfTrace b, const Before* before, Diverge
     return diff_states({schema, state_a}, {b.header.schema, state_b},
                        {.components_first = std::move(first), .before = earlier ? &*earlier : nullptr});
   };
-  // What the guilty step itself left different, if both ran it from the same state; otherwise the tick's
-  // result.
-  const std::vector<PairedStep>& others = is_of_a ? steps_b : steps_a;
+  // The values are those right after the guilty step, and not what later steps made of them.
+  const std::vector<std::string> written = guilty.phase->writes.value_or(std::vector<std::string>());
+  const std::vector<PairedStep>& own = is_of_a ? all_a : all_b;
+  const std::vector<PairedStep>& other = is_of_a ? all_b : all_a;
+  const std::vector<PairedStep>& other_changes = is_of_a ? steps_b : steps_a;
   const std::size_t next = is_of_a ? j : i;
-  const bool is_aligned =
-      guilty.twin != nullptr && (next == others.size() || guilty.twin <= others[next].step);
-  StateDiff own;
-  if (is_aligned) {
-    // In another order, the twin may have run long before the runs met.
-    const Step* other = next > 0 ? std::max(guilty.twin, others[next - 1].step) : guilty.twin;
-    own = diff(*(is_of_a ? guilty.step : other)->state, *(is_of_a ? other : guilty.step)->state, {});
+  const Step* other_at_meeting = next > 0 ? other_changes[next - 1].step : nullptr;
+  const Snapshot* own_state = &*guilty.step->state;
+  const Snapshot* other_state = met;  // If the other run has no such step, it stays as it was.
+  if (guilty.twin != nullptr && (next == other_changes.size() || guilty.twin <= other_changes[next].step)) {
+    other_state = &*std::max(guilty.twin, other_at_meeting, std::less<>())->state;
+  } else if (guilty.twin != nullptr) {
+    const auto [own_index, other_index] = caught_up(own, other, guilty, other_at_meeting);
+    own_state = &*own[own_index].step->state;
+    other_state = &*other[other_index].step->state;
   }
-  if (own.empty() && a.record.state && b.record.state) {
-    own = diff(*a.record.state, *b.record.state, guilty.phase->writes.value_or(std::vector<std::string>()));
-  }
-  if (!own.empty()) divergence.state = std::move(own);
+  StateDiff values;
+  if (other_state != nullptr)
+    values = diff(*(is_of_a ? own_state : other_state), *(is_of_a ? other_state : own_state), written);
+  if (values.empty() && a.record.state && b.record.state)
+    values = diff(*a.record.state, *b.record.state, written);
+  if (guilty.phase->is_hook) put_lasting_first(values, divergence.state);
+  if (!values.empty()) divergence.state = std::move(values);
 }
 
 // Whether it swapped places with a phase that it conflicts with. Its digest then differs even if they
@@ -247,9 +274,26 @@ void blame(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& diver
   if (!a.header.build.empty() && !b.header.build.empty()) compare_draws(a, b, divergence);
 }
 
-std::string blame_in_words(const std::string& system, const std::string& hook) {
+std::string blame_in_words(const std::string& system, Hook hook) {
   if (!system.empty()) return system == "script" ? "in the script" : "in system " + system;
-  return hook.empty() ? "" : "in the " + hook + " hook";
+  return hook == Hook::kNone ? "" : "in the " + std::string(hook_name(hook)) + " hook";
+}
+
+void name_phase(const Phase& phase, Divergence& divergence) {
+  if (phase.is_hook) {
+    divergence.hook = hook_named(phase.name);
+  } else {
+    divergence.system = phase.name;
+  }
+}
+
+void put_lasting_first(StateDiff& diff, const StateDiff& later) {
+  std::set<std::pair<std::string, std::string>> lasting;
+  for (const FieldCount& count : later.counts) lasting.emplace(count.component, count.field);
+  for (const FieldDifference& each : later.first) lasting.emplace(each.component, each.field);
+  const auto lasts = [&](const auto& each) { return lasting.contains({each.component, each.field}); };
+  std::ranges::stable_partition(diff.first, lasts);
+  std::ranges::stable_partition(diff.counts, lasts);
 }
 
 }  // namespace sametick::harness

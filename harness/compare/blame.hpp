@@ -24,7 +24,14 @@ struct Before {
 void blame(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& divergence);
 
 // "in system Collide", "in the script", "in the load hook"; or nothing.
-[[nodiscard]] std::string blame_in_words(const std::string& system, const std::string& hook);
+[[nodiscard]] std::string blame_in_words(const std::string& system, Hook hook);
+
+// Makes the phase the divergence's system or hook.
+void name_phase(const Phase& phase, Divergence& divergence);
+
+// Moves the fields that still differ `later` to the front. A load often leaves harmless differences too, in
+// fields that the next tick works out afresh, and those must not crowd out the field that really broke.
+void put_lasting_first(StateDiff& diff, const StateDiff& later);
 
 // What `writer` writes and `other` reads or writes. A phase that declares nothing touches "everything".
 [[nodiscard]] std::vector<std::string> shared_access(const std::optional<std::vector<std::string>>& writer,

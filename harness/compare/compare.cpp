@@ -92,8 +92,9 @@ class Comparer {
       const bool takes_a = a != nullptr && (b == nullptr || a->tick <= b->tick);
       const bool takes_b = b != nullptr && (a == nullptr || b->tick <= a->tick);
       if (takes_a && takes_b && a->tick >= options_.first) visit(*a, *b);
-      if (result_.divergence && options_.stop_at_divergence) break;
-      if (takes_a && takes_b && a->tick >= options_.first && digests_compare_ && !ignores_)
+      if (result_.divergence && !is_load_in_doubt_ && options_.stop_at_divergence) break;
+      if (takes_a && takes_b && a->tick >= options_.first && digests_compare_ && !ignores_ &&
+          !is_load_in_doubt_)
         skip_more_of_the_same(a->digest == b->digest);
       if (takes_a) a = advance(a_, result_.range_a);
       if (takes_b) b = advance(b_, result_.range_b);
@@ -160,6 +161,7 @@ class Comparer {
 
   void visit(const TickRecord& a, const TickRecord& b) {
     ++result_.common_ticks;
+    if (std::exchange(is_load_in_doubt_, false)) settle_load(a, b);
     // No step leads to tick 0, so whatever inputs a recorder gave it had no effect.
     if (a.tick > 0 && !result_.divergence && !result_.inputs_tick) compare_inputs(a, b);
     const std::optional<bool> agrees = agree(a, b);
@@ -177,6 +179,17 @@ class Comparer {
     } else {
       if (!result_.divergence) begin_divergence(a, b);
       follow_divergence(a, b);
+    }
+  }
+
+  // At the tick after a load that left a difference.
+  void settle_load(const TickRecord& a, const TickRecord& b) {
+    if (agree(a, b) == true) {
+      result_.divergence.reset();
+      result_.compared.reset();
+      result_.compared_ticks = 0;
+    } else if (have_states(a, b)) {
+      put_lasting_first(result_.divergence->state, diff(a, b, {}));
     }
   }
 
@@ -229,6 +242,12 @@ class Comparer {
           divergence.components.push_back(count.component);
       }
     }
+    if (a.tick == options_.loaded_tick) {
+      is_load_in_doubt_ = true;
+      divergence.hook = Hook::kLoad;
+      divergence.exact = true;
+      return;
+    }
     // Blame needs equal states before the tick: a trace that begins in disagreement shows only the cascade.
     if (digests_compare_ && !ignores_ && (a.tick == 0 || result_.last_agreed == a.tick - 1)) {
       blame({a_.header(), a}, {b_.header(), b}, a.tick > 0 ? &before_ : nullptr, divergence);
@@ -257,6 +276,7 @@ class Comparer {
   Schema schema_b_;
   const CompareOptions& options_;
   bool ignores_ = false;
+  bool is_load_in_doubt_ = false;
   bool digests_compare_ = false;
   bool states_compare_ = false;
   bool inputs_align_ = false;

@@ -16,8 +16,11 @@ struct CompareOptions {
   // Stop at the first divergent tick. Otherwise both are read to the end, which finds values, damage, and
   // whether the runs meet again.
   bool stop_at_divergence = false;
-  bool pictures = false;            // Fill the divergence's spread and frames.
-  Tick first = 0;                   // Earlier ticks are not compared.
+  bool pictures = false;  // Fill the divergence's spread and frames.
+  Tick first = 0;         // Earlier ticks are not compared.
+  // One of the runs began by loading a save of this tick. A load may leave derived state for the next tick to
+  // work out, so a difference at this tick counts only if the next tick differs too. It is then the load's.
+  std::optional<Tick> loaded_tick;
   std::vector<std::string> ignore;  // The globs of --ignore.
   LogOptions logs;
 };

@@ -65,7 +65,7 @@ void explain_causes(const Comparison& comparison, const TraceHeader& a, const Tr
       result.finding.notes.push_back(reason + "; the state agrees all the same");
     return;
   }
-  result.finding.cause = join(reasons, "; ");
+  result.finding.wording.cause = join(reasons, "; ");
   for (const std::string& doubt : changes.doubts) result.finding.notes.push_back(doubt);
   if (!result.inputs_tick && !a.schema.inputs.empty()) {
     const Tick first = comparison.compared->first;

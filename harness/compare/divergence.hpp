@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "protocol/hook.hpp"
 #include "state/state_diff.hpp"
 
 namespace sametick::harness {
@@ -39,9 +40,9 @@ struct PositionFrame {
 // Where run `b` first differs from run `a`. Whatever the evidence does not reach is empty.
 struct Divergence {
   Tick tick = 0;
-  bool exact = true;   // False if the first tick that could be compared already differed.
-  std::string system;  // A phase, or "script".
-  std::string hook;    // If it was outside every phase: "frame", "present", "load"...
+  bool exact = true;        // False if the first tick that could be compared already differed.
+  std::string system;       // A phase, or "script".
+  Hook hook = Hook::kNone;  // If it was outside every phase.
   std::string digest_a;
   std::string digest_b;
   std::vector<std::string> components;  // That differ at the end of the tick.
@@ -67,6 +68,8 @@ struct Divergence {
   std::uint64_t line_b = 0;
   std::string text_a;  // Empty if the log has ended.
   std::string text_b;
+
+  [[nodiscard]] bool has_place() const { return !system.empty() || hook != Hook::kNone; }
 };
 
 }  // namespace sametick::harness

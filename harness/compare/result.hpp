@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compare/diagnosis.hpp"
 #include "compare/divergence.hpp"
 #include "trace/trace.hpp"
 
@@ -25,37 +26,59 @@ struct BuildDifference {
   std::string b;
 };
 
+// Where a run crashed, hung or gave up.
+struct Crash {
+  enum class Kind : std::uint8_t { kBroke, kHung };
+  Kind kind = Kind::kBroke;  // Not stored.
+  std::optional<Tick> tick;
+  std::string system;
+  std::vector<SourceLocation> stack;  // Innermost first.
+};
+
+// A diagnosis in sentences.
+struct Wording {
+  std::string varied;                // "frames at 144 Hz, with jitter"
+  std::string cause;                 // "Move and Collide both write Velocity, and nothing orders them"
+  std::string why;                   // Why that kind of thing happens.
+  std::vector<std::string> systems;  // The pair, for `order`.
+  std::vector<std::string> callers;  // "sin at game.cpp:41"
+};
+
+// What a user needs to follow a finding up.
+struct Leads {
+  std::string reproduce;  // Commands, quoted for a shell already.
+  std::string debug;
+  std::vector<std::string> traces;  // Kept in the artifacts folder.
+};
+
 // What went wrong, and what to do about it. Any part may be empty.
 struct Finding {
   std::string message;  // For a failure that is no divergence: "tick 600: expected 3 ..., found 2".
   std::optional<Divergence> divergence;
+  std::optional<Crash> crash;
   std::string name_a;  // "golden", "baseline", a path...
   std::string name_b;
-  std::string varied;                // "frames at 144 Hz, with jitter"
-  std::string cause;                 // "Move and Collide both write Velocity, and nothing orders them"
-  std::string why;                   // Why that kind of thing happens.
-  std::string help;                  // How it is usually fixed.
-  std::vector<std::string> systems;  // The pair, for `order`.
-  std::vector<std::string> callers;  // "sin at game.cpp:41"
-  std::vector<std::string> notes;
   std::vector<BuildDifference> builds;
-  std::string reproduce;  // Commands, quoted for a shell already.
-  std::string debug;
-  std::vector<std::string> traces;  // Kept in the artifacts folder.
-  std::optional<Divergence> crash;  // Its tick and system, for telling faults apart. `message` reports it.
+  Diagnosis diagnosis;  // Not stored: a result that was read back has only the wording.
+  Wording wording;
+  std::string help;  // How it is usually fixed.
+  std::vector<std::string> notes;
+  Leads leads;
 };
 
 struct CheckResult {
-  std::string name;
+  CheckId id = CheckId::kRepeat;
   Status status = Status::kPass;
   std::string reason;   // Why it was skipped.
   bool waived = false;  // By the scenario's [skip]; every report shows these.
   std::string covered;  // "3 runs", "2 and 8 workers"
   std::uint32_t runs = 0;
   std::uint32_t failed_runs = 0;
-  std::string explained_by;  // A more specific check that failed for the same reason.
-  std::string prompted_by;   // The check whose failure showed this one where to look.
+  std::optional<CheckId> explained_by;  // A more specific check that failed for the same reason.
+  std::optional<CheckId> prompted_by;   // The check whose failure showed this one where to look.
   Finding finding;
+
+  [[nodiscard]] std::string name() const { return check_name(id); }
 };
 
 enum class Verdict : std::uint8_t { kUnchanged, kBehaviour, kSchema, kScenario, kNondeterministic, kMissing };
@@ -73,6 +96,9 @@ struct SystemCost {
   Timing timing;
 };
 
+// The cause if runs differ even when pinned. Every other cause is the name of a check.
+constexpr const char* kUnexplained = "unexplained";
+
 struct ScenarioResult {
   std::string name;
   std::string path;
@@ -87,6 +113,8 @@ struct ScenarioResult {
   std::vector<std::string> warnings;
   std::vector<std::string> left_out;  // Local components and fields.
   double seconds = 0;
+
+  Finding baseline_failure;  // If `error` is a crash: its stack and leads.
 
   // From `review` and `accept`.
   std::optional<Verdict> verdict;
@@ -141,6 +169,7 @@ struct ComparisonResult {
   std::vector<Phase> phases;
   std::vector<SystemCost> costs;
   std::string extent;  // Of logs, what was compared: "ticks 0 to 30 (only 7 of the 31 ticks in a.csv)".
+  std::optional<Tick> error_tick;
 };
 
 struct BuildCost {

@@ -1,7 +1,5 @@
 #include "explain/suspects.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -94,16 +92,10 @@ void name_suspects(const std::string& trace_a, const std::string& trace_b, bool 
     if (guilty != nullptr && &each >= guilty) break;
     if (!contains(names, each.phase->name)) names.push_back(each.phase->name);
   }
-  std::string note = fmt::format("{} holds no system digests", is_a_probed ? finding.name_b : finding.name_a);
-  if (guilty != nullptr) {
-    (guilty->phase->is_hook ? divergence.hook : divergence.system) = guilty->phase->name;
-    note += ", so the place is inferred: it is the first to write what differs";
-    if (!names.empty()) note += fmt::format("; {} may write it too, but did not here", in_words(names));
-  } else {
-    note += names.empty() ? ", and no system writes what differs: look outside the systems"
-                          : fmt::format("; what differs is written by {}", in_words(names));
-  }
-  finding.notes.push_back(std::move(note));
+  if (guilty != nullptr) name_phase(*guilty->phase, divergence);
+  names.insert(names.begin(), is_a_probed ? finding.name_b : finding.name_a);
+  finding.diagnosis.notes.push_back(
+      {guilty != nullptr ? Note::Kind::kSystemInferred : Note::Kind::kSystemNotSingledOut, std::move(names)});
 }
 
 }  // namespace sametick::harness

@@ -66,7 +66,7 @@ Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides
   for (const auto& [name, text] : overrides.params) scenario.params[name] = {text};
   const Description& description = prepared.description = describe(launcher, scenario);
   resolve_scenario(scenario, description.schema, description.params);
-  if (!scenario.edits.empty() && !description.has_hook("edit")) {
+  if (!scenario.edits.empty() && !description.has_hook(Hook::kEdit)) {
     throw InputError(place_of(scenario, scenario.edits.front().line),
                      fmt::format("the simulation `{}` has no edit hook, so a script cannot change it",
                                  scenario.simulation));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "protocol/hook.hpp"
 #include "trace/trace.hpp"
 
 namespace sametick::harness {
@@ -31,7 +32,7 @@ struct Description {
   Build build;
   std::uint32_t revision = 0;  // Of the protocol, in the child that sent this.
 
-  [[nodiscard]] bool has_hook(std::string_view hook) const { return contains(hooks, hook); }
+  [[nodiscard]] bool has_hook(Hook hook) const { return contains(hooks, hook_name(hook)); }
   [[nodiscard]] std::uint32_t engine_phases() const {
     return static_cast<std::uint32_t>(phases.size()) - static_cast<std::uint32_t>(OwnPhase::kCount);
   }

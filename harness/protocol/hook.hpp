@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <iterator>
+#include <string_view>
 
 namespace sametick::harness {
 
@@ -27,6 +28,15 @@ enum class Hook : std::uint8_t {
                                     "edit", "show",  "save",     "load", "set_workers", "reorder"};
   const auto index = static_cast<std::size_t>(hook);
   return index < std::size(kNames) ? kNames[index] : "";
+}
+
+// kNone if no hook has that name.
+[[nodiscard]] constexpr Hook hook_named(std::string_view name) {
+  for (auto hook = static_cast<std::uint8_t>(Hook::kSetup); *hook_name(static_cast<Hook>(hook)) != '\0';
+       ++hook) {
+    if (name == hook_name(static_cast<Hook>(hook))) return static_cast<Hook>(hook);
+  }
+  return Hook::kNone;
 }
 
 }  // namespace sametick::harness

@@ -25,6 +25,7 @@ void fields(Codec& codec, Variation& variation) {
 static void fields(Codec& codec, Breakpoint& breakpoint) {
   codec(1, breakpoint.tick);
   codec(2, breakpoint.system);
+  codec(3, breakpoint.hook);
 }
 
 static void fields(Codec& codec, Plan& plan) {

@@ -61,7 +61,10 @@ enum class Work : std::uint8_t {
 // Where to stop a debugger.
 struct Breakpoint {
   Tick tick = 0;
-  std::string system;  // Empty: before the tick's script and first system.
+  std::string system;  // With no system and no hook: before the tick's script and first system.
+  // A hook that runs between two ticks counts to the later one. Only the load of Plan::start has its own
+  // tick.
+  Hook hook = Hook::kNone;
 };
 
 struct Plan {

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "compare/blame.hpp"
 #include "report/table.hpp"
+#include "report/wording.hpp"
 #include "report/words.hpp"
 
 namespace sametick::harness {
@@ -40,7 +41,8 @@ std::string moment_of(const Divergence& divergence) {
                             : divergence.tick == 0   ? "at tick 0, in set-up"
                             : divergence.exact       ? fmt::format("at tick {}", divergence.tick)
                                                      : fmt::format("at or before tick {}", divergence.tick));
-  const std::string where = blame_in_words(divergence.system, divergence.tick == 0 ? "" : divergence.hook);
+  const std::string where =
+      blame_in_words(divergence.system, divergence.tick == 0 ? Hook::kNone : divergence.hook);
   return where.empty() ? when : when + ", " + where;
 }
 
@@ -151,29 +153,40 @@ void add_divergence_notes(const Divergence& divergence, Diagnostic& diagnostic) 
   }
 }
 
+void add_stack(const Finding& finding, Diagnostic& diagnostic) {
+  if (!finding.crash) return;
+  for (const SourceLocation& frame : finding.crash->stack) {
+    const bool has_both = !frame.function.empty() && !frame.file.empty();
+    remark(diagnostic, "stack", (has_both ? frame.function + " at " : "") + location_in_words(frame));
+  }
+}
+
 void add_explanation(const Finding& finding, Diagnostic& diagnostic) {
-  remark(diagnostic, "cause", finding.cause);
-  for (const std::string& caller : finding.callers) remark(diagnostic, "call", caller);
+  add_stack(finding, diagnostic);
+  remark(diagnostic, "cause", finding.wording.cause);
+  for (const std::string& caller : finding.wording.callers) remark(diagnostic, "call", caller);
   for (const BuildDifference& build : finding.builds) {
     const auto side = [](const std::string& text) { return text.empty() ? "(none)" : text; };
     remark(diagnostic, "build", fmt::format("{}: {}  vs  {}", build.what, side(build.a), side(build.b)));
   }
-  remark(diagnostic, "why", finding.why);
+  remark(diagnostic, "why", finding.wording.why);
   if (finding.divergence) add_divergence_notes(*finding.divergence, diagnostic);
   for (const std::string& note : finding.notes) remark(diagnostic, "note", note);
 }
 
 void add_next_steps(const Finding& finding, Diagnostic& diagnostic) {
   remark(diagnostic, "help", finding.help);
-  remark(diagnostic, "rerun", finding.reproduce);
-  remark(diagnostic, "debug", finding.debug);
-  remark(diagnostic, "kept", shell_line(finding.traces));
+  remark(diagnostic, "rerun", finding.leads.reproduce);
+  remark(diagnostic, "debug", finding.leads.debug);
+  remark(diagnostic, "kept", shell_line(finding.leads.traces));
 }
 
 // `subject` is what diverged: "`shooter`", "a.trace and b.trace".
 Diagnostic begin_diagnostic(Status status, const std::string& subject, const Finding& finding) {
   Diagnostic diagnostic{.status = status, .finding = &finding};
-  if (finding.divergence) {
+  // Such digests differ for the reason that the message gives, so their tick would only mislead.
+  const bool has_only_digests = finding.divergence && finding.divergence->state.empty();
+  if (finding.divergence && !(has_only_digests && !finding.message.empty())) {
     diagnostic.headline = printable(fmt::format("{} diverged {}", subject, moment_of(*finding.divergence)));
     (finding.divergence->line_a > 0 ? add_lines : add_values)(finding, diagnostic);
   }
@@ -190,13 +203,39 @@ std::string how_it_failed(const CheckResult& check, const CheckResult& cause) {
   return own && first && own->tick != first->tick ? fmt::format(" (at tick {})", own->tick) : "";
 }
 
+// A check that another explains may still hold the better clue: a calling line, or an earlier tick.
+void add_clues_of_explained(const ScenarioResult& result, const CheckResult& cause, Diagnostic& diagnostic) {
+  std::vector<std::string> callers = cause.finding.wording.callers;
+  const CheckResult* earliest = &cause;
+  Tick earliest_tick = cause.finding.crash.value_or(Crash()).tick.value_or(UINT64_MAX);
+  if (cause.finding.divergence) earliest_tick = cause.finding.divergence->tick;
+  for (const CheckResult& other : result.checks) {
+    if (other.explained_by != cause.id) continue;
+    for (const std::string& caller : other.finding.wording.callers) {
+      if (contains(callers, caller)) continue;
+      callers.push_back(caller);
+      remark(diagnostic, "call", fmt::format("{}, found by {}", caller, other.name()));
+    }
+    if (!other.finding.divergence || other.finding.divergence->tick >= earliest_tick) continue;
+    earliest = &other;
+    earliest_tick = other.finding.divergence->tick;
+  }
+  if (earliest == &cause) return;
+  const Divergence& sooner = *earliest->finding.divergence;
+  std::string text = fmt::format("{} shows it sooner, {}", earliest->name(), moment_of(sooner));
+  if (!sooner.state.first.empty()) text += ": " + join(value_row(sooner.state.first.front()), " ");
+  remark(diagnostic, "note", text);
+  if (!earliest->finding.leads.debug.empty())
+    remark(diagnostic, "note", "to stop there: " + earliest->finding.leads.debug);
+}
+
 Diagnostic diagnose_check(const ScenarioResult& result, const CheckResult& check) {
   const std::string subject = fmt::format("`{}`", result.name);
   Diagnostic diagnostic = begin_diagnostic(check.status, subject, check.finding);
   if (diagnostic.headline.empty()) diagnostic.headline = printable(subject + " failed this check");
-  diagnostic.code = contains(result.causes, "unexplained") && check.name == "repeat" ? "unexplained"
-                                                                                     : printable(check.name);
-  std::string varied = check.finding.varied;
+  diagnostic.code =
+      contains(result.causes, kUnexplained) && check.id == CheckId::kRepeat ? kUnexplained : check.name();
+  std::string varied = check.finding.wording.varied;
   if (check.runs > 1 && check.failed_runs > 0) {
     varied +=
         fmt::format("{}{} of {} runs failed", varied.empty() ? "" : "; ", check.failed_runs, check.runs);
@@ -205,10 +244,11 @@ Diagnostic diagnose_check(const ScenarioResult& result, const CheckResult& check
   add_explanation(check.finding, diagnostic);
   std::vector<std::string> explained;
   for (const CheckResult& other : result.checks) {
-    if (other.explained_by == check.name) explained.push_back(other.name + how_it_failed(other, check));
+    if (other.explained_by == check.id) explained.push_back(other.name() + how_it_failed(other, check));
   }
   if (!explained.empty())
     remark(diagnostic, "note", in_words(explained) + " failed too, for the same reason");
+  add_clues_of_explained(result, check, diagnostic);
   add_next_steps(check.finding, diagnostic);
   return diagnostic;
 }
@@ -247,14 +287,15 @@ std::vector<Diagnostic> diagnose(const ScenarioResult& result) {
   std::vector<Diagnostic> diagnostics;
   if (!is_failure(result.status)) return diagnostics;
   for (const CheckResult& check : result.checks) {
-    if (is_failure(check.status) && check.explained_by.empty())
-      diagnostics.push_back(diagnose_check(result, check));
+    if (is_failure(check.status) && !check.explained_by) diagnostics.push_back(diagnose_check(result, check));
   }
   if (!result.error.empty() || diagnostics.empty()) {
     Diagnostic& diagnostic = diagnostics.emplace_back(Diagnostic{.status = result.status});
     const bool names_its_file = !result.path.empty() && result.error.starts_with(result.path + ":");
     set_message(diagnostic, names_its_file ? "" : fmt::format("`{}`: ", result.name),
                 result.error.empty() ? "failed" : result.error);
+    add_explanation(result.baseline_failure, diagnostic);
+    add_next_steps(result.baseline_failure, diagnostic);
   }
   return diagnostics;
 }

@@ -63,7 +63,7 @@ std::string view_json(const View& view, const std::optional<Divergence>& diverge
     const Finding& finding = diagnostic.finding != nullptr ? *diagnostic.finding : none;
     out.always("name_a", finding.name_a.empty() ? "a" : finding.name_a);
     out.always("name_b", finding.name_b.empty() ? "b" : finding.name_b);
-    out.always("system_pair", finding.systems);
+    out.always("system_pair", finding.wording.systems);
     out("divergence", divergence);
     out.always("phases", *view.phases);
     out.always("costs", *view.costs);

@@ -83,6 +83,18 @@ class JsonIn {
     require(json.is<std::string>(), "a string");
     text = json.as<std::string>();
   }
+  void take(const Json& json, CheckId& check) {
+    std::string name;
+    take(json, name);
+    require(check_named(name).has_value(), "a check that this version knows");
+    check = *check_named(name);
+  }
+  void take(const Json& json, Hook& hook) {
+    std::string name;
+    take(json, name);
+    hook = hook_named(name);
+    require(hook != Hook::kNone, "a hook that this version knows");
+  }
   void take(const Json& json, Verdict& verdict) {
     std::string word;
     take(json, word);

@@ -104,27 +104,44 @@ void list_keys(Io& io, RefOf<Io, BuildDifference> difference) {
 }
 
 template <class Io>
+void list_keys(Io& io, RefOf<Io, SourceLocation> location) {
+  io("function", location.function);
+  io("file", location.file);
+  io("line", location.line);
+  io("module", location.module);
+  io("offset", as_text(location.offset, 16));
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Crash> crash) {
+  io("tick", crash.tick);
+  io("system", crash.system);
+  io("stack", crash.stack);
+}
+
+template <class Io>
 void list_keys(Io& io, RefOf<Io, Finding> finding) {
   io("message", finding.message);
   io("divergence", finding.divergence);
+  io("crash", finding.crash);
   io("name_a", finding.name_a);
   io("name_b", finding.name_b);
-  io("varied", finding.varied);
-  io("explanation", finding.cause);
-  io("why", finding.why);
+  io("varied", finding.wording.varied);
+  io("explanation", finding.wording.cause);
+  io("why", finding.wording.why);
   io("help", finding.help);
-  io("system_pair", finding.systems);
-  io("callers", finding.callers);
+  io("system_pair", finding.wording.systems);
+  io("callers", finding.wording.callers);
   io("notes", finding.notes);
   io("builds", finding.builds);
-  io("reproduce", finding.reproduce);
-  io("debug", finding.debug);
-  io("traces", finding.traces);
+  io("reproduce", finding.leads.reproduce);
+  io("debug", finding.leads.debug);
+  io("traces", finding.leads.traces);
 }
 
 template <class Io>
 void list_keys(Io& io, RefOf<Io, CheckResult> check) {
-  io.always("name", check.name);
+  io.always("name", check.id);
   io.status(check.status);
   io("reason", check.reason);
   io("waived", check.waived);
@@ -174,6 +191,7 @@ void list_keys(Io& io, RefOf<Io, ScenarioResult> result) {
   io.status(result.status);
   io("error", result.error);
   io("error_tick", result.error_tick);
+  list_keys(io, result.baseline_failure);
   io.always("causes", result.causes);
   io("verdict", result.verdict);
   io("change", result.change);
@@ -208,6 +226,7 @@ void list_keys(Io& io, RefOf<Io, SuiteResult> result) {
 template <class Io>
 void list_keys(Io& io, RefOf<Io, ComparisonResult> result) {
   io("error", result.error);
+  io("error_tick", result.error_tick);
   io.always("paths", result.paths);
   io("compared", result.compared);
   io("extent", result.extent);

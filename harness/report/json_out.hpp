@@ -43,6 +43,8 @@ class JsonOut {
 
   void put(const std::string& text) { json_.text(text); }
   void put(Verdict verdict) { json_.text(verdict_word(verdict)); }
+  void put(CheckId check) { json_.text(check_name(check)); }
+  void put(Hook hook) { json_.text(hook_name(hook)); }
   void put(const PositionFrame::Point& point);
   template <class T>
   void put(const AsText<T>& text) {
@@ -88,6 +90,8 @@ class JsonOut {
       return !value.number;
     } else if constexpr (requires { value.empty(); }) {
       return value.empty();
+    } else if constexpr (std::is_same_v<T, Hook>) {
+      return value == Hook::kNone;
     } else {
       return !value;
     }

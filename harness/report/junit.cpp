@@ -101,12 +101,14 @@ void visit_checks(const ScenarioResult& result, const CaseVisitor& visit) {
     // `accept` passes although the golden differed, having replaced it.
     const Status status =
         is_failure(check.status) && !is_failure(result.status) ? Status::kPass : check.status;
-    TestCase& test = cases.emplace_back(TestCase{.group = result.name, .name = check.name, .status = status});
+    TestCase& test =
+        cases.emplace_back(TestCase{.group = result.name, .name = check.name(), .status = status});
     if (status == Status::kSkipped) test.message = check.waived ? "waived: " + check.reason : check.reason;
-    if (!check.explained_by.empty())
-      test.details = test.message = printable("failed for the same reason as " + check.explained_by);
+    if (check.explained_by)
+      test.details = test.message =
+          fmt::format("failed for the same reason as {}", check_name(*check.explained_by));
     for (const Diagnostic& diagnostic : diagnostics) {
-      if (diagnostic.finding == &check.finding) test = case_of(result.name, check.name, diagnostic);
+      if (diagnostic.finding == &check.finding) test = case_of(result.name, check.name(), diagnostic);
     }
   }
   if (!diagnostics.empty() && diagnostics.back().finding == nullptr)

@@ -11,10 +11,14 @@ constexpr std::uint64_t kSeedsWithTraces = 8;
 
 std::vector<std::string> take_traces(ScenarioResult& result) {
   std::vector<std::string> traces;
+  const auto take = [&](Leads& leads) {
+    traces.insert(traces.end(), leads.traces.begin(), leads.traces.end());
+    leads.traces.clear();
+  };
+  take(result.baseline_failure.leads);  // Its debugger command runs the scenario, and needs no trace.
   for (CheckResult& check : result.checks) {
-    traces.insert(traces.end(), check.finding.traces.begin(), check.finding.traces.end());
-    check.finding.traces.clear();
-    check.finding.debug.clear();
+    take(check.finding.leads);
+    check.finding.leads.debug.clear();
   }
   return traces;
 }

@@ -16,7 +16,7 @@ constexpr std::size_t kWarningsKept = 100;
 // "Path.x" for "Path[3].x": seeds that differ only in the index fail in the same way.
 std::string first_field(const ScenarioResult& result) {
   for (const CheckResult& check : result.checks) {
-    if (!is_failure(check.status) || !check.explained_by.empty() || !check.finding.divergence) continue;
+    if (!is_failure(check.status) || check.explained_by || !check.finding.divergence) continue;
     const Divergence& divergence = *check.finding.divergence;
     if (!divergence.state.counts.empty()) {
       const FieldCount& first = divergence.state.counts.front();
@@ -36,13 +36,14 @@ std::string what_failed(const ScenarioResult& result) {
 
 void add_check(const CheckResult& check, std::vector<CheckTally>& checks) {
   auto tally = std::find_if(checks.begin(), checks.end(),
-                            [&](const CheckTally& each) { return each.name == check.name; });
-  if (tally == checks.end()) tally = checks.insert(tally, {.name = check.name});
+                            [&](const CheckTally& each) { return each.name == check.name(); });
+  if (tally == checks.end()) tally = checks.insert(tally, {.name = check.name()});
   tally->counts.add(check.status);
   tally->waived = tally->waived || check.waived;
   if (tally->reason.empty()) tally->reason = check.reason;
   if (tally->covered.empty()) tally->covered = check.covered;
-  if (tally->explained_by.empty()) tally->explained_by = check.explained_by;
+  if (tally->explained_by.empty() && check.explained_by)
+    tally->explained_by = check_name(*check.explained_by);
 }
 
 void add_failure(const ScenarioResult& result, std::vector<FailureGroup>& groups) {

@@ -67,8 +67,8 @@ std::string check_lines(const ScenarioResult& result, TextStyle style) {
   for (const CheckResult& check : result.checks) {
     const std::string skip = check.waived ? "waived: " + check.reason : check.reason;
     const std::string detail =
-        check.explained_by.empty() ? check.covered : "explained by " + check.explained_by;
-    table.push_back({check.name, check.status == Status::kSkipped ? skip : detail});
+        check.explained_by ? fmt::format("explained by {}", check_name(*check.explained_by)) : check.covered;
+    table.push_back({check.name(), check.status == Status::kSkipped ? skip : detail});
   }
   const std::vector<std::string> lines = align_columns(table);
   std::string text;

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "scenario/limits.hpp"
 #include "scenario_file/utf8_source.hpp"
+#include "trace/magic.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -181,6 +182,8 @@ std::string scenario_text(std::string_view bytes, const std::string& path) {
   if (bytes.starts_with("\177ELF"))
     throw InputError(path,
                      "is a program, not a scenario; name a build with --exec, or for `bisect`, --exec-a");
+  if (bytes.starts_with(kTraceMagic))
+    throw InputError(path, "is a trace, not a scenario; `replay`, `bisect`, `shrink` and `diff` take traces");
   if (bytes.size() > kScenarioBytesMax) {
     throw InputError(path, fmt::format("is larger than {} MiB", kScenarioBytesMax >> 20));
   }

@@ -1,9 +1,9 @@
-#include "hunt.hpp"
+#include "fleet_project.hpp"
 
 namespace sametick::harness::test {
 namespace {
 
-using Bisect = Hunting;
+using Bisect = FleetProject;
 
 TEST_F(Bisect, BlamesTheSystemWhoseArithmeticDiffersAndNotThoseThatSpreadIt) {
   const Answer answer = ask("fleet bisect voyage.toml --set ships=200 --exec-b fleet-other");
@@ -76,7 +76,7 @@ TEST_F(Bisect, StartsFromACheckpointOnlyIfThatGivesTheSameDigests) {
 
   const Answer faulty = ask("FLEET_LOAD_LOSES_DICE=1" + line);
   EXPECT_EQ(faulty.json.at("divergence"), sound.json.at("divergence"));
-  EXPECT_THAT(faulty.out, HasSubstr("from its checkpoint of tick 3000, so it was run from tick 0"));
+  EXPECT_THAT(faulty.out, HasSubstr("from its checkpoint of tick 3000, so it was run from its start"));
   EXPECT_EQ(ask("FLEET_SAVE_CRASHES=1" + line).json.at("divergence"), sound.json.at("divergence"));
 }
 
@@ -88,6 +88,14 @@ TEST_F(Bisect, SaysWhenTheDivergenceDoesNotComeBackAndKeepsWhatItSaw) {
   EXPECT_THAT(place(answer), testing::StartsWith("30 Steer"));
   EXPECT_THAT(sh("fleet diff sametick-artifacts/*.trace"), ExitsSaying(1, "at tick 30, in system Steer"));
   EXPECT_THAT(sh("fleet inspect sametick-artifacts/voyage.bisect.trace"), ExitsSaying(0, ""));
+}
+
+// Each run of this build goes wrong on another tick, so a second look never gives the first run's digests.
+TEST_F(Bisect, GetsValuesFromRunsThatNeverRepeat) {
+  replace_file(path("restless"), "echo >>runs; FLEET_GLITCH_TICK=$((20 + $(wc -l <runs))) exec fleet \"$@\"");
+  const Answer answer = ask("fleet bisect voyage.toml --exec-b 'sh restless'");
+  EXPECT_THAT(place(answer), testing::MatchesRegex("2[0-9] Steer 2 Motion.speed"));
+  EXPECT_EQ(answer.json.at("reproduced"), false);
 }
 
 TEST_F(Bisect, KeepsTheStateOfAReplayThatWentWrongOnce) {

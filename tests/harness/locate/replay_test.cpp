@@ -1,9 +1,9 @@
-#include "hunt.hpp"
+#include "fleet_project.hpp"
 
 namespace sametick::harness::test {
 namespace {
 
-using Replay = Hunting;
+using Replay = FleetProject;
 
 TEST_F(Replay, RunsATracesOwnInputsWithoutItsScenario) {
   add_fleet("dice", 80, "[params]\nships = 9\n[[input]]\nrandom = true\n");

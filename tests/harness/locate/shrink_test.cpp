@@ -1,9 +1,9 @@
-#include "hunt.hpp"
+#include "fleet_project.hpp"
 
 namespace sametick::harness::test {
 namespace {
 
-class Shrink : public Hunting {
+class Shrink : public FleetProject {
  protected:
   Shrink() {
     std::string inputs = "[params]\nships = 50\n";

@@ -1,10 +1,10 @@
 // What other people's tools make of ours: gdb, and git.
-#include "hunt.hpp"
+#include "fleet_project.hpp"
 
 namespace sametick::harness::test {
 namespace {
 
-class Debugger : public Hunting {
+class Debugger : public FleetProject {
  protected:
   // Runs the printed command, and then has gdb say where the game is.
   [[nodiscard]] Output debug(const Answer& answer) const {
@@ -51,7 +51,7 @@ TEST_F(Debugger, RefusesAPlaceThatIsNeverReached) {
   EXPECT_THAT(sh(line + "5 --exec fleet"), ExitsSaying(2, "runs in this process"));
 }
 
-using GitBisect = Hunting;
+using GitBisect = FleetProject;
 
 // Commit 6 brings the fault. Commits 3 and 4 crash, and lie in the middle, where git looks first.
 TEST_F(GitBisect, FindsTheCommitPastOnesThatDoNotRun) {

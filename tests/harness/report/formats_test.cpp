@@ -147,7 +147,7 @@ TEST(Json, GivesAValueBeforeAsItGivesTheOthers) {
   EXPECT_EQ(document["divergence"]["before"], "1.0");
   EXPECT_EQ(document["divergence"]["before_bits"], "0x3f800000");
   EXPECT_EQ(document["system_pair"], json::array({"Move", "Collide"}));
-  EXPECT_EQ(document["explanation"], result.finding.cause);
+  EXPECT_EQ(document["explanation"], result.finding.wording.cause);
 }
 
 TEST(Json, GivesEachCostItsPercentiles) {

@@ -49,11 +49,11 @@ inline Finding order_finding(const std::string& component = "Velocity", std::uin
   return {.divergence = divergence,
           .name_a = "baseline",
           .name_b = "varied",
-          .varied = "Collide ran before Move",
-          .cause = "Move and Collide both write Velocity, and nothing orders them",
+          .wording = {.varied = "Collide ran before Move",
+                      .cause = "Move and Collide both write Velocity, and nothing orders them",
+                      .systems = {"Move", "Collide"}},
           .help = "declare Collide after Move",
-          .systems = {"Move", "Collide"},
-          .reproduce = "sametick verify shooter.toml --checks order --seed 7"};
+          .leads = {.reproduce = "sametick verify shooter.toml --checks order --seed 7"}};
 }
 
 inline void add_pictures(Divergence& divergence, Tick frames, std::uint64_t points) {
@@ -77,10 +77,14 @@ inline ScenarioResult passing(const std::string& name, std::uint64_t seed = 7) {
           .seed = seed,
           .ticks = 600,
           .digest = 0x0F3C0A11D2E4B587,
-          .checks =
-              {{.name = "repeat", .covered = "3 runs", .runs = 3},
-               {.name = "presentation", .status = Status::kSkipped, .reason = "there is no present hook"},
-               {.name = "pacing", .status = Status::kSkipped, .reason = "the fade is known", .waived = true}},
+          .checks = {{.id = CheckId::kRepeat, .covered = "3 runs", .runs = 3},
+                     {.id = CheckId::kPresentation,
+                      .status = Status::kSkipped,
+                      .reason = "there is no present hook"},
+                     {.id = CheckId::kPacing,
+                      .status = Status::kSkipped,
+                      .reason = "the fade is known",
+                      .waived = true}},
           .left_out = {"Camera"},
           .phases = {{.name = "Move"}, {.name = "Collide", .writes = std::vector<std::string>{"Velocity"}}},
           .costs = {{"Move", {100, 200, 300}}, {"Collide", {4000, 5000, 6000}}}};
@@ -91,9 +95,11 @@ inline ScenarioResult failing(const std::string& name, std::uint64_t seed = 7,
   ScenarioResult result = passing(name, seed);
   result.status = Status::kFail;
   result.causes = {"order"};
-  result.checks.push_back({.name = "order", .status = Status::kFail, .finding = finding});
-  result.checks.push_back(
-      {.name = "threads", .status = Status::kFail, .explained_by = "order", .finding = finding});
+  result.checks.push_back({.id = CheckId::kOrder, .status = Status::kFail, .finding = finding});
+  result.checks.push_back({.id = CheckId::kThreads,
+                           .status = Status::kFail,
+                           .explained_by = CheckId::kOrder,
+                           .finding = finding});
   return result;
 }
 
@@ -105,7 +111,7 @@ inline ScenarioResult filled_with(const std::string& s) {
       5,
       false,
       s,
-      s,
+      Hook::kLoad,
       s,
       s,
       list,
@@ -119,10 +125,13 @@ inline ScenarioResult filled_with(const std::string& s) {
       {{5,
         {{UINT64_MAX, std::pair(0.1F, -2.F), {}, true}, {2, std::pair(1.F, 1.F), std::pair(1.F, 1.F)}},
         2}}};
-  const Finding finding{s, divergence, s, s, s, s, s, s, list, list, list, {{s, s, s}}, s, s, list};
-  const std::vector<CheckResult> checks = {{s, Status::kFail, s, false, s, 3, 2, "", s, finding},
-                                           {s + "2", Status::kSkipped, s, true},
-                                           {.name = s + "3", .status = Status::kFail, .explained_by = s}};
+  const Crash crash{.tick = 3, .system = s, .stack = {{s, 41, s, s}}};
+  const Finding finding{s, divergence, crash,       s, s, {{s, s, s}}, {}, {s, s, s, list, list},
+                        s, list,       {s, s, list}};
+  const std::vector<CheckResult> checks = {
+      {CheckId::kOrder, Status::kFail, s, false, s, 3, 2, {}, CheckId::kRollback, finding},
+      {CheckId::kHost, Status::kSkipped, s, true},
+      {.id = CheckId::kThreads, .status = Status::kFail, .explained_by = CheckId::kOrder}};
   return {s,
           s,
           UINT64_MAX,
@@ -136,6 +145,7 @@ inline ScenarioResult filled_with(const std::string& s) {
           list,
           list,
           0.25,
+          {.crash = crash, .leads = {s, s, list}},
           Verdict::kSchema,
           s,
           s,

@@ -33,6 +33,39 @@ TEST(Text, NamesThePlaceTheValuesAndTheCauseAndFoldsTheCascade) {
             "  rerun:  sametick verify shooter.toml --checks order --seed 7\n");
 }
 
+TEST(Text, KeepsTheCluesOfAnExplainedCheck) {
+  ScenarioResult result = failing("shooter");
+  EXPECT_THAT(details_text(result, {}), Not(HasSubstr("sooner")));
+  Finding& explained = result.checks.back().finding;
+  explained.divergence->tick = 9;
+  explained.divergence->system = "Aim";
+  explained.wording.callers = {"time at aim.cpp:41"};
+  explained.leads.debug = "gdb it";
+  EXPECT_THAT(details_text(result, {}),
+              AllOf(HasSubstr("time at aim.cpp:41, found by threads"),
+                    HasSubstr("threads shows it sooner, at tick 9, in system Aim: entity 17 Velocity.y 1.5"),
+                    HasSubstr("to stop there: gdb it")));
+}
+
+TEST(Text, EveryReportShowsTheStackOfACrash) {
+  const Finding crashed{
+      .message = "the run crashed",
+      .crash =
+          Crash{.tick = 5, .stack = {{"wear.cpp", 41, "wear"}, {.module = "/lib/game.so", .offset = 0x1F}}}};
+  const ScenarioResult baseline{
+      .name = "a", .status = Status::kBroken, .error = "crashed", .baseline_failure = crashed};
+  for (const ScenarioResult& result : {failing("a", 7, crashed), baseline}) {
+    Listed list;
+    list.results = {result};
+    const SuiteResult suite = list.suite();
+    for (const std::string& report : {text_of(suite), written(write_junit, suite),
+                                      written(write_markdown, suite), written(write_html, suite)})
+      EXPECT_THAT(report, AllOf(HasSubstr("wear at wear.cpp:41"), HasSubstr("game.so+0x1f")));
+    EXPECT_THAT(written(write_json, suite),
+                HasSubstr(R"("stack":[{"function":"wear","file":"wear.cpp","line":41})"));
+  }
+}
+
 TEST(Text, GivesAWarningOfSeveralScenariosOnce) {
   Listed list;
   list.results = {passing("a"), passing("b")};

@@ -13,6 +13,7 @@ extern "C" {
 // For a debugger to read.
 std::int64_t fleet_tick = 0;
 std::int64_t fleet_systems_done = 0;
+std::int64_t fleet_hook_wrote = 0;
 }
 
 namespace {
@@ -69,6 +70,7 @@ struct Game {
     fleet_tick = ++rules.tick;
     if (rules.combo < 3 && pressed == 11 * (rules.combo + 1)) ++rules.combo;
     if (rules.tick == crash_tick) std::abort();
+    if (is_hovered && pressed == 5 && rules.tick == knob("FLEET_HOVER_CRASH_TICK")) std::abort();
   }
 
   void steer(std::int64_t pressed) {
@@ -125,7 +127,9 @@ class Fleet {
         listen_(run.phase({.name = "Listen", .reads = "", .writes = "Rules"})),
         steer_(run.phase({.name = "Steer", .reads = "", .writes = "Motion"})),
         move_(run.phase({.name = "Move", .reads = "Motion", .writes = "Hull"})),
-        wear_(run.phase({.name = "Wear", .reads = "Rules", .writes = "Hull"})) {}
+        wear_(run.phase({.name = "Wear", .reads = "Rules", .writes = "Hull"})) {
+    if (knob("FLEET_SETUP_CRASHES") > 0) std::abort();
+  }
 
   void tick(Run run) {
     const auto system = [&](sametick_phase phase, auto body) {
@@ -142,7 +146,10 @@ class Fleet {
   }
 
   void show(State state) const { game_.show(state); }
-  void present(Run /*run*/, std::uint32_t /*player*/) { game_.is_hovered = true; }
+  void present(Run /*run*/, std::uint32_t /*player*/) {
+    game_.is_hovered = true;
+    fleet_hook_wrote = game_.rules.tick == knob("FLEET_PRESENT_HEALS_TICK") ? game_.hulls[0].hp = 7 : 0;
+  }
 
   void save(Writer out) const {
     if (knob("FLEET_SAVE_CRASHES") > 0) std::abort();
@@ -155,6 +162,8 @@ class Fleet {
     if (knob("FLEET_LOAD_LOSES_DICE") > 0) game_.rules.random = 0;
     if (knob("FLEET_LOAD_LOSES_SPEED") > 0) game_.motions[0].speed = 0;
     if (knob("FLEET_LOAD_LOSES_HP") > 0) game_.hulls[0].hp = 0;
+    if (knob("FLEET_LOAD_LOSES_COMBO") > 0) fleet_hook_wrote = game_.rules.combo = 9;
+    if (knob("FLEET_LOAD_CRASHES") > 0) std::abort();
   }
 
  private:

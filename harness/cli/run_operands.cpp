@@ -1,4 +1,4 @@
-#include "cli/sides.hpp"
+#include "cli/run_operands.hpp"
 
 #include <algorithm>
 
@@ -20,10 +20,10 @@ void refuse_overrides_of_traces(const Options& options) {
   }
 }
 
-RunSide open_side(const Options& options, const std::string& path, const Launcher& launcher) {
-  if (is_trace_file(path)) return trace_side(launcher, path, options.number("--from", 0, UINT64_MAX));
+ComparedRun open_run(const Options& options, const std::string& path, const Launcher& launcher) {
+  if (is_trace_file(path)) return run_of_trace(launcher, path, options.number("--from", 0, UINT64_MAX));
   if (options.operands().size() == 1) refuse_flags(options, {"--from"}, "a scenario has no checkpoints");
-  return scenario_side(launcher, load_scenario(path, check_names()), options.overrides());
+  return run_of_scenario(launcher, load_scenario(path, check_names()), options.overrides());
 }
 
 }  // namespace sametick::harness

@@ -5,9 +5,9 @@
 
 namespace sametick::harness::test {
 
-class Hunting : public Project {
+class FleetProject : public Project {
  protected:
-  Hunting() {
+  FleetProject() {
     must("ln -s " + shell_word(program("sametick-fleet")) + " bin/fleet; ln -s " +
          shell_word(program("sametick-fleet-other")) + " bin/fleet-other; ln -s " +
          shell_word(program("sametick")) + " bin/sametick");

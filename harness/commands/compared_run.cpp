@@ -1,6 +1,8 @@
-#include "commands/side.hpp"
+#include "commands/compared_run.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "base/files.hpp"
 #include "base/signals.hpp"
@@ -17,7 +19,7 @@ namespace {
 constexpr std::size_t kSpansPerPacking = 4096;
 
 // What a trace's ticks add to its header.
-struct Course {
+struct TickSummary {
   Tick first = 0;
   Tick last = 0;
   std::optional<Checkpoint> start;
@@ -26,47 +28,47 @@ struct Course {
   bool has_save_of_tick_0 = false;
 };
 
-Course read_course(TickSource& trace, std::optional<Tick> from) {
+TickSummary summarize_ticks(TickSource& trace, std::optional<Tick> from) {
   const TickRecord* record = trace.next();
   if (record == nullptr) {
     const bool is_whole = trace.ending().kind == Ending::kComplete;
     throw InputError(trace.name(), is_whole ? "the trace has no tick" : trace.ending().message);
   }
-  Course course{.first = record->tick, .has_save_of_tick_0 = record->tick == 0 && record->checkpoint};
+  TickSummary ticks{.first = record->tick, .has_save_of_tick_0 = record->tick == 0 && record->checkpoint};
   // A run of ours that begins with a checkpoint was loaded from it, and may differ for that very reason.
-  const bool needs_save = course.first > 0 || (record->checkpoint && !trace.header().variation.empty());
+  const bool needs_save = ticks.first > 0 || (record->checkpoint && !trace.header().variation.empty());
   InputSpans spans(trace.header().schema);
   const auto pack = [&] {
-    for (InputSpan& span : pack_inputs(spans.take())) course.inputs.push_back(std::move(span));
+    for (InputSpan& span : pack_inputs(spans.take())) ticks.inputs.push_back(std::move(span));
   };
   for (; record != nullptr; record = trace.next()) {
     throw_if_interrupted();
-    course.last = record->tick;
-    course.has_systems |= !record->component_digests.empty();
+    ticks.last = record->tick;
+    ticks.has_systems |= !record->component_digests.empty();
     if (record->tick > 0) spans.add(record->tick, record->inputs);
     if (spans.size() >= kSpansPerPacking) pack();
-    const bool is_wanted = (needs_save && !course.start) || record->tick <= from;
-    if (record->checkpoint && is_wanted) course.start = record->checkpoint;
+    const bool is_wanted = (needs_save && !ticks.start) || record->tick <= from;
+    if (record->checkpoint && is_wanted) ticks.start = record->checkpoint;
   }
   pack();
-  return course;
+  return ticks;
 }
 
-void require_a_start(const TickSource& trace, const Course& course, std::optional<Tick> from) {
-  if (course.first > 0 && !course.start) {
+void require_a_start(const TickSource& trace, const TickSummary& ticks, std::optional<Tick> from) {
+  if (ticks.first > 0 && !ticks.start) {
     const bool is_whole = trace.ending().kind == Ending::kComplete;
     throw InputError(
         trace.name(),
         fmt::format("the trace begins mid-match, at tick {}, and holds no checkpoint to start from{}",
-                    course.first,
+                    ticks.first,
                     is_whole ? "; give the recorder a save whenever sametick_recorder_wants_save asks for "
                                "one. `diff` compares traces without running them"
                              : "; " + trace.ending().message));
   }
-  const Tick start = course.start ? course.start->tick : 0;
-  if (from && (*from < start || *from > course.last)) {
-    throw InputError("--from", fmt::format("{} can be replayed from tick {} to tick {}", trace.name(), start,
-                                           course.last));
+  const Tick start = ticks.start ? ticks.start->tick : 0;
+  if (from && (*from < start || *from > ticks.last)) {
+    throw InputError(
+        "--from", fmt::format("{} can be replayed from tick {} to tick {}", trace.name(), start, ticks.last));
   }
 }
 
@@ -88,7 +90,7 @@ void require_a_fit(const std::string& path, const Schema& recorded, const Descri
                                  "that recorded it",
                                  join(changes, "; ")));
   }
-  if (start && !now.has_hook("load")) {
+  if (start && !now.has_hook(Hook::kLoad)) {
     throw InputError(path,
                      fmt::format("the run starts from the checkpoint of tick {}, but the simulation has "
                                  "no load hook",
@@ -111,11 +113,11 @@ bool is_trace_file(const std::string& path) {
   return false;
 }
 
-RunSide scenario_side(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
-  RunSide side{.name = file.path,
-               .path = file.path,
-               .launcher = launcher,
-               .prepared = prepare(launcher, file, overrides)};
+ComparedRun run_of_scenario(const Launcher& launcher, const Scenario& file, const Overrides& overrides) {
+  ComparedRun side;
+  side.name = side.path = file.path;
+  side.prepared = prepare(launcher, file, overrides);
+  side.source = Source::program(launcher, side.prepared.description);
   side.plan = baseline_plan(side.prepared.scenario);
   return side;
 }
@@ -131,48 +133,52 @@ Variation variation_of(const TickSource& trace) {
   return variation;
 }
 
-RunSide trace_side(const Launcher& launcher, const std::string& path, std::optional<Tick> from) {
+ComparedRun run_of_trace(const Launcher& launcher, const std::string& path, std::optional<Tick> from) {
   const auto trace = open_trace(path, {.state = false});
   const TraceHeader& header = trace->header();
   if (header.scenario.simulation.empty())
     throw InputError(path,
                      "the trace names no simulation to run; set `simulation` in the recorder's options");
-  Course course = read_course(*trace, from);
+  TickSummary ticks = summarize_ticks(*trace, from);
 
-  RunSide side{.name = path,
-               .path = path,
-               .is_from_trace = true,
-               .from = from,
-               .has_save_of_tick_0 = course.has_save_of_tick_0,
-               .launcher = launcher,
-               .prepared = {.scenario = header.scenario},
-               .trace_path = path,
-               .has_systems = course.has_systems};
+  ComparedRun side;
+  side.name = side.path = side.trace_path = path;
+  side.is_from_trace = side.is_given = true;
+  side.from = from;
+  side.has_save_of_tick_0 = ticks.has_save_of_tick_0;
+  side.has_systems = ticks.has_systems;
+  side.prepared.scenario = header.scenario;
   Scenario& scenario = side.prepared.scenario;
   scenario.path = path;
-  scenario.ticks = std::max(scenario.ticks, course.last);
-  scenario.inputs = std::move(course.inputs);
+  scenario.ticks = std::max(scenario.ticks, ticks.last);
+  // A trace that a check kept has all of its scenario's inputs in the header. Packed ones belong only in a
+  // plan.
+  if (std::ranges::any_of(scenario.inputs, [](const InputSpan& span) { return !span.cells.empty(); }))
+    throw InputError(path, "the trace is corrupt: the inputs in its header cannot be read");
+  side.knows_later_inputs = !scenario.inputs.empty() || (ticks.inputs.empty() && !header.is_from_recorder());
+  if (scenario.inputs.empty()) scenario.inputs = std::move(ticks.inputs);
   scenario.expectations.clear();
   const Description& description = side.prepared.description = describe(launcher, scenario);
-  require_a_start(*trace, course, from);
-  require_a_fit(path, header.schema, description, course.start);
+  side.source = Source::program(launcher, description);
+  require_a_start(*trace, ticks, from);
+  require_a_fit(path, header.schema, description, ticks.start);
   resolve_scenario(scenario, description.schema, description.params);
 
   side.plan = baseline_plan(scenario);
   scenario.inputs = std::vector<InputSpan>();
-  side.plan.last_tick = course.last;
+  side.plan.last_tick = ticks.last;
   side.plan.variation = variation_of(*trace);
-  if (course.start) side.plan.start = *course.start;
+  if (ticks.start) side.plan.start = *ticks.start;
   if (!schema_changes(header.schema, description.schema).empty())
     side.plan.recording.restrict_to = header.schema;
   return side;
 }
 
-Scenario scenario_of(const RunSide& side) {
-  if (side.first_tick() > 0) {
-    throw InputError(
-        side.path,
-        fmt::format("the trace begins mid-match, at tick {}, and a scenario at tick 0", side.first_tick()));
+Scenario scenario_of(const ComparedRun& side) {
+  if (start_tick(side.plan) > 0) {
+    throw InputError(side.path,
+                     fmt::format("the trace begins mid-match, at tick {}, and a scenario at tick 0",
+                                 start_tick(side.plan)));
   }
   Scenario scenario = side.plan.scenario;
   scenario.ticks = std::max<Tick>(side.plan.last_tick, 1);
@@ -182,9 +188,10 @@ Scenario scenario_of(const RunSide& side) {
   return scenario;
 }
 
-RunSide run_anew(RunSide side, std::string name) {
+ComparedRun run_anew(ComparedRun side, std::string name) {
   side.name = std::move(name);
   side.trace_path.clear();
+  side.is_given = false;
   return side;
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/options.hpp"
-#include "commands/side.hpp"
+#include "commands/compared_run.hpp"
 
 namespace sametick::harness {
 
@@ -13,6 +13,6 @@ namespace sametick::harness {
 void refuse_flags(const Options& options, const std::vector<std::string>& flags, const std::string& reason);
 void refuse_overrides_of_traces(const Options& options);
 
-[[nodiscard]] RunSide open_side(const Options& options, const std::string& path, const Launcher& launcher);
+[[nodiscard]] ComparedRun open_run(const Options& options, const std::string& path, const Launcher& launcher);
 
 }  // namespace sametick::harness

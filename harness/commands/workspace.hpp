@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "launch/describe.hpp"
+#include "launch/execute.hpp"
+
+namespace sametick::harness {
+
+// What `replay` and `bisect` work with. The traces that their results name last as long as this does.
+struct Workspace {
+  const Caller* caller = nullptr;
+  Overrides overrides;
+  bool pictures = false;
+  std::function<void(double share, const std::string& words)> show_progress;
+  ScratchTraces scratch;
+
+  [[nodiscard]] bool is_this_build(const Launcher& launcher) const {
+    return launcher.command == caller->command;
+  }
+  [[nodiscard]] std::string build_name(const Launcher& launcher) const {
+    return is_this_build(launcher) ? "this build" : shell_line(launcher.command);
+  }
+};
+
+}  // namespace sametick::harness

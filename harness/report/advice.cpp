@@ -1,0 +1,243 @@
+#include "report/advice.hpp"
+
+namespace sametick::harness {
+
+Advice advice_on(CheckId check) {
+  switch (check) {
+    case CheckId::kShow:
+      return {.why =
+                  "a getter that rounds, sorts, drains or fills in a value makes the game depend on how "
+                  "often it is looked at, and a player's machine does not look as often as a test",
+              .help = "let the show hook only read, and work on a copy of whatever it must change"};
+    case CheckId::kRepeat:
+      return {
+          .why = "something that differs between processes reaches the state, and no other check isolated it",
+          .help = "look at what the system reads besides the state and the inputs"};
+    case CheckId::kOrder:
+      return {.why =
+                  "without a constraint the order is an accident of registration, which a refactoring or "
+                  "another build changes",
+              .help = "declare which of the two runs first"};
+    case CheckId::kPacing:
+      return {.what = "how the ticks fall into frames",
+              .why =
+                  "a frame holds no tick, one or several, so whatever is done once a frame, or by the "
+                  "frame's time, differs with the frame rate",
+              .help =
+                  "change synced state only in the fixed step, from the step's dt and from inputs latched "
+                  "for each tick"};
+    case CheckId::kThreads:
+      return {.what = "which job runs first, or on how the work is split among workers",
+              .why =
+                  "machines differ in their number of cores, and jobs finish in another order on every run; "
+                  "even a sum of floats changes with its order",
+              .help =
+                  "let each job write only its own slots and read nothing that other jobs write, then wait "
+                  "for all, and combine the results in the order of the jobs, not of the workers"};
+    case CheckId::kPresentation:
+      return {.what = "whether frames are drawn, or for whom",
+              .why =
+                  "each machine draws its own view, or none, so whatever drawing writes or takes from a "
+                  "random stream differs between them",
+              .help =
+                  "let presentation only read the simulation, with state and random streams of its own, and "
+                  "let no rule ask who is watching"};
+    case CheckId::kRestore:
+      return {
+          .what = "something that is neither shown as state nor brought back by the load",
+          .why =
+              "a save easily misses a cache, a solver's last result, a system's own member or the order of a "
+              "container, so a player who joins late or loads a game goes another way",
+          .help =
+              "save it too, or derive it from saved state in the same way whether or not a load came before"};
+    case CheckId::kRollback:
+      return {.what = "something that the ticks run ahead changed, and the load left as it was",
+              .why =
+                  "a load that is right in a fresh process can still fail to undo: it merges into what is "
+                  "there, or leaves out flags, queues and caches that start empty",
+              .help = "put it in the saved state, or reset it on every load"};
+    case CheckId::kReuse:
+      return {.what = "something that the earlier match left behind",
+              .why =
+                  "a static, a global or a pool outlives the match, so a player who has played before starts "
+                  "from other state",
+              .help = "keep it in the match's own state, or reset it in set-up"};
+    case CheckId::kMemory:
+      return {.why =
+                  "memory that was never written, or was freed, holds whatever was there before, and that "
+                  "differs between machines, builds and runs",
+              .help =
+                  "initialise every member and local variable, and use no object after freeing it; Valgrind "
+                  "and the sanitizers can name the line"};
+    case CheckId::kAddress:
+      return {.why =
+                  "addresses differ between machines and runs, and so does the order of anything that is "
+                  "sorted or hashed by pointer",
+              .help =
+                  "key maps and sets by id instead of by pointer, break ties by id, and let no address reach "
+                  "the state or a seed"};
+    case CheckId::kClock:
+      return {.why = "no two machines read the same time, or get the same work done in a millisecond",
+              .help =
+                  "count ticks instead of time, bound work by a number of items instead of a time budget, "
+                  "and seed generators from the match's seed"};
+    case CheckId::kEntropy:
+      return {.why =
+                  "random_device, getrandom, /dev/urandom and the process id give every machine different "
+                  "numbers",
+              .help =
+                  "draw from a generator that is seeded from the match's seed and saved with the state; or "
+                  "draw on one machine, and send the result as input"};
+    case CheckId::kHost:
+      return {.why =
+                  "players' machines differ in locale, time zone, file system, core count, user and settings "
+                  "files",
+              .help =
+                  "parse numbers without the locale, work in UTC, sort directory listings, and split work "
+                  "without regard to the core count"};
+    case CheckId::kLibm:
+      return {.why =
+                  "no standard fixes the last bits of sin, exp, pow and the like, so they differ between "
+                  "systems, library versions and even processors",
+              .help =
+                  "compile your own versions into the game, such as those of <sametick/ecs.hpp>, or use "
+                  "tables; sqrt and + - * / are the same everywhere. If you need only one kind of machine, "
+                  "with the same CPU and libraries, say `portable = false` in the scenario"};
+    case CheckId::kFpenv:
+      return {.why =
+                  "drivers, audio libraries and plug-ins change a thread's floating-point modes, and some "
+                  "never change them back",
+              .help =
+                  "set the modes at the start of every tick, on each thread that computes: "
+                  "fesetenv(FE_DFL_ENV) resets both rounding and flush-to-zero"};
+    case CheckId::kBuild:
+      return {
+          .why =
+              "C and C++ leave things to the compiler, the library and the CPU: the order in which arguments "
+              "are evaluated, random distributions, ties in a sort, the sign of char, fused multiply-adds "
+              "and maths functions",
+          .help =
+              "spell out in that system what the language leaves open, and compile with -ffp-contract=off"};
+    case CheckId::kExpect:
+    case CheckId::kSchedule:
+    case CheckId::kGolden:
+    case CheckId::kActivity:
+      break;
+  }
+  return {};
+}
+
+Advice advice_on(Cause::Kind cause) {
+  using Kind = Cause::Kind;
+  constexpr const char* kFreedHelp =
+      "refer to objects by id instead of by pointer, or free them after their last use, and take no pointer "
+      "into a vector that may grow; AddressSanitizer can name the line";
+  switch (cause) {
+    case Kind::kUnexplained:
+      return {.what = "unexplained: two runs differ although they were started alike",
+              .why =
+                  "the simulation reads something that is not held still, such as a cycle counter, a file, "
+                  "the network, or the timing of threads of its own",
+              .help = "look at what the system reads besides the state and the inputs"};
+    case Kind::kMissingStamp:
+      return {.what = "state changed without its page being stamped as changed",
+              .why =
+                  "a write through a pointer or reference kept from earlier is not seen by change tracking, "
+                  "so digests, saves and deltas that rely on it go stale",
+              .help = "get the component again each time that it is written, and keep no pointer to it"};
+    case Kind::kShowChangesState:
+      return {.what = "the show hook changes the simulation, or what it will show next"};
+    case Kind::kSaveChangesState:
+      return {.what = "the save hook changes the simulation",
+              .why =
+                  "a save that drains a queue, sorts a list or takes an id sends the host who saves another "
+                  "way than the players who do not",
+              .help = "let the save only read, and work on a copy of whatever it must change"};
+    case Kind::kLoadLosesState:
+      return {.what = "the load did not bring back the state that was saved"};
+    case Kind::kUnsetLocal:
+      return {.what = "the simulation reads a local variable that it never wrote",
+              .help =
+                  "give every local variable an initial value (`Hit hit{};`); -Wmaybe-uninitialized, "
+                  "Valgrind or MemorySanitizer can name the line"};
+    case Kind::kUnsetHeap:
+      return {
+          .what = "the simulation reads heap memory that it never wrote",
+          .help =
+              "give every member an initial value (`bool alert = false;`, `new T{}`, calloc), and clear what "
+              "realloc adds; or an index may be past the end. Valgrind or MemorySanitizer can name the line"};
+    case Kind::kReadAfterFree:
+      return {.what = "the simulation reads an object after it was freed", .help = kFreedHelp};
+    case Kind::kWriteAfterFree:
+      return {.what = "the simulation writes to an object after it was freed", .help = kFreedHelp};
+    case Kind::kReusedAddress:
+      return {
+          .what = "the simulation depends on whether a new object gets the address of a freed one",
+          .help =
+              "remove a pointer from every map, set and cache when its object is freed, or key them by id"};
+    case Kind::kHeapAddresses:
+      return {.what = "the simulation depends on the addresses of its heap objects"};
+    case Kind::kOtherAddresses:
+      return {.what = "the simulation depends on where its objects, variables or functions lie in memory"};
+    case Kind::kClockReading:
+      return {.what = "a reading of the clock reaches the simulation's state"};
+    case Kind::kElapsedTime:
+      return {.what = "the simulation depends on how much real time passes"};
+    case Kind::kEntropy:
+      return {.what = "a random number from the system reaches the simulation's state"};
+    case Kind::kLocale:
+      return {.what = "the simulation depends on the user's locale",
+              .help =
+                  "read and write numbers with std::from_chars and std::to_chars, or with a stream imbued "
+                  "with std::locale::classic(); strtod, atof, scanf, printf and strcoll follow setlocale"};
+    case Kind::kTimeZone:
+      return {.what = "the simulation depends on the time zone",
+              .help = "work in UTC, with gmtime and timegm instead of localtime and mktime"};
+    case Kind::kListingOrder:
+      return {.what = "the simulation depends on the order of a directory listing",
+              .help =
+                  "sort the names, byte by byte, before loading: each file system lists them in an order of "
+                  "its own"};
+    case Kind::kCoreCount:
+      return {.what = "the simulation depends on the number of cores",
+              .help =
+                  "split work into pieces of a fixed size and merge them in order, so that the core count "
+                  "decides only who runs them"};
+    case Kind::kMachine:
+      return {.what = "the simulation depends on the machine's name, user or amount of memory",
+              .help = "take seeds, ids and limits from the match's settings, which every peer shares"};
+    case Kind::kHomeFolder:
+    case Kind::kHomeFile:
+      return {.help =
+                  "take rules, seeds and limits from the match's settings, which every peer shares; a "
+                  "player's own files may decide only what stays out of the state, such as sound and keys"};
+    case Kind::kInexactMaths:
+      return {.what =
+                  "the last bits of a result from the platform's maths library reach the simulation's state"};
+    case Kind::kRoundingMode:
+      return {.what = "the simulation computes in whatever rounding mode it finds"};
+    case Kind::kFlushToZero:
+      return {.what = "the simulation computes in whatever flush-to-zero mode it finds"};
+    case Kind::kBuildsDifferInSchema:
+      return {.why =
+                  "a digest covers every synced field, so builds that show different fields never have the "
+                  "same one"};
+    case Kind::kBehaviourChanged:
+      return {.what = "the simulation behaves differently than when its golden was made"};
+    case Kind::kEntityIdsMoved:
+      return {
+          .what = "entity ids moved, as entities are spawned with other sets of components than before",
+          .why =
+              "above 1,024 entities, the ECS gives each set of components its own pages of ids, so even a "
+              "tag that nothing reads moves them; ids decide the order of queries, and key random streams"};
+    case Kind::kUnknown:
+    case Kind::kUnorderedSystems:
+    case Kind::kFrameSystemWrites:
+    case Kind::kReadsFrameSystem:
+    case Kind::kScenarioChanged:
+      break;
+  }
+  return {};
+}
+
+}  // namespace sametick::harness

@@ -1,0 +1,20 @@
+// The fixed sentences about each check and each cause.
+#pragma once
+
+#include "compare/diagnosis.hpp"
+
+namespace sametick::harness {
+
+// Any part may be empty.
+struct Advice {
+  // Of a check: what the guilty system then depends on. Of a cause: the cause itself, unless it needs names.
+  const char* what = "";
+  const char* why = "";   // Why that kind of thing happens.
+  const char* help = "";  // How it is usually fixed.
+};
+
+[[nodiscard]] Advice advice_on(CheckId check);
+// Where this has a part, it is more exact than the check's.
+[[nodiscard]] Advice advice_on(Cause::Kind cause);
+
+}  // namespace sametick::harness

@@ -8,7 +8,7 @@
 
 namespace sametick::harness {
 
-// The checks that disturb a run, in the order in which reports list them.
-[[nodiscard]] const std::vector<const Check*>& disturbances();
+// The checks that vary a run, in the order in which reports list them.
+[[nodiscard]] const std::vector<const Check*>& checks_with_trials();
 
 }  // namespace sametick::harness

@@ -7,9 +7,9 @@
 
 #include "checks/catalog.hpp"
 #include "checks/causes.hpp"
-#include "checks/disturb.hpp"
 #include "checks/golden.hpp"
 #include "checks/lint.hpp"
+#include "checks/run_checks.hpp"
 #include "checks/show.hpp"
 #include "checks/surroundings.hpp"
 #include "explain/kept_traces.hpp"
@@ -83,14 +83,15 @@ class Verifier {
     std::optional<ShowResult> shown;
     if (CheckResult* check = wanted(CheckId::kShow)) *check = shown.emplace(check_show(lab, workers)).result;
     if (shown && shown->result.status == Status::kFail) return report_show_fault(shown->result);
-    Disturbed disturbed = disturb(lab, wanted_disturbances(), workers, shown ? shown->odd_run : std::nullopt);
-    if (disturbed.unstable && !shown && !is_waived(CheckId::kShow)) {
+    CheckOutcomes outcomes =
+        run_checks(lab, wanted_checks_with_trials(), workers, shown ? shown->odd_run : std::nullopt);
+    if (outcomes.unstable && !shown && !is_waived(CheckId::kShow)) {
       const CheckResult show = check_show(lab, workers).result;
       if (show.status == Status::kFail) return report_show_fault(show);
     }
-    for (CheckResult& each : disturbed.results) *find(each.id) = std::move(each);
-    if (disturbed.unstable)
-      return report_instability(std::move(*disturbed.unstable), lab.baseline().reply.shim);
+    for (CheckResult& each : outcomes.results) *find(each.id) = std::move(each);
+    if (outcomes.unstable)
+      return report_instability(std::move(*outcomes.unstable), lab.baseline().reply.shim);
     if (CheckResult* check = wanted(CheckId::kExpect)) check_expectations(lab.baseline().reply, *check);
     if (CheckResult* check = wanted(CheckId::kGolden)) check_golden(lab, *check);
     check_activity(lab.baseline().reply);
@@ -104,9 +105,9 @@ class Verifier {
     return check != nullptr && check->status != Status::kSkipped ? check : nullptr;
   }
 
-  std::vector<const Check*> wanted_disturbances() {
+  std::vector<const Check*> wanted_checks_with_trials() {
     std::vector<const Check*> checks;
-    for (const Check* check : disturbances()) {
+    for (const Check* check : checks_with_trials()) {
       CheckResult* result = wanted(check->id);
       if (result == nullptr) continue;
       const std::string reason = why_not_portable_enough(*check, scenario_.portable);

@@ -151,7 +151,7 @@ class Shrinker {
     verifying_.checks = first.checks;
     if (first.checks.empty()) verifying_.checks = {check_name(CheckId::kRepeat)};
     verifying_.required_checks.clear();
-    for (const Check* check : disturbances()) {
+    for (const Check* check : checks_with_trials()) {
       if (check->portable_only && check->id == failure_.check) prepared_.scenario.portable = true;
     }
   }

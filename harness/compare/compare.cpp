@@ -63,6 +63,12 @@ std::string describe_input_difference(const Schema& schema_a, const std::vector<
   return {};
 }
 
+void add_components(const StateDiff& diff, Divergence& divergence) {
+  for (const FieldCount& count : diff.counts) {
+    if (!contains(divergence.components, count.component)) divergence.components.push_back(count.component);
+  }
+}
+
 class Comparer {
  public:
   Comparer(TickSource& a, TickSource& b, const CompareOptions& options)
@@ -189,7 +195,10 @@ class Comparer {
       result_.compared.reset();
       result_.compared_ticks = 0;
     } else if (have_states(a, b)) {
-      put_lasting_first(result_.divergence->state, diff(a, b, {}));
+      const StateDiff later = diff(a, b, {});
+      Divergence& divergence = *result_.divergence;
+      put_lasting_first(divergence.state, later);
+      add_components(later, divergence);
     }
   }
 
@@ -237,10 +246,7 @@ class Comparer {
     divergence.components = differing_components(a, b);
     if (have_states(a, b)) {
       divergence.state = diff(a, b, {});
-      for (const FieldCount& count : divergence.state.counts) {
-        if (!contains(divergence.components, count.component))
-          divergence.components.push_back(count.component);
-      }
+      add_components(divergence.state, divergence);
     }
     if (a.tick == options_.loaded_tick) {
       is_load_in_doubt_ = true;

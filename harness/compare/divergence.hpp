@@ -45,7 +45,7 @@ struct Divergence {
   Hook hook = Hook::kNone;  // If it was outside every phase.
   std::string digest_a;
   std::string digest_b;
-  std::vector<std::string> components;  // That differ at the end of the tick.
+  std::vector<std::string> components;  // That differ at the end of the tick; after a load, of the next too.
   StateDiff state;                      // Its first difference is the one to name.
   std::optional<Tick> values_tick;      // Set if `state` is of a later tick.
   std::vector<DrawDifference> draws;

@@ -3,10 +3,6 @@
 namespace sametick::harness {
 namespace {
 
-[[noreturn]] void refuse_damage(const std::string& damage) {
-  throw RunError("the run sent a damaged trace: " + damage);
-}
-
 const Launcher& launcher_of(const Source& source, const Plan& plan) {
   SAMETICK_ASSERT(source.can_run && plan.work == Work::kTrace);
   SAMETICK_ASSERT(plan.expected.empty() || plan.expected_from >= first_expected_tick(plan));
@@ -20,23 +16,33 @@ Execution::Execution(const Source& source, const Plan& plan, ByteSink* copy, Rea
   try {
     trace_ = read_trace(*this, "the run", options);
   } catch (const InputError& damage) {
-    if (failure_) throw RunFailure(*failure_);
-    refuse_damage(damage.what());
+    refuse_trace(damage.what());
   }
 }
 
-// A failure is held back as the end of the bytes, so that the ticks before it can still be read.
+// Our own errors and the simulation's also end the bytes early, and those say more than the damage does.
+void Execution::refuse_trace(const std::string& damage) const {
+  if (copy_error_) std::rethrow_exception(copy_error_);
+  if (failure_) throw RunFailure(*failure_);
+  throw RunError("the run sent a damaged trace: " + damage);
+}
+
+// An error is held back as the end of the bytes, so that the ticks before it can still be read, and so that
+// the reader does not take it for damage.
 std::size_t Execution::read(char* into, std::size_t size) {
   std::size_t filled = 0;
-  while (filled < size && !failure_) {
+  while (filled < size && !failure_ && !copy_error_) {
     if (unread_.empty()) {
       try {
-        unread_ = child_.take_piece();
+        const std::string_view piece = child_.take_piece();
+        if (copy_ != nullptr && !piece.empty()) copy_->write(piece);
+        unread_ = piece;
       } catch (const RunFailure& failure) {
         failure_ = failure;
+      } catch (const IoError&) {
+        copy_error_ = std::current_exception();
       }
       if (unread_.empty()) break;
-      if (copy_ != nullptr) copy_->write(unread_);
     }
     const std::size_t count = unread_.copy(into + filled, size - filled);
     unread_.remove_prefix(count);
@@ -62,10 +68,7 @@ const TickRecord* Execution::next() {
 
 // The reader has seen to it that there is no gap between the first tick and the last.
 void Execution::require_every_tick() const {
-  if (ending().kind != Ending::kComplete) {
-    if (failure_) throw RunFailure(*failure_);
-    refuse_damage(ending().message);
-  }
+  if (ending().kind != Ending::kComplete) refuse_trace(ending().message);
   const Tick first_wanted = std::max(start_tick(plan_), plan_.recording.first_tick);
   const bool starts_right = first_ == first_wanted || plan_.recording.show_interval > 0;
   if (!starts_right || (last_ != plan_.last_tick && !diverged_))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -75,6 +76,7 @@ class Execution final : public TickSource, private ByteSource {
 
  private:
   std::size_t read(char* into, std::size_t size) override;
+  [[noreturn]] void refuse_trace(const std::string& damage) const;
   void require_every_tick() const;
 
   const Plan& plan_;
@@ -82,6 +84,7 @@ class Execution final : public TickSource, private ByteSource {
   ChildRun child_;
   std::string_view unread_;
   std::optional<RunFailure> failure_;
+  std::exception_ptr copy_error_;
   std::unique_ptr<TickSource> trace_;
   std::optional<Tick> first_;
   std::optional<Tick> last_;

@@ -123,6 +123,12 @@ void add_values(const Finding& finding, Diagnostic& diagnostic) {
     diagnostic.evidence.push_back(printable(fmt::format("what differs at tick {}: {}", divergence.tick,
                                                         some_in_words(divergence.components, kItemsNamed))));
   }
+  // What a load left different may be harmless, while what it lost shows only once a tick has run.
+  std::vector<std::string> later = divergence.components;
+  for (const FieldCount& count : state.counts) std::erase(later, count.component);
+  if (divergence.hook == Hook::kLoad && !state.first.empty() && !divergence.values_tick && !later.empty())
+    diagnostic.evidence.push_back(
+        printable("what also differs once a tick has run: " + some_in_words(later, kItemsNamed)));
   for (std::size_t i = 0; i < std::min(divergence.draws.size(), kItemsNamed); ++i) {
     const DrawDifference& draw = divergence.draws[i];
     diagnostic.evidence.push_back(

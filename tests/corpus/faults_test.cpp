@@ -97,7 +97,13 @@ class Faults : public CorpusTest {
   void expect_debugger_would_stop(const nlohmann::json& check) const {
     const std::string line = check.at("debug");
     const std::string_view mark = "--args ";
-    EXPECT_THAT(sh(line.substr(line.find(mark) + mark.size())).all(), HasSubstr("stopping before"));
+    const Output output = sh(line.substr(line.find(mark) + mark.size()));
+    EXPECT_THAT(output.all(), HasSubstr("stopping before"));
+    // The other checks vary where things lie in memory, or leave something to chance.
+    const std::string repeatable[] = {"order", "pacing", "presentation", "restore", "rollback", "reuse"};
+    if (contains(repeatable, check.at("name").get<std::string>())) {
+      EXPECT_EQ(output.exit_code, 0) << "the debugger's run is not the one that failed: " << output.all();
+    }
   }
 };
 

@@ -61,6 +61,12 @@ TEST_F(Findings, OfALoadPutTheFieldThatBrokeFirstAndStopBeforeIt) {
               ExitsSaying(0, "tick 0, hook wrote 0"));
 }
 
+TEST_F(Findings, OfALoadNameWhatBreaksOnlyOnTheNextTick) {
+  EXPECT_THAT(
+      sh("FLEET_LOAD_LOSES_SPEED=1 FLEET_LOAD_LOSES_DICE=1 fleet verify voyage.toml --checks restore"),
+      ExitsSaying(1, "once a tick has run: Hull"));
+}
+
 TEST_F(Findings, OfARollbackHaveTheValuesOfTheLoadAndNotOfTheTickAfterIt) {
   const Json check =
       ask("FLEET_LOAD_LOSES_HP=1 fleet verify voyage.toml --checks rollback").check("rollback");

@@ -1,4 +1,4 @@
-// Runs the checks that disturb a run, and makes sure of what they find.
+// Runs the checks that vary a run, and makes sure of what they find.
 #pragma once
 
 #include <optional>
@@ -9,14 +9,14 @@
 
 namespace sametick::harness {
 
-struct Disturbed {
+struct CheckOutcomes {
   std::vector<CheckResult> results;  // One for each check. Their traces lie in the lab's scratch folder.
   // Set if runs differ even when pinned. No check can be blamed then.
   std::optional<Finding> unstable;
 };
 
 // `odd_run` is one that has been seen already, and proves the baseline unstable.
-[[nodiscard]] Disturbed disturb(Lab& lab, const std::vector<const Check*>& checks, Workers& workers,
-                                const std::optional<OddRun>& odd_run);
+[[nodiscard]] CheckOutcomes run_checks(Lab& lab, const std::vector<const Check*>& checks, Workers& workers,
+                                       const std::optional<OddRun>& odd_run);
 
 }  // namespace sametick::harness

@@ -1,4 +1,4 @@
-#include "checks/disturb.hpp"
+#include "checks/run_checks.hpp"
 
 #include <algorithm>
 #include <map>
@@ -62,9 +62,9 @@ std::uint32_t count_odd_runs(const std::vector<std::optional<RecordedRun>>& runs
   return is_baseline_odd ? static_cast<std::uint32_t>(runs.size()) - most_alike : failed;
 }
 
-class Disturber {
+class CheckRunner {
  public:
-  Disturber(Lab& lab, const std::vector<const Check*>& checks, Workers& workers)
+  CheckRunner(Lab& lab, const std::vector<const Check*>& checks, Workers& workers)
       : lab_(lab), workers_(workers), checks_(checks.size()) {
     for (std::size_t index = 0; index < checks.size(); ++index) {
       checks_[index].check = checks[index];
@@ -72,25 +72,26 @@ class Disturber {
     }
   }
 
-  Disturbed run(const std::optional<OddRun>& odd_run) {
+  CheckOutcomes run(const std::optional<OddRun>& odd_run) {
     confirm_baseline();
     if (odd_run) note_instability(odd_run->trial, odd_run->run);
-    workers_.for_each(checks_.size(), [&](std::size_t index) { guarded(checks_[index], &Disturber::plan); });
+    workers_.for_each(checks_.size(),
+                      [&](std::size_t index) { guarded(checks_[index], &CheckRunner::plan); });
     run_trials();
     const auto has_failed = [](const CheckInProgress& each) { return each.first_failed != SIZE_MAX; };
     if (!is_unstable_ && std::any_of(checks_.begin(), checks_.end(), has_failed)) confirm_baseline();
     workers_.for_each(checks_.size(),
-                      [&](std::size_t index) { guarded(checks_[index], &Disturber::conclude); });
-    for (CheckInProgress& each : checks_) guarded(each, &Disturber::look_closer);
+                      [&](std::size_t index) { guarded(checks_[index], &CheckRunner::conclude); });
+    for (CheckInProgress& each : checks_) guarded(each, &CheckRunner::look_closer);
     for (CheckInProgress& each : checks_) defer_to_overlap(each);
     // An odd baseline may repeat by chance, and be found out only while the failures are confirmed.
     for (CheckInProgress& each : checks_) {
       if (is_unstable_ && each.check->counts_every_run && has_failed(each))
         each.result.failed_runs = count_odd_runs(each.runs, false);
     }
-    Disturbed disturbed{.unstable = std::move(unstable_)};
-    for (CheckInProgress& each : checks_) disturbed.results.push_back(std::move(each.result));
-    return disturbed;
+    CheckOutcomes outcomes{.unstable = std::move(unstable_)};
+    for (CheckInProgress& each : checks_) outcomes.results.push_back(std::move(each.result));
+    return outcomes;
   }
 
  private:
@@ -150,7 +151,7 @@ class Disturber {
   }
 
   // A run that fails while a check prepares or narrows its trials fails that check, and no other.
-  void guarded(CheckInProgress& each, void (Disturber::*part)(CheckInProgress&)) {
+  void guarded(CheckInProgress& each, void (CheckRunner::*part)(CheckInProgress&)) {
     try {
       (this->*part)(each);
     } catch (const BaselineFailure&) {
@@ -216,7 +217,7 @@ class Disturber {
     return true;
   }
 
-  // Returns whether the trial's failure is its own, and not one that any run may have.
+  // Returns whether the failure is due to this trial, and is not one that any run may have.
   bool confirm_chance(CheckInProgress& each, const Trial& trial) {
     if (!trial.command.empty() || comes_back(trial)) return true;
     for (int again = 0; again < kSteadyBaselines && !is_unstable_; ++again) confirm_baseline();
@@ -311,9 +312,9 @@ class Disturber {
 
 }  // namespace
 
-Disturbed disturb(Lab& lab, const std::vector<const Check*>& checks, Workers& workers,
-                  const std::optional<OddRun>& odd_run) {
-  return Disturber(lab, checks, workers).run(odd_run);
+CheckOutcomes run_checks(Lab& lab, const std::vector<const Check*>& checks, Workers& workers,
+                         const std::optional<OddRun>& odd_run) {
+  return CheckRunner(lab, checks, workers).run(odd_run);
 }
 
 }  // namespace sametick::harness

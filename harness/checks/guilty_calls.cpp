@@ -17,15 +17,11 @@ struct CallSite {
   bool is_guilty = false;
 };
 
-// An older build looks its places up itself, and sends them as text.
 std::optional<SourceLocation> frame_of(const ShimReport::Site& site, std::size_t depth) {
-  if (depth < site.locations.size()) {
-    SourceLocation location = site.locations[depth];
-    if (location.line > 0) location.offset = 0;  // A compiler may make several calls of one line.
-    return location;
-  }
-  if (site.locations.empty() && depth < site.places.size()) return SourceLocation{.file = site.places[depth]};
-  return std::nullopt;
+  if (depth >= site.locations.size()) return std::nullopt;
+  SourceLocation location = site.locations[depth];
+  if (location.line > 0) location.offset = 0;  // A compiler may make several calls of one line.
+  return location;
 }
 
 std::vector<CallSite> callers_in(const ShimReport& report, shim::Source source, bool early) {

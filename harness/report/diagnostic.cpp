@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "compare/blame.hpp"
 #include "report/table.hpp"
-#include "report/wording.hpp"
 #include "report/words.hpp"
+#include "symbols/places.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -162,8 +162,8 @@ void add_divergence_notes(const Divergence& divergence, Diagnostic& diagnostic) 
 void add_stack(const Finding& finding, Diagnostic& diagnostic) {
   if (!finding.crash) return;
   for (const SourceLocation& frame : finding.crash->stack) {
-    const bool has_both = !frame.function.empty() && !frame.file.empty();
-    remark(diagnostic, "stack", (has_both ? frame.function + " at " : "") + location_in_words(frame));
+    const bool has_both = !frame.function.empty() && frame.line > 0;
+    remark(diagnostic, "stack", (has_both ? frame.function + " at " : "") + place_text(frame));
   }
 }
 

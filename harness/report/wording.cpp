@@ -7,6 +7,7 @@
 #include "compare/schedule.hpp"
 #include "report/advice.hpp"
 #include "report/words.hpp"
+#include "symbols/places.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -69,8 +70,8 @@ void word_calls(Finding& finding) {
   for (std::size_t index = 0; index < std::min(calls.size(), kCallsNamed); ++index) {
     const GuiltyCall& call = calls[index];
     finding.wording.callers.push_back(
-        call.function + " at " + location_in_words(call.place) +
-        (call.called_from ? ", called from " + location_in_words(*call.called_from) : ""));
+        call.function + " at " + place_text(call.place) +
+        (call.called_from ? ", called from " + place_text(*call.called_from) : ""));
   }
   if (calls.size() > kCallsNamed)
     finding.notes.push_back(counted(calls.size() - kCallsNamed, "more call") + " not shown");
@@ -175,14 +176,5 @@ void put_into_words(ScenarioResult& result) {
 }
 
 void put_into_words(ComparisonResult& result) { word_finding({}, result.phases, result.finding); }
-
-std::string location_in_words(const SourceLocation& location) {
-  if (!location.file.empty())
-    return location.line > 0 ? fmt::format("{}:{}", location.file, location.line) : location.file;
-  const std::string module = location.module.substr(location.module.rfind('/') + 1);
-  if (module.empty()) return location.function.empty() ? "an unknown place" : location.function;
-  const std::string address = fmt::format("{}+{:#x}", module, location.offset);
-  return location.function.empty() ? address : fmt::format("{} ({})", location.function, address);
-}
 
 }  // namespace sametick::harness

@@ -16,7 +16,4 @@ void put_into_words(ComparisonResult& result);
 // "the clock ran 20 times as fast". `phases` are the simulation's.
 [[nodiscard]] std::string trial_in_words(CheckId check, const Trial& trial, const std::vector<Phase>& phases);
 
-// "game.cpp:41"; or as much as is known.
-[[nodiscard]] std::string location_in_words(const SourceLocation& location);
-
 }  // namespace sametick::harness

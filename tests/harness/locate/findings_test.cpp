@@ -77,6 +77,7 @@ TEST_F(Findings, OfACrashedBaselineKeepTheTicksBeforeAndStopThere) {
   const std::string machine = "FLEET_CRASH_TICK=30";
   const Json scenario = ask(machine + " fleet verify voyage.toml --set ships=5").scenario();
   EXPECT_EQ(scenario.at("crash").at("tick"), 30);
+  EXPECT_THAT(scenario.at("crash").at("stack").at(0).value("file", ""), testing::EndsWith("fleet.cpp"));
   EXPECT_THAT(sh(machine + " fleet replay " + scenario.at("traces").at(0).get<std::string>()),
               ExitsSaying(0, "agree on ticks 0 to 29"));
   EXPECT_THAT(debug(machine, scenario, "-ex continue"),

@@ -7,6 +7,7 @@
 #include "compare/schedule.hpp"
 #include "report/advice.hpp"
 #include "report/words.hpp"
+#include "symbols/debug_file.hpp"
 #include "symbols/places.hpp"
 
 namespace sametick::harness {
@@ -76,7 +77,8 @@ void word_calls(Finding& finding) {
   if (calls.size() > kCallsNamed)
     finding.notes.push_back(counted(calls.size() - kCallsNamed, "more call") + " not shown");
   if (!calls.empty() && calls.front().place.file.empty())
-    finding.notes.emplace_back("to see source lines, build with -g");
+    finding.notes.emplace_back(can_read_symbols() ? "to see source lines, build with -g"
+                                                  : "to see source lines, build sametick with libdw");
 }
 
 void word_unordered_systems(const std::vector<Phase>& phases, Finding& finding) {

@@ -75,8 +75,6 @@ void locate_sites(ShimReport& report) {
     site.locations = users_frames(site.frames);
     for (const std::string& place : site.places) site.locations.push_back(location_from_text(place));
     site.locations.resize(std::min(site.locations.size(), kSiteLocationsMax));
-    site.places.clear();
-    for (const SourceLocation& location : site.locations) site.places.push_back(place_text(location));
   }
 }
 

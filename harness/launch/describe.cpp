@@ -40,6 +40,7 @@ Description describe(const Launcher& launcher, const Scenario& scenario) {
   }
   if (described.description) return std::move(*described.description);
   std::vector<std::string> names;
+  names.reserve(described.simulations.size());
   for (const auto& [name, summary] : described.simulations) names.push_back(name);
   throw InputError(
       place_of(scenario, scenario.simulation_line),

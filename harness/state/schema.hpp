@@ -41,7 +41,6 @@ struct Field {
   Type type = Type::kI64;
   std::uint32_t count = 1;  // 0: variable
   bool local = false;
-  bool optional = false;  // Only in a text log: a variable field of one item, or of none for an empty cell.
   bool operator==(const Field&) const = default;
 };
 

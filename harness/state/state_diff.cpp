@@ -126,12 +126,6 @@ class ComponentDiff {
       bool field_differs = false;
       if (is_string(a.type) || is_string(b.type)) {
         field_differs = compare_strings(field, a, b);
-      } else if (a.count() + b.count() == 1 && (field.optional || b_.component.fields[pair.b].optional)) {
-        field_differs = true;
-        const auto cell = [](FieldItems items) {
-          return items.count() == 0 ? Cell{"empty"} : item_cell(items, 0);
-        };
-        if (has_room()) report(field.name, cell(a), cell(b));
       } else {
         const bool in_list = a_.component.list && field.count == 0;
         if (a.count() != b.count() && !(in_list && list_length_differs)) {
@@ -172,7 +166,7 @@ class ComponentDiff {
   }
 
   [[nodiscard]] std::string item_name(const Field& field, std::size_t index) const {
-    if (field.count == 1 || field.optional) return field.name;
+    if (field.count == 1) return field.name;
     if (field.count == 0 && a_.component.list) return fmt::format("[{}].{}", index, field.name);
     return fmt::format("{}[{}]", field.name, index);
   }

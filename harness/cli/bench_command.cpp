@@ -7,10 +7,6 @@
 namespace sametick::harness {
 namespace {
 
-constexpr std::uint64_t kRepetitionsMax = 10'000;
-constexpr std::uint64_t kWorkersMax = 256;
-constexpr double kPercentMax = 10'000;
-
 void save_profile(const std::string& path, const Contender& contender, std::uint32_t workers) {
   AtomicFile file(path);
   Timeline timeline(contender.prepared.scenario.name, file);
@@ -22,10 +18,10 @@ void save_profile(const std::string& path, const Contender& contender, std::uint
 }  // namespace
 
 int bench_command(const Options& options, Console& console) {
-  BenchOptions benching{.max_regression_percent = options.real("--max-regression", 0, kPercentMax)};
-  benching.repetitions = static_cast<std::uint32_t>(
-      options.number("--repetitions", 2, kRepetitionsMax).value_or(benching.repetitions));
-  benching.workers = static_cast<std::uint32_t>(options.number("--workers", 1, kWorkersMax).value_or(1));
+  BenchOptions benching{.max_regression_percent = options.real("--max-regression")};
+  benching.repetitions =
+      static_cast<std::uint32_t>(options.number("--repetitions").value_or(benching.repetitions));
+  benching.workers = static_cast<std::uint32_t>(options.number("--workers").value_or(1));
   benching.on_progress = [&](double share) {
     console.show_progress(share, fmt::format("{:.0f}% timed", 100 * share));
   };

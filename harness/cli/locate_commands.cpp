@@ -112,7 +112,7 @@ int replay_command(const Options& options, Console& console) {
   }
   Workspace workspace = make_workspace(options, console);
   ComparisonResult result =
-      replay(options.operands(), options.launcher(), options.number("--from", 0, UINT64_MAX), workspace);
+      replay(options.operands(), options.launcher(), options.number("--from"), workspace);
   Finding& finding = result.finding;
   if (finding.divergence) {
     std::vector<std::string> words = options.own_command({"bisect", as_operand(finding.name_a)});

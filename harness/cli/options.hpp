@@ -34,18 +34,6 @@ class Options {
   [[nodiscard]] std::optional<double> real(const std::string& flag) const;
   // The index of the flag's value among the choices; 0 if it was not given.
   [[nodiscard]] std::size_t choice(const std::string& flag, const std::vector<std::string>& choices) const;
-  // Likewise, for a caller that relies on a range.
-  [[nodiscard]] std::optional<std::uint64_t> number(const std::string& flag, std::uint64_t min,
-                                                    std::uint64_t max) const {
-    const auto value = number(flag);
-    SAMETICK_ASSERT(!value || (*value >= min && *value <= max));
-    return value;
-  }
-  [[nodiscard]] std::optional<double> real(const std::string& flag, double min, double max) const {
-    const auto value = real(flag);
-    SAMETICK_ASSERT(!value || (*value >= min && *value <= max));
-    return value;
-  }
 
   // Runs the command of `flag`, or else of --exec, or else this program.
   [[nodiscard]] Launcher launcher(const std::string& flag = "--exec") const;

@@ -21,7 +21,7 @@ void refuse_overrides_of_traces(const Options& options) {
 }
 
 ComparedRun open_run(const Options& options, const std::string& path, const Launcher& launcher) {
-  if (is_trace_file(path)) return run_of_trace(launcher, path, options.number("--from", 0, UINT64_MAX));
+  if (is_trace_file(path)) return run_of_trace(launcher, path, options.number("--from"));
   if (options.operands().size() == 1) refuse_flags(options, {"--from"}, "a scenario has no checkpoints");
   return run_of_scenario(launcher, load_scenario(path, check_names()), options.overrides());
 }

@@ -9,8 +9,6 @@
 namespace sametick::harness {
 namespace {
 
-constexpr double kBudgetSecondsMax = 1e7;
-
 Prepared scenario_to_shrink(const Options& options) {
   ComparedRun side = open_run(options, options.operands().front(), options.launcher());
   if (side.is_from_trace) side.prepared.scenario = scenario_of(side);
@@ -57,7 +55,7 @@ std::string shrunk_text(const Options& options, const Shrunk& shrunk) {
 int shrink_command(const Options& options, Console& console) {
   refuse_overrides_of_traces(options);
   ShrinkOptions shrinking{.verifying = options.verify_options(), .output = options.output()};
-  if (const auto seconds = options.real("--budget", 0.001, kBudgetSecondsMax))
+  if (const auto seconds = options.real("--budget"))
     shrinking.budget = std::chrono::duration<double>(*seconds);
   Shrunk shrunk;
   std::string progress = "looking for a check that fails";

@@ -19,7 +19,6 @@ namespace {
 
 // A sweep prints a line only for so many failures, which its summary groups anyway.
 constexpr std::uint64_t kSweepLinesMax = 20;
-constexpr std::uint64_t kGoldenBudgetKibMax = 1 << 22;
 
 // One command's way from its selection to its reports.
 class Session final : private SuiteWatcher {
@@ -119,7 +118,7 @@ class Session final : private SuiteWatcher {
 };
 
 std::uint64_t golden_budget(const Options& options) {
-  return options.number("--golden-budget", 0, kGoldenBudgetKibMax).value_or(kGoldenBudgetBytes >> 10) << 10;
+  return options.number("--golden-budget").value_or(kGoldenBudgetBytes >> 10) << 10;
 }
 
 enum class Choice : std::uint8_t { kAccept, kSkip, kQuit };

@@ -39,7 +39,7 @@ int diff_command(const Options& options, Console& console) {
 }
 
 int inspect_command(const Options& options, Console& console) {
-  const std::optional<Tick> tick = options.number("--tick", 0, UINT64_MAX);
+  const std::optional<Tick> tick = options.number("--tick");
   const bool exports = tick || options.has("--jsonl");
   if (exports && console.is_json())
     throw InputError("--json", "it cannot be used with --jsonl or --tick, which print many documents");

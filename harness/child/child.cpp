@@ -104,7 +104,7 @@ void ParentLine::send_death(int signal) {
 // Standard output and error share one pipe. Fully buffered, old output would arrive after the fatal message
 // and push it out of the last lines, or be lost in a crash. A timed run must not pay for the extra writes.
 void print_line_by_line(Work work) {
-  if (work != Work::kTrace && !serves_loads(work)) return;
+  if (work != Work::kTrace && !takes_orders(work)) return;
 #ifdef _WIN32
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // It has no line buffering.
 #else

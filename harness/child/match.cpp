@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/random.hpp"
+#include "child/inspector.hpp"
 #include "child/observer.hpp"
 #include "child/script.hpp"
 #include "child/stopwatch.hpp"
@@ -16,14 +17,16 @@
 namespace sametick::harness {
 
 Match::Match(const Simulation& simulation, const Scenario& scenario, const Variation& variation,
-             Progress& progress, std::optional<Breakpoint> breakpoint)
+             Progress& progress, std::optional<Breakpoint> breakpoint, Inspector* inspector)
     : simulation_(simulation),
       scenario_(scenario),
       variation_(variation),
       progress_(progress),
-      breakpoint_(std::move(breakpoint)) {
+      breakpoint_(std::move(breakpoint)),
+      inspector_(inspector) {
   progress_.tick = 0;
   reach(0, {});
+  if (inspector_ != nullptr) inspector_->reach(0, {}, simulation_.hooks, nullptr);
   set_up_subject();
 }
 
@@ -64,6 +67,7 @@ void Match::start() {
   }
   run_script(0);
   if (observer_ != nullptr) has_diverged_ = !observer_->end_tick(*subject_, 0, {}, labels_);
+  if (inspector_ != nullptr) inspector_->after_tick(!has_diverged_);
 }
 
 void Match::start_from(const Checkpoint& checkpoint) {
@@ -189,6 +193,7 @@ bool Match::tick_begin() {
   if (was_refused_) return false;
   note_gap(OwnPhase::kFrame);
   progress_.tick = tick_ + 1;
+  if (inspector_ != nullptr && !guess_) inspector_->reach(tick_ + 1, {}, simulation_.hooks, subject_->root());
   shim::begin_tick(tick_ + 1);
   is_in_tick_ = true;
   hook_ = OwnPhase::kTick;
@@ -216,6 +221,7 @@ void Match::tick_end() {
   ++tick_;
   ++progress_.steps;
   if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
+  if (inspector_ != nullptr) inspector_->after_tick(!has_diverged_);
   reach(tick_ + 1, {}, Hook::kFrame);  // The rest of this frame counts to the next tick.
 }
 
@@ -242,6 +248,8 @@ void Match::phase_begin(std::uint32_t phase) {
   effects_.add_phase(phase);
   progress_.set_phase(name);
   reach(tick_ + 1, name);
+  if (inspector_ != nullptr && !guess_)
+    inspector_->reach(tick_ + 1, name, simulation_.hooks, subject_->root());
   if (times_phases()) stopwatch_->begin_phase();
 }
 

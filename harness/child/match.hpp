@@ -12,6 +12,7 @@
 
 namespace sametick::harness {
 
+class Inspector;
 class Observer;
 class Stopwatch;
 
@@ -20,7 +21,7 @@ class Stopwatch;
 class Match final : private Driver {
  public:
   Match(const Simulation& simulation, const Scenario& scenario, const Variation& variation,
-        Progress& progress, std::optional<Breakpoint> breakpoint = {});
+        Progress& progress, std::optional<Breakpoint> breakpoint = {}, Inspector* inspector = nullptr);
   ~Match() override;
 
   [[nodiscard]] Subject& subject() { return *subject_; }
@@ -78,6 +79,7 @@ class Match final : private Driver {
   Observer* observer_ = nullptr;
   Stopwatch* stopwatch_ = nullptr;
   BreakpointTrap breakpoint_;
+  Inspector* inspector_;
   VariationEffects effects_;
   Guess guess_;
 

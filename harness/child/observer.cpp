@@ -149,7 +149,7 @@ bool Observer::end_tick(Subject& subject, Tick tick, const std::vector<InputValu
   const Tick index = tick - plan_.expected_from;
   const bool is_expected =
       tick < plan_.expected_from || index >= plan_.expected.size() || plan_.expected[index] == last_digest_;
-  if (serves_loads(plan_.work)) return is_expected;
+  if (takes_orders(plan_.work)) return is_expected;
   if (plan_.recording.show_interval > 0 && is_expected && tick < plan_.last_tick) return true;
   held_.inputs = inputs;
   held_.component_digests.clear();

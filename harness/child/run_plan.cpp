@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/random.hpp"
+#include "child/inspector.hpp"
 #include "child/observer.hpp"
 #include "shim/client/link.hpp"
 #include "trace/messages.hpp"
@@ -100,25 +101,7 @@ void abandon_a_match(const Simulation& simulation, Scenario scenario, const Vari
   match.subject().teardown();
 }
 
-}  // namespace
-
-void describe_plan(const Plan& plan, Progress& progress, Reply& reply) {
-  Described& described = reply.described;
-  for (const auto& [name, simulation] : registered_simulations())
-    described.simulations[name] = simulation.summary;
-  if (!registered_simulations().contains(plan.scenario.simulation)) return;
-  shim::configure(plan.variation.surroundings, false);
-  try {
-    Match match(simulation_named(plan.scenario.simulation), plan.scenario, plan.variation, progress);
-    described.description = match.subject().description();
-    match.report(reply);
-    match.subject().teardown();
-  } catch (const RefusedParam& refusal) {
-    described.refused_param = {refusal.name, refusal.what()};
-  }
-}
-
-void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply) {
+void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply, Inspector* inspector) {
   const Scenario& scenario = plan.scenario;
   const Simulation& simulation = simulation_named(scenario.simulation);
   const Variation& variation = plan.variation;
@@ -130,7 +113,7 @@ void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& repl
     reply.is_unplayable = false;
   }
 
-  Match match(simulation, scenario, variation, progress, plan.breakpoint);
+  Match match(simulation, scenario, variation, progress, plan.breakpoint, inspector);
   Observer observer(plan, scenario, match.subject(), trace, reply);
   match.observe_with(&observer);
   if (plan.start.has_value()) {
@@ -164,6 +147,40 @@ void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& repl
   match.report(reply);
   match.subject().teardown();
   shim::report(reply.shim);
+}
+
+}  // namespace
+
+void describe_plan(const Plan& plan, Progress& progress, Reply& reply) {
+  Described& described = reply.described;
+  for (const auto& [name, simulation] : registered_simulations())
+    described.simulations[name] = simulation.summary;
+  if (!registered_simulations().contains(plan.scenario.simulation)) return;
+  shim::configure(plan.variation.surroundings, false);
+  try {
+    Match match(simulation_named(plan.scenario.simulation), plan.scenario, plan.variation, progress);
+    described.description = match.subject().description();
+    match.report(reply);
+    match.subject().teardown();
+  } catch (const RefusedParam& refusal) {
+    described.refused_param = {refusal.name, refusal.what()};
+  }
+}
+
+void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply) {
+  play_plan(plan, trace, progress, reply, nullptr);
+}
+
+void inspect_plan(const Plan& plan, ByteSource& orders, ByteSink& answers, Progress& progress, Reply& reply) {
+  Inspector inspector(plan.inspection.value(), orders, answers, progress);
+  StringSink unused_trace;
+  try {
+    play_plan(plan, unused_trace, progress, reply, &inspector);
+  } catch (const std::exception&) {
+    inspector.end_if_trying();
+    throw;
+  }
+  inspector.end_if_trying();
 }
 
 }  // namespace sametick::harness

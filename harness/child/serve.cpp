@@ -36,7 +36,9 @@ Reply serve(const Request& request, ByteSource& input, ByteSink& output, Progres
       describe_plan(plan, progress, reply);
     } else if (plan.work == Work::kTrace) {
       run_plan(plan, output, progress, reply);
-    } else if (serves_loads(plan.work)) {
+    } else if (plan.work == Work::kInspect) {
+      inspect_plan(plan, input, output, progress, reply);
+    } else if (takes_orders(plan.work)) {
       serve_loads(plan, input, output, progress, reply);
     } else {
       time_plan(plan, output, progress, reply);

@@ -69,6 +69,8 @@ class Subject {
   void reorder(const std::vector<sametick_phase>& order);
 
   void set_inputs(const std::vector<InputValue>& inputs) { inputs_ = inputs; }
+  // What set-up returned.
+  [[nodiscard]] const void* root() const { return self_; }
   [[nodiscard]] const Description& description() const { return description_; }
   [[nodiscard]] const std::vector<FieldPlace>& fields() const { return schema_.fields(); }
 

@@ -37,6 +37,9 @@ std::vector<FlagSyntax> flag_table() {
       {"--shard", "K/N", "Only part K of N, from 1; `merge` joins their JSON"},
       {"--checks", "A,B", "Only these checks. One that has to be skipped is then an error", Repeated{}},
       {"--runs", "N", "How many unpinned runs `repeat` makes (3)", WholeRange{1, 100'000}},
+      {"--explain", "SECONDS",
+       "How long to look for the variable and the lines behind each finding; 0 for not at all (60)",
+       RealRange{0, 1'000'000}},
       {"--against", "CMD", "Another build to compare with", Repeated{}},
       {"--jobs,-j", "N", "How many runs at a time (one for each core)", WholeRange{1, 1024}},
       {"--golden-dir", "DIR", "Where the goldens are (golden)"},
@@ -92,7 +95,7 @@ std::vector<Command> command_table() {
   const std::string overrides = " --seed --ticks --set";
   const std::string reports = " --junit --markdown --html" + output;
   const std::string logs = " --tick-column --id-column --hash-column --pattern --restart";
-  const std::string suite = " --filter --runs --jobs --golden-dir --artifacts" + running + reports;
+  const std::string suite = " --filter --runs --explain --jobs --golden-dir --artifacts" + running + reports;
   return {
       {{"verify", "[PATH...]", 0, kMany, "Run every check on these scenario files or folders (scenarios)",
         "--checks --against --seeds --shard --git-bisect" + overrides + suite},

@@ -5,13 +5,17 @@
 #include <atomic>
 #include <cctype>
 #include <chrono>
+#include <map>
+#include <mutex>
 
 #include "cli/commands.hpp"
 #include "commands/bench.hpp"
 #include "commands/git_bisect.hpp"
 #include "commands/goldens.hpp"
 #include "commands/suite.hpp"
+#include "origins/origins.hpp"
 #include "report/result_store.hpp"
+#include "report/tally.hpp"
 #include "report/wording.hpp"
 
 namespace sametick::harness {
@@ -19,6 +23,7 @@ namespace {
 
 // A sweep prints a line only for so many failures, which its summary groups anyway.
 constexpr std::uint64_t kSweepLinesMax = 20;
+constexpr double kExplainSeconds = 60;
 
 // One command's way from its selection to its reports.
 class Session final : private SuiteWatcher {
@@ -32,9 +37,11 @@ class Session final : private SuiteWatcher {
         result{.command = options.command(), .scenarios = &store_},
         options_(options),
         console_(console) {
-    verifying.afterwards = [leads = options.leads(), shows_costs = options.has("--html") && !selection.seeds](
-                               Lab& lab, ScenarioResult& each) {
+    verifying.afterwards = [this, leads = options.leads(),
+                            shows_costs = options.has("--html") && !selection.seeds](Lab& lab,
+                                                                                     ScenarioResult& each) {
       add_leads(leads, lab, each);
+      add_origins(lab, each);
       if (shows_costs)
         each.costs = sample_system_costs({lab.options().launcher, {lab.scenario(), lab.description()}});
     };
@@ -87,6 +94,19 @@ class Session final : private SuiteWatcher {
   bool has_diverged = false;
 
  private:
+  // Reports show only the lowest seed of those that fail alike, and seeds do not end in order.
+  void add_origins(const Lab& lab, ScenarioResult& each) {
+    const double budget = options_.real("--explain").value_or(kExplainSeconds);
+    if (budget == 0 || each.status == Status::kPass) return;
+    {
+      const std::scoped_lock lock(explaining_);
+      std::uint64_t& lowest = explained_seeds_.try_emplace(kind_of(each), each.seed).first->second;
+      if (lowest < each.seed) return;
+      lowest = each.seed;
+    }
+    find_origins(lab, std::chrono::duration<double>(budget), each);
+  }
+
   void begin(std::uint64_t results) override { total_ = results; }
 
   void add(const ScenarioResult& each) override {
@@ -109,6 +129,8 @@ class Session final : private SuiteWatcher {
   const Options& options_;
   Console& console_;
   ResultStore store_;
+  std::mutex explaining_;
+  std::map<std::string, std::uint64_t> explained_seeds_;  // By the kind of failure.
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   std::uint64_t total_ = 0;
   std::uint64_t sweep_lines_ = 0;

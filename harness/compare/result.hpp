@@ -9,6 +9,7 @@
 
 #include "compare/diagnosis.hpp"
 #include "compare/divergence.hpp"
+#include "compare/origin.hpp"
 #include "trace/trace.hpp"
 
 namespace sametick::harness {
@@ -61,7 +62,9 @@ struct Finding {
   std::vector<BuildDifference> builds;
   Diagnosis diagnosis;  // Not stored: a result that was read back has only the wording.
   Wording wording;
-  std::string help;  // How it is usually fixed.
+  std::vector<Origin> origins;      // Best first.
+  std::vector<std::string> unread;  // What the search for them could not look into.
+  std::string help;                 // How it is usually fixed.
   std::vector<std::string> notes;
   Leads leads;
 };

@@ -78,7 +78,7 @@ class ChildRun::Line final : private ByteSource {
         preloaded_(preloaded_start(launcher, request)),
         process_(child_command(launcher, request), process_options()),
         watchdog_(launcher.timeout, process_.group()),
-        takes_orders_(serves_loads(request.plan().work)) {
+        takes_orders_(takes_orders(request.plan().work)) {
     process_.send(framed(RecordKind::kRequest, serialize(request)), !takes_orders_);
   }
 
@@ -91,9 +91,9 @@ class ChildRun::Line final : private ByteSource {
     return unread_;
   }
 
-  void send(const LoadOrder& order) {
+  void send(RecordKind kind, const std::string& order) {
     SAMETICK_ASSERT(takes_orders_);
-    process_.send(framed(RecordKind::kLoadOrder, serialize(order)), false);
+    process_.send(framed(kind, order), false);
   }
 
   Reply finish() {
@@ -120,6 +120,7 @@ class ChildRun::Line final : private ByteSource {
 
   std::size_t await_bytes() {
     for (;;) {
+      if (launcher_.is_past_deadline()) throw RunError("the time is up");
       if (!is_dying_) read_page();
       if (watchdog_.has_run_out()) {
         if (is_dying_) return 0;
@@ -326,7 +327,9 @@ std::size_t ChildRun::read(char* into, std::size_t size) {
 
 std::string_view ChildRun::take_piece() { return std::exchange(line_->piece(), {}); }
 
-void ChildRun::send(const LoadOrder& order) { line_->send(order); }
+void ChildRun::send(const LoadOrder& order) { line_->send(RecordKind::kLoadOrder, serialize(order)); }
+
+void ChildRun::send(const InspectOrder& order) { line_->send(RecordKind::kInspectOrder, serialize(order)); }
 
 Reply ChildRun::finish() { return line_->finish(); }
 

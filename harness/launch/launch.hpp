@@ -23,7 +23,12 @@ struct Launcher {
       nullptr;  // If set, it describes simulations in its own process, and there is no command.
   std::chrono::duration<double> timeout{30};  // A run that ends no tick for so long has hung.
   bool echo_output = false;
+  std::optional<std::chrono::steady_clock::time_point> deadline;          // No run is waited for beyond this.
   std::shared_ptr<KnownBuilds> builds = std::make_shared<KnownBuilds>();  // Copies share it.
+
+  [[nodiscard]] bool is_past_deadline() const {
+    return deadline && std::chrono::steady_clock::now() > *deadline;
+  }
 
   // The same settings, for another program.
   [[nodiscard]] Launcher running(std::vector<std::string> other) const {
@@ -54,8 +59,9 @@ class ChildRun final : public ByteSource {
   std::size_t read(char* into, std::size_t size) override;
   // What has come since the last call, valid until the next; empty at the end.
   std::string_view take_piece();
-  // For a plan with loads, once the child has answered the order before.
+  // For a plan that takes orders, once the child has answered the order before.
   void send(const LoadOrder& order);
+  void send(const InspectOrder& order);
   // Reads to the end, and waits for the child.
   Reply finish();
 

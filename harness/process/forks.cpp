@@ -3,11 +3,13 @@
 #ifdef __linux__
 
 #include <fcntl.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 
@@ -41,23 +43,33 @@ Forks::Forks() {
 }
 
 bool Forks::run(const std::function<void()>& work) const {
+  if (const Side side = branch(); side != Side::kCopy) return side == Side::kAfterSuccess;
+  report_death_of_this_fork();
+  try {
+    work();
+  } catch (const std::exception&) {
+    _exit(1);
+  }
+  _exit(0);
+}
+
+Forks::Side Forks::branch() const {
   std::fflush(nullptr);  // Or each copy could write what is buffered now.
   const pid_t copy = fork();
-  if (copy < 0) return false;
-  if (copy == 0) {
-    report_death_of_this_fork();
-    try {
-      work();
-    } catch (const std::exception&) {
-      _exit(1);
-    }
-    _exit(0);
-  }
+  if (copy <= 0) return copy == 0 ? Side::kCopy : Side::kAfterFailure;
   int status = 0;  // It stays so if the program ignores SIGCHLD.
   while (waitpid(copy, &status, 0) < 0 && errno == EINTR) {
   }
   for (const auto& [descriptor, offset] : read_offsets_) lseek(descriptor, offset, SEEK_SET);
-  return status == 0;
+  return status == 0 ? Side::kAfterSuccess : Side::kAfterFailure;
+}
+
+void limit_cpu_time(std::uint64_t milliseconds) {
+  itimerval timer{};
+  timer.it_value.tv_sec = static_cast<time_t>(milliseconds / 1000);
+  timer.it_value.tv_usec = static_cast<suseconds_t>(milliseconds % 1000 * 1000);
+  std::signal(SIGVTALRM, SIG_DFL);
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
 }  // namespace sametick::harness
@@ -69,6 +81,8 @@ namespace sametick::harness {
 bool Forks::are_safe() { return false; }
 Forks::Forks() = default;
 bool Forks::run(const std::function<void()>&) const { return false; }
+Forks::Side Forks::branch() const { return Side::kAfterFailure; }
+void limit_cpu_time(std::uint64_t) {}
 
 }  // namespace sametick::harness
 

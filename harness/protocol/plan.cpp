@@ -51,6 +51,7 @@ static void fields(Codec& codec, Plan& plan) {
   codec(17, plan.recording.show_interval);
   codec(18, plan.recording.shows_twice);
   codec(30, plan.work);
+  codec(31, plan.inspection);
 }
 
 void fields(Codec& codec, Request& request) {

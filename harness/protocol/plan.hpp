@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/description.hpp"
+#include "protocol/inspection.hpp"
 #include "shim/client/surroundings.hpp"
 #include "trace/messages.hpp"
 
@@ -54,9 +55,10 @@ enum class Work : std::uint8_t {
   kTimePhases,
   kTimeSaves,
   kLoadInOneInstance,  // These two set up once, then take LoadOrders and send LoadAnswers.
-  kLoadInForksIfSafe
+  kLoadInForksIfSafe,
+  kInspect  // Pauses at Plan::inspection, then takes InspectOrders and sends InspectAnswers.
 };
-[[nodiscard]] constexpr bool serves_loads(Work work) { return work >= Work::kLoadInOneInstance; }
+[[nodiscard]] constexpr bool takes_orders(Work work) { return work >= Work::kLoadInOneInstance; }
 
 // Where to stop a debugger.
 struct Breakpoint {
@@ -80,6 +82,7 @@ struct Plan {
   bool examine = false;       // Check the expectations, look for NaNs, and note the unusual ticks.
   bool name_callers = false;  // Have the shim find the lines that called it.
   std::optional<Breakpoint> breakpoint;
+  std::optional<Inspection> inspection;
 };
 
 struct Request {

@@ -15,7 +15,8 @@ namespace sametick::harness {
 constexpr std::uint32_t kProtocolVersion = 1;
 // The protocol only grows, and a child ignores fields that it does not know. So it says which it knows, in
 // Description.revision. Revision 1 added the loads of Plan.work, Plan.show_interval and Plan.shows_twice.
-constexpr std::uint32_t kProtocolRevision = 1;
+// Revision 2 added Plan.inspection.
+constexpr std::uint32_t kProtocolRevision = 2;
 constexpr std::string_view kChildFlag = "--sametick-child";
 // What the program printed before it reached sametick_main comes ahead of this, and is skipped.
 constexpr std::string_view kGreeting = "\x8Fsametick child\r\n\x1A\n";

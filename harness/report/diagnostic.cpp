@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "compare/blame.hpp"
+#include "report/origin_remarks.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
 #include "symbols/places.hpp"
@@ -171,6 +172,7 @@ void add_explanation(const Finding& finding, Diagnostic& diagnostic) {
   add_stack(finding, diagnostic);
   remark(diagnostic, "cause", finding.wording.cause);
   for (const std::string& caller : finding.wording.callers) remark(diagnostic, "call", caller);
+  for (Remark& each : origin_remarks(finding)) diagnostic.remarks.push_back(std::move(each));
   for (const BuildDifference& build : finding.builds) {
     const auto side = [](const std::string& text) { return text.empty() ? "(none)" : text; };
     remark(diagnostic, "build", fmt::format("{}: {}  vs  {}", build.what, side(build.a), side(build.b)));

@@ -9,7 +9,7 @@
 namespace sametick::harness {
 
 struct Remark {
-  std::string label;  // "cause", "help", "rerun"...
+  std::string label;  // "cause", "help", "rerun"...; empty if it goes on from the remark before.
   std::string text;
 };
 

@@ -95,6 +95,13 @@ class JsonIn {
     hook = hook_named(name);
     require(hook != Hook::kNone, "a hook that this version knows");
   }
+  void take(const Json& json, Role& role) {
+    std::string name;
+    take(json, name);
+    const auto* found = std::ranges::find(kRoleNames, name);
+    require(found != std::end(kRoleNames), "a role that this version knows");
+    role = static_cast<Role>(found - std::begin(kRoleNames));
+  }
   void take(const Json& json, Verdict& verdict) {
     std::string word;
     take(json, word);

@@ -120,6 +120,28 @@ void list_keys(Io& io, RefOf<Io, Crash> crash) {
 }
 
 template <class Io>
+void list_keys(Io& io, RefOf<Io, OriginPlace> place) {
+  io.always("role", place.role);
+  list_keys(io, place.location);
+  io("tick", place.tick);
+  io("hook", place.hook);
+  io("run", place.run);
+  io("source", place.source);
+}
+
+template <class Io>
+void list_keys(Io& io, RefOf<Io, Origin> origin) {
+  io.always("proved", origin.proved);
+  io("variable", origin.variable);
+  io("a", origin.a);
+  io("b", origin.b);
+  io("reordered", origin.reordered);
+  io("others", origin.others);
+  io("together", origin.together);
+  io.always("places", origin.places);
+}
+
+template <class Io>
 void list_keys(Io& io, RefOf<Io, Finding> finding) {
   io("message", finding.message);
   io("divergence", finding.divergence);
@@ -132,6 +154,8 @@ void list_keys(Io& io, RefOf<Io, Finding> finding) {
   io("help", finding.help);
   io("system_pair", finding.wording.systems);
   io("callers", finding.wording.callers);
+  io("origins", finding.origins);
+  io("unread", finding.unread);
   io("notes", finding.notes);
   io("builds", finding.builds);
   io("reproduce", finding.leads.reproduce);

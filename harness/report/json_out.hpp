@@ -44,6 +44,7 @@ class JsonOut {
   void put(const std::string& text) { json_.text(text); }
   void put(Verdict verdict) { json_.text(verdict_word(verdict)); }
   void put(CheckId check) { json_.text(check_name(check)); }
+  void put(Role role) { json_.text(kRoleNames[static_cast<std::size_t>(role)]); }
   void put(Hook hook) { json_.text(hook_name(hook)); }
   void put(const PositionFrame::Point& point);
   template <class T>

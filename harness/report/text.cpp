@@ -100,7 +100,8 @@ std::string remarks_text(const std::vector<Remark>& remarks, TextStyle style, st
   for (const Remark& remark : remarks) width = std::max(width, remark.label.size());
   std::string text;
   for (const Remark& remark : remarks) {
-    text += fmt::format("{}{}{:{}}{}\n", indent, paint(remark.label + ":", color_of(remark), style), "",
+    text += fmt::format("{}{}{:{}}{}\n", indent,
+                        remark.label.empty() ? " " : paint(remark.label + ":", color_of(remark), style), "",
                         width - remark.label.size() + 1, remark.text);
   }
   return text;

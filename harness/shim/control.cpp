@@ -190,6 +190,7 @@ extern "C" [[gnu::visibility("default")]] const Control sametick_shim_control = 
     .begin_tick = begin_tick,
     .owns = heap_owns,
     .sum_up = sum_up,
+    .list_blocks = list_live_blocks,
 };
 
 }  // namespace sametick::harness::shim

@@ -40,8 +40,8 @@ constexpr std::size_t kSiteFramesMax = 12;
 // Which call stacks the shim is to tell apart.
 struct SiteChoice {
   bool records = false;  // They are listed in Usage.
-  // If there are any, clock, entropy and maths are varied only for these. Ascending; the caller keeps them
-  // alive.
+  // If there are any, clock, entropy, maths and new heap blocks are varied only for these. Ascending; the
+  // caller keeps them alive.
   const std::uint32_t* only = nullptr;
   std::size_t only_count = 0;
 };
@@ -57,9 +57,10 @@ enum class Source : std::uint8_t {
   kFree,
   kZone,
   kMachine,
-  kStaleWrite
+  kStaleWrite,
+  kAllocation  // Counted only while call stacks are told apart.
 };
-constexpr std::size_t kSourceCount = 10;
+constexpr std::size_t kSourceCount = 11;
 
 // A call, as a place in a file. That is noted at once, as a library may be unloaded before the run ends.
 struct Frame {
@@ -112,10 +113,11 @@ struct Control {
   void (*begin_tick)(std::uint64_t tick);
   bool (*owns)(const void* block);  // Whether it lies in the simulation's heap.
   const Usage& (*sum_up)();
+  std::size_t (*list_blocks)(std::uint64_t* pairs, std::size_t most);  // As list_live_blocks in heap.hpp.
 };
 
 // Raise this with every change to the types above, to settings.hpp, or to what a layout means.
-constexpr std::uint32_t kControlVersion = 3;
+constexpr std::uint32_t kControlVersion = 4;
 constexpr const char* kControlSymbol = "sametick_shim_control";
 
 }  // namespace sametick::harness::shim

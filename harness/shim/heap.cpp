@@ -112,7 +112,17 @@ constinit Lane lanes[kLanes];
 
 // Above a program's statics, or below them.
 std::uintptr_t heap_base() { return settings.moves_heap ? 0x2000'0000'0000 : 0x6000'0000'0000; }
-Order heap_order() { return Order{settings.heap_order}; }
+
+// While the harness looks for the allocations that matter, only the blocks of the sites that it chose are
+// moved or filled. A moved block comes from a pool of its own, and keeps its usual place occupied, so that no
+// other block moves.
+constexpr std::size_t kChosenPool = kPools - 2;
+bool varies_by_site() {
+  return process.sites.only_count > 0 && (settings.heap_order != 0 || settings.fresh_fill != 0);
+}
+Order heap_order(std::size_t pool) {
+  return varies_by_site() && pool != kChosenPool ? Order::kAscending : Order{settings.heap_order};
+}
 bool grows_down(std::size_t lane) { return lane >= kLanes - kPools; }
 
 std::size_t own_pool() {
@@ -170,15 +180,15 @@ std::size_t gap_to_bucket(std::size_t lane, std::size_t distance, std::size_t by
 }
 
 char* cut_slot(std::size_t pool, std::size_t bytes, std::size_t block_size) {
-  const std::uint64_t chance = heap_order() == Order::kScrambled ? draw(pool) : 0;
-  const std::size_t row = heap_order() == Order::kDescending ? kRows - 1 : chance % kRows;
+  const std::uint64_t chance = heap_order(pool) == Order::kScrambled ? draw(pool) : 0;
+  const std::size_t row = heap_order(pool) == Order::kDescending ? kRows - 1 : chance % kRows;
   const std::size_t lane = row == kRows - 1 ? kLanes - 1 - pool : row * kPools + pool;
   std::size_t& used = lanes[lane].used;
   // Reads somewhat beyond a block stay within mapped memory, as they do with other allocators.
   constexpr std::size_t kEdgeBytes = 64 << 10;
   std::size_t gap = used == 0 ? kEdgeBytes + (chance >> 8) % 32768 * 16 : (chance >> 8) % 16 * 16;
-  if (heap_order() != Order::kAscending) {
-    const bool takes_turns = heap_order() == Order::kDescending;
+  if (heap_order(pool) != Order::kAscending) {
+    const bool takes_turns = heap_order(pool) == Order::kDescending;
     gap += gap_to_bucket(lane, used + gap, bytes,
                          takes_turns ? pools[pool].slots_cut[block_size % kTurnCounters]++ : chance >> 32);
   }
@@ -290,19 +300,17 @@ Header* live_header(void* block) {
                  : "a pointer that was freed is not a heap block's, or the heap is overwritten\n");
 }
 
-}  // namespace
-
-void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
+void* allocate_in(std::size_t pool, std::uint32_t fill, std::size_t size, std::size_t alignment,
+                  bool zeroed) {
   if (size > kLaneBytes || alignment > (1U << 30)) return nullptr;
   const std::size_t size_class = class_of(kFrontBytes + size + kMarginBytes + alignment - kPlainAlignment);
   SHIM_ASSERT(size_class < kClasses && std::has_single_bit(alignment));
   const std::size_t bytes = class_bytes(size_class);
-  const std::size_t pool = own_pool();
 
   lock_heap();
   Header* used = pools[pool].idle[size_class].pop();
   char* slot = used != nullptr ? used->slot() : cut_slot(pool, bytes, size);
-  const std::uint64_t chance = chance_for(settings.fresh_fill, pool);
+  const std::uint64_t chance = chance_for(fill, pool);
   Turnover& turnover = pools[pool].turnover[size_class];
   if (used != nullptr) turnover.count_reuse();
   if (used == nullptr) turnover.new_bytes += std::min(bytes, kFilledBytesMax);
@@ -314,10 +322,10 @@ void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
   if (used != nullptr) clear_slot(used, only_ends);
   auto* block =
       reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(slot) + kFrontBytes, alignment));
-  if (settings.fresh_fill != 0 || (only_ends && used != nullptr)) {
-    fill_bytes(block - kMarginBytes, kMarginBytes, settings.fresh_fill, ~chance);
-    if (!zeroed) fill_block(block, size, only_ends, settings.fresh_fill, chance);
-    fill_bytes(block + size, kMarginBytes, settings.fresh_fill, chance + 1);
+  if (fill != 0 || (only_ends && used != nullptr)) {
+    fill_bytes(block - kMarginBytes, kMarginBytes, fill, ~chance);
+    if (!zeroed) fill_block(block, size, only_ends, fill, chance);
+    fill_bytes(block + size, kMarginBytes, fill, chance + 1);
   }
   auto* header = reinterpret_cast<Header*>(block - kFrontBytes);
   header->size = size;
@@ -328,8 +336,27 @@ void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
   return block;
 }
 
+// Kept in the front margin of a block that was moved by its site.
+void*& usual_place_of(void* block) { return *(static_cast<void**>(block) - 1); }
+
+}  // namespace
+
+void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
+  if (!varies_by_site()) return allocate_in(own_pool(), settings.fresh_fill, size, alignment, zeroed);
+  const bool is_chosen = !is_aside() && note_call(Source::kAllocation, "malloc");
+  void* usual = allocate_in(own_pool(), is_chosen ? settings.fresh_fill : 0, size, alignment, zeroed);
+  if (!is_chosen || settings.fresh_fill != 0 || usual == nullptr) return usual;
+  void* moved = allocate_in(kChosenPool, 0, size, alignment, zeroed);
+  if (moved == nullptr) return usual;
+  usual_place_of(moved) = usual;
+  return moved;
+}
+
 void heap_free(void* block) {
   Header* header = live_header(block);
+  if (varies_by_site() && settings.fresh_fill == 0 && header->pool == kChosenPool &&
+      usual_place_of(block) != nullptr)
+    heap_free(usual_place_of(block));
   const Locked locked(heap_mutex);
   header->use = Use::kFreed;
   SHIM_ASSERT(header->pool < kPools);
@@ -377,6 +404,29 @@ bool heap_owns(const void* block) {
 
 std::size_t heap_size_of(void* block) { return live_header(block)->size; }
 
+// No list is kept, which would cost every run. Between slots, and before a slot's header, there is no other
+// header, so each lane can be read from end to end.
+std::size_t list_live_blocks(std::uint64_t* pairs, std::size_t most) {
+  const Locked locked(heap_mutex);
+  std::size_t count = 0;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    char* at = lane_address(lane, 0, lanes[lane].used);
+    for (const char* end = at + lanes[lane].used; at < end && count < most;) {
+      auto* header = reinterpret_cast<Header*>(at);
+      if (header->use != Use::kLive && header->use != Use::kFreed && header->use != Use::kReleased) {
+        at += kPlainAlignment;
+        continue;
+      }
+      if (header->use == Use::kLive) {
+        pairs[2 * count] = reinterpret_cast<std::uintptr_t>(at + kFrontBytes);
+        pairs[2 * count++ + 1] = header->size;
+      }
+      at = std::max(at + kPlainAlignment, header->slot() + class_bytes(header->size_class));
+    }
+  }
+  return count;
+}
+
 void look_for_stale_writes() {
   const Locked locked(heap_mutex);
   for (const Pool& pool : pools) {
@@ -393,10 +443,10 @@ void* place_for_mapping(std::size_t size) {
   const std::size_t bytes = round_up(size, kStepBytes);
   const Locked locked(heap_mutex);
   std::size_t& offset = pools[pool].mapping_offset;
-  if (heap_order() == Order::kScrambled) offset = draw(pool) % (kLaneBytes / kStepBytes) * kStepBytes;
+  if (heap_order(pool) == Order::kScrambled) offset = draw(pool) % (kLaneBytes / kStepBytes) * kStepBytes;
   if (offset + bytes > kLaneBytes) offset = 0;
   offset += bytes;
-  const std::size_t within = heap_order() == Order::kDescending ? kLaneBytes - offset : offset - bytes;
+  const std::size_t within = heap_order(pool) == Order::kDescending ? kLaneBytes - offset : offset - bytes;
   return reinterpret_cast<void*>(heap_base() + (kLanes + pool) * kLaneBytes + within);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 extern "C" {
 void* __libc_malloc(std::size_t size);
@@ -32,6 +33,9 @@ std::size_t heap_size_of(void* block);
 
 // For any pointer.
 bool heap_owns(const void* block);
+
+// Writes the address and the size of up to `most` blocks, and returns how many.
+std::size_t list_live_blocks(std::uint64_t* pairs, std::size_t most);
 
 // Counts the blocks in quarantine that were written to after they were freed.
 void look_for_stale_writes();

@@ -3,20 +3,15 @@
 #ifdef SAMETICK_HAS_LIBDW
 
 #include <dwarf.h>
-#include <elfutils/libdwelf.h>
-#include <elfutils/libdwfl.h>
-#include <fcntl.h>
-#include <unistd.h>
 
-#include <cstring>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 
-#include "base/files.hpp"
 #include "symbols/names.hpp"
+#include "symbols/open_module.hpp"
+#include "symbols/type_reader.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -24,39 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kScopeDepthMax = 200;  // Against damaged files.
-
-std::string_view build_id_in(Dwfl_Module* module) {
-  const unsigned char* bytes = nullptr;
-  GElf_Addr address = 0;
-  const int size = dwfl_module_build_id(module, &bytes, &address);
-  return size > 0 ? std::string_view(reinterpret_cast<const char*>(bytes), size) : "";
-}
-
-bool has_debug_information_for(int file, std::string_view build_id) {
-  const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(dwarf_begin(file, DWARF_C_READ), dwarf_end);
-  const void* bytes = nullptr;
-  const ssize_t size = dwarf ? dwelf_elf_gnu_build_id(dwarf_getelf(dwarf.get()), &bytes) : 0;
-  return size > 0 && std::string_view(static_cast<const char*>(bytes), size) == build_id;
-}
-
-// libdw's standard search would go on to ask the servers that DEBUGINFOD_URLS names.
-int find_local_debug_file(Dwfl_Module* module, void** user, const char* name, Dwarf_Addr base,
-                          const char* path, const char* link, GElf_Word checksum, char** found) {
-  const int installed = dwfl_build_id_find_debuginfo(module, user, name, base, path, link, checksum, found);
-  // Only a link that has no checksum is to a file that several modules share, and libdw finds that by itself.
-  if (installed >= 0 || path == nullptr || link == nullptr || checksum == 0) return installed;
-  const fs::path folder = fs::path(path).parent_path();
-  for (const fs::path& candidate : {folder / link, folder / ".debug" / link}) {
-    const int file = is_plain_file(candidate) ? open(candidate.c_str(), O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0) continue;
-    if (has_debug_information_for(file, build_id_in(module))) {
-      *found = strdup(candidate.c_str());
-      return file;
-    }
-    close(file);
-  }
-  return -1;
-}
 
 // Address ranges, each with the entry of the debug information that covers it.
 class RangeIndex {
@@ -105,26 +67,14 @@ std::vector<Dwarf_Die> calls_at(Dwarf_Die function, Dwarf_Addr address) {
   return calls;
 }
 
-const char* text_of(Dwarf_Die entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  return dwarf_formstring(dwarf_attr_integrate(&entry, name, &attribute));
-}
-
-std::optional<Dwarf_Word> number_of(Dwarf_Die entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word number = 0;
-  if (dwarf_formudata(dwarf_attr(&entry, name, &attribute), &number) != 0) return std::nullopt;
-  return number;
-}
-
 std::string name_of(Dwarf_Die function) {
-  if (const char* mangled = text_of(function, DW_AT_linkage_name)) return function_name(mangled);
-  const char* plain = text_of(function, DW_AT_name);
+  if (const char* mangled = entry_text(function, DW_AT_linkage_name)) return function_name(mangled);
+  const char* plain = entry_text(function, DW_AT_name);
   return plain != nullptr ? plain : "";
 }
 
 void set_line(SourceLocation& location, Dwarf_Die unit, const char* file, Dwarf_Word line) {
-  const char* folder = text_of(unit, DW_AT_comp_dir);
+  const char* folder = entry_text(unit, DW_AT_comp_dir);
   if (file == nullptr) return;
   location.file = short_path(fs::path(folder != nullptr ? folder : "") / file);
   location.line = static_cast<std::uint32_t>(line);
@@ -132,18 +82,9 @@ void set_line(SourceLocation& location, Dwarf_Die unit, const char* file, Dwarf_
 
 class DebugFile {
  public:
-  DebugFile(const std::string& path, const std::string& build_id) {
-    if (!session_ || !is_plain_file(path)) return;
-    module_ = dwfl_report_elf(session_.get(), path.c_str(), path.c_str(), -1, 0, true);
-    dwfl_report_end(session_.get(), nullptr, nullptr);
-    // The run may have been on another machine, which has another file at that path.
-    if (module_ == nullptr || dwfl_module_getelf(module_, &symbol_bias_) == nullptr ||
-        (!build_id.empty() && build_id_in(module_) != build_id)) {
-      module_ = nullptr;
-      return;
-    }
+  DebugFile(const std::string& path, const std::string& build_id) : file_(path, build_id) {
     // libdw's own search for a unit needs .debug_aranges, which Clang does not write.
-    Dwarf* dwarf = dwfl_module_getdwarf(module_, &debug_bias_);
+    Dwarf* dwarf = file_.dwarf;
     Dwarf_Die unit;
     for (Dwarf_CU* at = nullptr;
          dwarf != nullptr && dwarf_get_units(dwarf, at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
@@ -154,8 +95,8 @@ class DebugFile {
   // `bare` has the module and the offset.
   std::vector<SourceLocation> locate(const SourceLocation& bare) {
     std::vector<SourceLocation> locations = {bare};
-    if (module_ == nullptr) return locations;
-    const Dwarf_Addr address = bare.offset + symbol_bias_ - debug_bias_;
+    if (file_.module == nullptr) return locations;
+    const Dwarf_Addr address = bare.offset + file_.symbol_bias - file_.debug_bias;
     if (const std::optional<Dwarf_Die> unit = units_.at(address)) add_lines(*unit, address, locations);
     // A symbol has the namespace and class, which debug information gives only for exported functions.
     if (std::string name = symbol_at(bare.offset); !name.empty()) locations.back().function = std::move(name);
@@ -163,15 +104,12 @@ class DebugFile {
   }
 
  private:
-  static constexpr Dwfl_Callbacks kCallbacks{.find_debuginfo = find_local_debug_file,
-                                             .section_address = dwfl_offline_section_address};
-
   // In a stripped file the nearest symbol is often another function's, so it must cover the address.
   [[nodiscard]] std::string symbol_at(std::uint64_t offset) const {
     GElf_Off within = 0;
     GElf_Sym symbol{};
-    const char* name =
-        dwfl_module_addrinfo(module_, offset + symbol_bias_, &within, &symbol, nullptr, nullptr, nullptr);
+    const char* name = dwfl_module_addrinfo(file_.module, offset + file_.symbol_bias, &within, &symbol,
+                                            nullptr, nullptr, nullptr);
     return name != nullptr && within < symbol.st_size ? function_name(name) : "";
   }
 
@@ -199,18 +137,15 @@ class DebugFile {
     std::vector<Dwarf_Die> calls = calls_at(*function, address);
     for (; calls.size() > 1; calls.pop_back()) {
       locations.back().function = name_of(calls.back());
-      const std::optional<Dwarf_Word> file = number_of(calls.back(), DW_AT_call_file);
+      const std::optional<Dwarf_Word> file = entry_number(calls.back(), DW_AT_call_file);
       set_line(locations.emplace_back(bare), unit,
                file ? dwarf_filesrc(files, *file, nullptr, nullptr) : nullptr,
-               number_of(calls.back(), DW_AT_call_line).value_or(0));
+               entry_number(calls.back(), DW_AT_call_line).value_or(0));
     }
     locations.back().function = name_of(*function);
   }
 
-  std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_{dwfl_begin(&kCallbacks), dwfl_end};
-  Dwfl_Module* module_ = nullptr;  // Null if the file cannot be used.
-  Dwarf_Addr symbol_bias_ = 0;
-  Dwarf_Addr debug_bias_ = 0;
+  OpenModule file_;
   RangeIndex units_;
   std::map<Dwarf_CU*, RangeIndex> functions_;  // Of the units that have been asked about.
 };

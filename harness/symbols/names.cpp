@@ -47,12 +47,16 @@ std::string without_result_type(const std::string& name) {
 
 }  // namespace
 
-std::string function_name(const std::string& symbol) {
+std::string variable_name(const std::string& symbol) {
   constexpr std::string_view kAnonymous = "(anonymous namespace)::";
   std::string name = demangled(symbol.substr(0, symbol.find_first_of(".@", 1)));
   for (std::size_t at = 0; (at = name.find(kAnonymous)) != std::string::npos;)
     name.erase(at, kAnonymous.size());
-  return without_result_type(without_parameters(name));
+  return name;
+}
+
+std::string function_name(const std::string& symbol) {
+  return without_result_type(without_parameters(variable_name(symbol)));
 }
 
 std::string short_path(const std::string& path) {

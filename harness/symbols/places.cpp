@@ -70,6 +70,12 @@ std::vector<SourceLocation> users_frames(const std::vector<CodeAddress>& stack) 
   return frames;
 }
 
+bool is_users_module(std::string_view path) {
+  return !is_runtime_module(path) &&
+         !starts_with_any(file_name_of(path),
+                          {"libsametick.", "libzstd.", "libxxhash.", "libdl.", "librt.", "libmvec."});
+}
+
 void locate_sites(ShimReport& report) {
   for (ShimReport::Site& site : report.sites) {
     site.locations = users_frames(site.frames);

@@ -13,6 +13,9 @@ namespace sametick::harness {
 // is whatever called the harness, such as `main`.
 [[nodiscard]] std::vector<SourceLocation> users_frames(const std::vector<CodeAddress>& stack);
 
+// False for the C and C++ libraries, and for sametick and what it links.
+[[nodiscard]] bool is_users_module(std::string_view path);
+
 // Fills the `locations` of each site, whichever release sent the report.
 void locate_sites(ShimReport& report);
 

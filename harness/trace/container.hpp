@@ -26,6 +26,8 @@ enum class RecordKind : std::uint8_t {
   kLoadOrder = 22,
   kLoadAnswer = 23,
   kStackFrame = 24,
+  kInspectOrder = 25,
+  kInspectAnswer = 26,
 };
 
 struct Record {

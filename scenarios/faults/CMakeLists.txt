@@ -5,7 +5,9 @@ else()
   file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 endif()
 sametick_program(sametick-faults ${sources})
-sametick_target(sametick-faults OPTIMIZE 1)
+# As games are built, since the tests hold each fault to its variable and its lines.
+sametick_target(sametick-faults OPTIMIZE 2)
+target_compile_options(sametick-faults PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-g2>)
 
 find_package(Threads REQUIRED)
 target_link_libraries(sametick-faults PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)

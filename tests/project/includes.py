@@ -5,7 +5,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = ["base", "state", "scenario", "trace", "recorder", "process", "shim", "protocol", "child", "scenario_file",
-           "logs", "compare", "symbols", "launch", "explain", "checks", "commands", "report", "cli", "tool"]
+           "logs", "compare", "symbols", "launch", "explain", "checks", "origins", "commands",
+           "report", "cli", "tool"]
 LIBRARIES = ("google/", "fmt/", "nlohmann/", "toml++/", "CLI/", "xxhash", "zstd", "re2/", "rapidjson/", "utf8proc",
              "fast_float/")
 IN_GAME_LIBRARIES = ("fmt/", "xxhash", "zstd", "fast_float/")

@@ -32,6 +32,10 @@ function copyable(text) {
 export function remarkList(remarks) {
   const list = element("dl");
   for (const [label, text] of remarks) {
+    if (label === "") {
+      list.append(element("dt"), element("dd", {}, element("code", {}, text)));
+      continue;
+    }
     const content = label === "rerun" || label === "debug" ? [copyable(text)] : withCode(text);
     list.append(
       element("dt", { class: `is-${label}` }, label),

@@ -159,6 +159,16 @@ void begin_tick(std::uint64_t tick) {
   if (shim_control != nullptr) shim_control->begin_tick(tick);
 }
 
+std::vector<std::uint64_t> live_blocks(std::size_t most) {
+  std::vector<std::uint64_t> pairs;
+  for (std::size_t room = 0; shim_control != nullptr && pairs.size() == 2 * room && room < most;) {
+    room = std::min(most, std::max<std::size_t>(room * 16, 4096));
+    pairs.resize(2 * room);
+    pairs.resize(2 * shim_control->list_blocks(pairs.data(), room));
+  }
+  return pairs;
+}
+
 void report(ShimReport& out) {
   const Link& link = the_link();
   out.unavailable = link.loaded.unavailable;

@@ -48,6 +48,9 @@ void begin_frame();
 // that was restored or rolled back draws what the baseline drew.
 void begin_tick(std::uint64_t tick);
 
+// Pairs of address and size, for up to `most` blocks of the simulation's heap.
+[[nodiscard]] std::vector<std::uint64_t> live_blocks(std::size_t most);
+
 // What the shim could do, and what the simulation has asked of it so far.
 void report(ShimReport& out);
 

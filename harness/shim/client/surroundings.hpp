@@ -24,7 +24,7 @@ struct Surroundings : shim::Settings {
   std::vector<std::string> copied_home_files;
   bool alter_home_files = false;  // The numbers in the copies of text files are changed.
 
-  // Clock, entropy and maths are varied only for these calls; if there is none, for all.
+  // Clock, entropy, maths and new heap blocks are varied only for these calls; if there is none, for all.
   std::vector<std::uint32_t> only_sites;
 
   Rounding rounding = Rounding::kUntouched;

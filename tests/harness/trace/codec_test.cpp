@@ -109,6 +109,23 @@ TEST(Codec, ARequestIsWhatTheLibraryWouldWrite) {
   EXPECT_EQ(seen.start().labels(0).ids(1), 2U);
 }
 
+TEST(Codec, AnInspectionIsWhatTheLibraryWouldWrite) {
+  const Plan plan{
+      .work = Work::kInspect, .scenario = full_scenario(), .inspection = Inspection{1, {{2, 3}}, "Move"}};
+  EXPECT_EQ(through_the_library<pb::Request>(Request{.run = plan}).run().inspection().system(), "Move");
+  const MemoryPatch patch{1, "bytes", "mask", {2, 3}};
+  const InspectOrder order{MemoryRange{4, 5}, TickTrial{{patch}, {patch}, {{6, 7}}, "Move", 8}};
+  EXPECT_EQ(through_the_library<pb::InspectOrder>(order).trial().patches(0).links(1), 3U);
+  const InspectAnswer answer{
+      PausedProcess{{{"path", "id", 1, {2, 3}, {{4, 5}}}}, {6, 7}, true, 8, {9}, 10, true},
+      "bytes",
+      true,
+      true,
+      MemoryAccess{{{"path", "id", 11}}, 12, Hook::kLoad},
+      "why"};
+  EXPECT_EQ(through_the_library<pb::InspectAnswer>(answer).paused().modules(0).writable(0).size(), 5U);
+}
+
 TEST(Codec, AReplyIsWhatTheLibraryWouldWrite) {
   Description description{
       .schema = full_schema(),

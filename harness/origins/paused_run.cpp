@@ -1,0 +1,116 @@
+#include "origins/paused_run.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "trace/messages.hpp"
+
+namespace sametick::harness {
+namespace {
+
+constexpr std::uint64_t kMemoryPageBytes = 4096;
+constexpr std::uint64_t kPagesAtOnce = 16;
+constexpr std::uint64_t kPagesMax = (256 << 20) / kMemoryPageBytes;
+
+Plan with_inspection(Plan plan, Inspection inspection) {
+  plan.work = Work::kInspect;
+  plan.inspection = std::move(inspection);
+  return plan;
+}
+
+}  // namespace
+
+PausedRun::PausedRun(Launcher launcher, Plan plan, Inspection inspection)
+    : launcher_(std::move(launcher)),
+      plan_(with_inspection(std::move(plan), std::move(inspection))),
+      run_(launcher_, plan_),
+      greeting_(next_answer()) {
+  if (!greeting_.paused) throw RunError("the run did not pause");
+  const std::vector<std::uint64_t>& blocks = process().blocks;
+  for (std::size_t at = 0; at + 1 < blocks.size(); at += 2) blocks_.emplace(blocks[at], blocks[at + 1]);
+}
+
+void PausedRun::require_time() const {
+  if (launcher_.is_past_deadline()) throw RunError("the time is up");
+}
+
+InspectAnswer PausedRun::next_answer() {
+  require_time();
+  const std::optional<Record> record = answers_.next();
+  InspectAnswer answer;
+  if (!record || record->kind != RecordKind::kInspectAnswer || !parse(record->body, answer))
+    throw RunError("a run did not reach the place where it was to pause");
+  return answer;
+}
+
+bool PausedRun::is_read_out() const { return pages_.size() >= kPagesMax; }
+
+const std::string& PausedRun::page(std::uint64_t address) {
+  static const std::string unread;
+  if (const auto known = pages_.find(address); known != pages_.end()) return known->second;
+  if (is_read_out()) return unread;
+  run_.send(InspectOrder{.read = MemoryRange{address, kPagesAtOnce * kMemoryPageBytes}});
+  const std::string bytes = next_answer().bytes;
+  for (std::size_t at = 0; at + kMemoryPageBytes <= bytes.size(); at += kMemoryPageBytes)
+    pages_.try_emplace(address + at, bytes, at, kMemoryPageBytes);
+  return pages_[address];
+}
+
+std::string PausedRun::bytes(std::uint64_t address, std::uint64_t size) {
+  std::string bytes;
+  while (bytes.size() < size) {
+    const std::uint64_t next = address + bytes.size();
+    const std::string& whole = page(next - next % kMemoryPageBytes);
+    if (whole.empty()) return {};
+    bytes.append(whole, next % kMemoryPageBytes, size - bytes.size());
+  }
+  return bytes;
+}
+
+std::uint64_t PausedRun::number(std::uint64_t address, std::uint64_t size) {
+  std::uint64_t value = 0;
+  const std::string read = bytes(address, std::min<std::uint64_t>(size, sizeof value));
+  std::memcpy(&value, read.data(), read.size());
+  return value;
+}
+
+std::optional<MemoryRange> PausedRun::block_at(std::uint64_t address) const {
+  auto block = blocks_.upper_bound(address);
+  if (block == blocks_.begin()) return std::nullopt;
+  --block;
+  if (address - block->first > block->second) return std::nullopt;
+  return MemoryRange{block->first, block->second};
+}
+
+const LoadedModule* PausedRun::module_at(std::uint64_t address) const {
+  const auto found = std::ranges::find_if(
+      process().modules, [&](const LoadedModule& module) { return module.extent.holds(address); });
+  return found == process().modules.end() ? nullptr : &*found;
+}
+
+InspectAnswer PausedRun::try_tick(TickTrial trial) {
+  const InspectOrder order{.trial = std::move(trial)};
+  if (process().forks) {
+    run_.send(order);
+    InspectAnswer result;
+    for (InspectAnswer answer = next_answer(); !answer.fork_has_ended; answer = next_answer())
+      result = answer;
+    return result;
+  }
+  // A pinned run has the same addresses each time, so a new one can stand in for a fork.
+  PausedRun again(launcher_, plan_, *plan_.inspection);
+  again.run_.send(order);
+  try {
+    return again.next_answer();
+  } catch (const RunError&) {
+    require_time();
+    return {};
+  }
+}
+
+InspectAnswer PausedRun::last_write_to(std::vector<MemoryRange> ranges) const {
+  return PausedRun(launcher_, plan_, {plan_.inspection->tick, std::move(ranges), plan_.inspection->system})
+      .greeting();
+}
+
+}  // namespace sametick::harness

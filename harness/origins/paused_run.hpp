@@ -1,0 +1,51 @@
+// The parent's side of a run that is paused before one tick: its memory, and trials of that tick.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "launch/launch.hpp"
+#include "trace/container.hpp"
+
+namespace sametick::harness {
+
+// Whatever talks to the run throws a RunError if the run fails, or if the launcher's deadline has passed.
+class PausedRun {
+ public:
+  PausedRun(Launcher launcher, Plan plan, Inspection inspection);
+
+  [[nodiscard]] const PausedProcess& process() const { return *greeting_.paused; }
+  // Its `access` is the last write to what the inspection watched.
+  [[nodiscard]] const InspectAnswer& greeting() const { return greeting_; }
+
+  // Empty unless all of it can be read.
+  [[nodiscard]] std::string bytes(std::uint64_t address, std::uint64_t size);
+  // Of up to 8 bytes; 0 if they cannot be read.
+  [[nodiscard]] std::uint64_t number(std::uint64_t address, std::uint64_t size = 8);
+  // Whether so much has been read that more is refused.
+  [[nodiscard]] bool is_read_out() const;
+  // The live heap block that holds the address, or ends at it.
+  [[nodiscard]] std::optional<MemoryRange> block_at(std::uint64_t address) const;
+  [[nodiscard]] const LoadedModule* module_at(std::uint64_t address) const;
+
+  // Runs the tick, and leaves this run as it was. A trial that crashes or loops has not agreed.
+  [[nodiscard]] InspectAnswer try_tick(TickTrial trial);
+  // Makes the same run again, to learn what last wrote to these.
+  [[nodiscard]] InspectAnswer last_write_to(std::vector<MemoryRange> ranges) const;
+  void require_time() const;
+
+ private:
+  InspectAnswer next_answer();
+  const std::string& page(std::uint64_t address);
+
+  Launcher launcher_;
+  Plan plan_;
+  ChildRun run_;
+  RecordReader answers_{run_};
+  InspectAnswer greeting_;
+  std::map<std::uint64_t, std::uint64_t> blocks_;
+  std::unordered_map<std::uint64_t, std::string> pages_;  // Empty where nothing is mapped.
+};
+
+}  // namespace sametick::harness

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/diagnostic.hpp"
+
+namespace sametick::harness {
+
+// A finding's origins with their places, and what could not be read.
+[[nodiscard]] std::vector<Remark> origin_remarks(const Finding& finding);
+
+}  // namespace sametick::harness

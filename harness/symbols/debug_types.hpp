@@ -1,0 +1,87 @@
+// The variables and types of a user's program or library, from its debug information.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/source_location.hpp"
+#include "process/own_memory.hpp"
+
+namespace sametick::harness {
+
+// The texts live as long as the DebugTypes that gave them.
+struct Declaration {
+  const char* folder = nullptr;
+  const char* file = nullptr;
+  std::uint32_t line = 0;
+
+  [[nodiscard]] SourceLocation location() const;
+};
+
+// Without typedefs and qualifiers. A reference is a pointer, and an enumeration is an integer.
+struct DebugType {
+  // kBytes is all that cannot be taken apart: a union, void, a type that is only declared.
+  enum class Kind : std::uint8_t { kBytes, kSigned, kUnsigned, kBool, kFloat, kPointer, kArray, kStruct };
+  struct Member {
+    std::string name;  // Empty for a base class.
+    std::uint64_t offset = 0;
+    std::uint32_t first_bit = 0;  // Of a bit-field, within the byte at `offset`.
+    std::uint32_t bits = 0;
+    const DebugType* type = nullptr;
+    Declaration declared;
+  };
+
+  Kind kind = Kind::kBytes;
+  std::string name;        // Without its namespace.
+  std::uint64_t size = 0;  // 0 if it is not known.
+  std::uint64_t alignment = 1;
+  bool is_plain = false;  // It holds no pointer, so equal bytes are equal values.
+  bool has_vtable = false;
+  const DebugType* target = nullptr;  // Of a pointer, or the element of an array.
+  std::vector<Member> members;
+  std::vector<const DebugType*> arguments;  // Of a template; only those that are types.
+  std::map<std::uint64_t, std::string> enumerators;
+};
+
+struct GlobalVariable {
+  std::string name;
+  std::uint64_t offset = 0;  // From the module's base.
+  std::uint64_t size = 0;
+  const DebugType* type = nullptr;  // Null if only a symbol tells of it.
+  Declaration declared;
+};
+
+struct TypedPointer {
+  std::string name;
+  const DebugType* target = nullptr;
+};
+
+// Not thread-safe. It is empty if the file cannot be read, or the tool has no libdw.
+class DebugTypes {
+ public:
+  // Reads units until the deadline.
+  DebugTypes(const LoadedModule& module, std::chrono::steady_clock::time_point deadline);
+  ~DebugTypes();
+
+  [[nodiscard]] bool has_debug_information() const;
+  [[nodiscard]] bool was_cut_short() const;
+  // Those that can be written to, statics of functions and classes included.
+  [[nodiscard]] const std::vector<GlobalVariable>& globals() const;
+  // The class whose vtable holds this offset; or null. The table of functions that our ECS keeps beside each
+  // system and service counts as its vtable.
+  [[nodiscard]] const DebugType* class_of_vtable(std::uint64_t offset);
+  // A variable of these functions that points to a struct of this size. If they have none, one of their
+  // neighbours' will do, provided that no other struct there has the size. Otherwise its target is null.
+  [[nodiscard]] TypedPointer pointer_in(const std::vector<std::uint64_t>& function_offsets,
+                                        std::uint64_t size);
+
+ private:
+  class Reader;
+  std::unique_ptr<Reader> reader_;
+};
+
+}  // namespace sametick::harness

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SOUND = ROOT / "tests/harness/trace/version1-dense.trace"
 # Every constant of these files is a limit of some input.
 SOURCES = ["harness/scenario/limits.hpp", "harness/trace/limits.hpp", "harness/state/schema_rules.hpp",
-           "harness/logs/limits.hpp", "harness/report/json_in.cpp", "ecs/src/validation.cpp"]
+           "harness/logs/limits.hpp", "harness/report/json_value.cpp", "ecs/src/validation.cpp"]
 
 
 def limits_in_source() -> dict[str, int]:

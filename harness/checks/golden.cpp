@@ -12,9 +12,10 @@
 namespace sametick::harness {
 namespace {
 
-Comparison compare_with_golden(const std::string& golden_path, const std::string& run_path, bool pictures) {
+Comparison compare_with_golden(const std::string& golden_path, const std::string& run_path,
+                               const CompareOptions& options) {
   const auto golden = open_trace(golden_path);
-  Comparison comparison = compare(*golden, *open_trace(run_path), {.pictures = pictures});
+  Comparison comparison = compare(*golden, *open_trace(run_path), options);
   if (golden->ending().kind != Ending::kComplete) throw InputError(golden_path, golden->ending().message);
   return comparison;
 }
@@ -51,11 +52,34 @@ std::string effect_of_script(const Scenario& before, const Scenario& after, cons
 // compare, and every state that the golden has is needed.
 void restrict_plan(const std::string& golden_path, const Schema& shared, const Schema& now, Plan& plan) {
   plan.recording.restrict_to = shared;
-  const auto golden = open_trace(golden_path);
-  if (schema_changes(golden->header().schema, restricted_to(now, shared)).empty()) return;
-  while (const TickRecord* record = golden->next()) {
-    if (record->state) add_state_range(plan, record->tick, record->tick);
+  if (!schema_changes(open_trace(golden_path)->header().schema, restricted_to(now, shared)).empty())
+    keep_states_as_in(golden_path, plan);
+}
+
+// A golden's digests cover the ignored fields too. Where they differ, only its states can tell in what.
+GoldenReview review_ignoring(Lab& lab, const std::string& path) {
+  Plan plan = lab.plan_for(lab.baseline_trial());
+  plan.recording.restrict_to.reset();
+  plan.recording.systems = true;
+  keep_states_as_in(path, plan);
+  const RecordedRun run = execute(lab.baseline().source, std::move(plan), lab.scratch().new_path());
+  run.throw_if_failed();
+  const Comparison comparison = compare_with_golden(
+      path, run.trace_path, {.pictures = lab.options().pictures, .ignore = lab.scenario().ignore});
+  if (!script_changes(open_trace(path)->header().scenario, lab.scenario(), comparison).empty())
+    return {.obstacle = "the scenario has changed since its golden was made; review that without --ignore"};
+  if (comparison.divergence) {
+    return {Verdict::kBehaviour,
+            change_in_words(*comparison.divergence),
+            {.divergence = comparison.divergence,
+             .name_a = "golden",
+             .name_b = "now",
+             .diagnosis = {.cause = {Cause::Kind::kBehaviourChanged}}}};
   }
+  if (!comparison.undecided_tick) return {};
+  return {.obstacle = fmt::format("its digest differs at tick {}, and it has no state there to tell whether "
+                                  "only ignored fields do",
+                                  *comparison.undecided_tick)};
 }
 
 void explain_moved_ids(GoldenReview& review) {
@@ -82,6 +106,7 @@ GoldenReview review_golden(Lab& lab, const std::string& path) {
             "there is no golden yet",
             {.message = fmt::format("there is no golden at {}", path)}};
   }
+  if (lab.scenario().digested) return review_ignoring(lab, path);
   const TraceHeader golden = open_trace(path)->header();
   const std::vector<std::string> schema = schema_changes(golden.schema, lab.description().schema);
   RecordedRun run = lab.baseline();
@@ -95,7 +120,7 @@ GoldenReview review_golden(Lab& lab, const std::string& path) {
   GoldenReview review;
   std::string evidence_path;
   const auto compare_and_explain = [&] {
-    Comparison comparison = compare_with_golden(path, run.trace_path, lab.options().pictures);
+    Comparison comparison = compare_with_golden(path, run.trace_path, {.pictures = lab.options().pictures});
     review.finding = {.divergence = comparison.divergence, .name_a = "golden", .name_b = "now"};
     evidence_path = run.trace_path;
     // A run that has the golden's states already can show no more.

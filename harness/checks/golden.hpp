@@ -10,6 +10,7 @@ struct GoldenReview {
   Verdict verdict = Verdict::kUnchanged;
   std::string change;  // In one line.
   Finding finding;
+  std::string obstacle;  // Why there is no verdict, if so.
 };
 
 // Holds the baseline against a golden. A damaged one is an InputError.

@@ -15,6 +15,8 @@ Lab::Lab(const Prepared& prepared, const LabOptions& options, ScratchTraces& scr
   Plan plan = baseline_plan(scenario());
   plan.recording.systems = true;
   plan.examine = true;
+  plan.variation.surroundings.still_clock = options.still_clock;
+  digests_.first = start_tick(plan);
   baseline_ = execute(source_for({}), std::move(plan), scratch.new_path(),
                       [&](const TickRecord& record) { digests_.values.push_back(*record.digest); });
   baseline_.throw_if_failed();
@@ -24,7 +26,7 @@ Lab::Lab(const Prepared& prepared, const LabOptions& options, ScratchTraces& scr
 Plan Lab::plan_for(const Trial& trial) const {
   Plan plan = baseline_plan(scenario());
   plan.variation = trial.variation;
-  plan.start = trial.start;
+  if (trial.start) plan.start = trial.start;
   plan.recording.show_interval = trial.show_interval;
   plan.recording.shows_twice = trial.shows_twice;
   plan.last_tick = trial.last_tick.value_or(plan.last_tick);
@@ -38,8 +40,9 @@ Source Lab::source_for(const Trial& trial) const {
 
 void Lab::expect_baseline(Plan& plan) const {
   plan.expected_from = first_expected_tick(plan);
-  plan.expected.assign(digests_.values.begin() + static_cast<std::ptrdiff_t>(plan.expected_from),
-                       digests_.values.end());
+  plan.expected.assign(
+      digests_.values.begin() + static_cast<std::ptrdiff_t>(plan.expected_from - digests_.first),
+      digests_.values.end());
 }
 
 bool Lab::baseline_repeats() {

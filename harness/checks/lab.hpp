@@ -16,6 +16,7 @@ struct LabOptions {
   std::uint32_t runs = 3;
   std::vector<std::vector<std::string>> other_builds;
   bool pictures = false;
+  bool still_clock = false;                       // The baseline's, as in shim::Settings.
   std::function<void()> on_run;                   // Called before each trial, from any thread.
   std::function<void(double share)> on_progress;  // Likewise, when this share of a scenario is done.
 };

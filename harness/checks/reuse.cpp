@@ -22,8 +22,9 @@ Trials plan_reuse(Lab& lab) {
     if (tick > 0) add(scenario.seed, tick);
   }
   add(scenario.seed, scenario.ticks);
-  add(scenario.seed + 1, scenario.ticks / 4 + 1);
-  add(scenario.seed + 2, scenario.ticks);
+  const Tick length = scenario.ticks - scenario.first_tick();
+  add(scenario.seed + 1, length / 4 + 1);
+  add(scenario.seed + 2, length);
   trials.summary = fmt::format("after each of {} abandoned matches", trials.list.size());
   return trials;
 }

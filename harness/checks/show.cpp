@@ -32,7 +32,8 @@ bool is_due_to_showing(Lab& lab, const Trial& trial, const RecordedRun& run) {
 // sooner.
 Tick first_differing_tick(Lab& lab, Trial trial, Tick differs) {
   if (trial.show_interval == 0) return differs;
-  const Tick agreed = (differs - 1) / trial.show_interval * trial.show_interval;
+  const Tick agreed =
+      std::max((differs - 1) / trial.show_interval * trial.show_interval, lab.scenario().first_tick());
   return agreed + least_failing(differs - agreed, [&](std::size_t ticks) {
            trial.last_tick = agreed + ticks;
            return !lab.run(trial).agrees();

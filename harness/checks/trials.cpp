@@ -24,16 +24,17 @@ Trial paced_trial(const Lab& lab, std::uint32_t frame_rate) {
 }
 
 std::vector<Tick> ticks_to_sample(const Lab& lab, std::size_t count, std::uint64_t stream, Tick lead) {
-  const Tick end = lab.scenario().ticks;
+  const Tick start = lab.scenario().first_tick();
+  const Tick length = lab.scenario().ticks - start;
   std::set<Tick> ticks;
   for (const Tick tick : lab.baseline().reply.eventful_ticks) {
-    if (count < end && tick - lead < end && ticks.size() < count / 2) ticks.insert(tick - lead);
+    if (count < length && tick - lead - start < length && ticks.size() < count / 2) ticks.insert(tick - lead);
   }
   SeededRandom random(lab.scenario().seed, stream);
-  const Tick parts = std::min<Tick>(count - ticks.size(), end);
+  const Tick parts = std::min<Tick>(count - ticks.size(), length);
   for (Tick part = 0; part < parts; ++part) {
-    const Tick first = end * part / parts;
-    ticks.insert(first + random.below(end * (part + 1) / parts - first));
+    const Tick first = length * part / parts;
+    ticks.insert(start + first + random.below(length * (part + 1) / parts - first));
   }
   return {ticks.begin(), ticks.end()};
 }

@@ -36,7 +36,7 @@ class Verifier {
       if (options.checks.empty() || contains(options.checks, name))
         result.checks.push_back(admit(*check_named(name)));
     }
-    result.left_out = local_names(prepared.description.schema);
+    result.left_out = local_names(scenario_.digested.value_or(prepared.description.schema));
     result.phases = prepared.description.phases;
   }
 
@@ -47,10 +47,34 @@ class Verifier {
     refuse_empty_state(lab.baseline().reply, scenario_);
     check_against_baseline(lab, workers);
     settle_status();
+    if (blame_racing_clock(lab, workers, scratch)) return;
     if (options_.afterwards) options_.afterwards(lab, result_);
   }
 
  private:
+  // Other threads move the pinned clock too, so a fault of the clock can make even pinned runs differ.
+  // Returns whether a second try, on a still clock, has found such a fault, and has replaced the result.
+  bool blame_racing_clock(const Lab& lab, Workers& workers, ScratchTraces& scratch) {
+    const std::string clock = check_name(CheckId::kClock);
+    if (!contains(result_.causes, kUnexplained) || options_.lab.still_clock || is_waived(CheckId::kClock) ||
+        find(CheckId::kClock) == nullptr || baseline_calls(lab, shim::Source::kClock) == 0)
+      return false;
+    VerifyOptions again = options_;
+    again.lab.still_clock = true;
+    again.afterwards = [&](Lab& still, ScenarioResult& found) {
+      if (!contains(found.causes, clock)) return;
+      result_ = std::move(found);
+      if (options_.afterwards) options_.afterwards(still, result_);
+    };
+    ScenarioResult second{
+        .name = result_.name, .path = result_.path, .seed = result_.seed, .ticks = result_.ticks};
+    try {
+      Verifier(prepared_, again, second).run(workers, scratch);
+    } catch (const RunError&) {  // NOLINT(bugprone-empty-catch): not every game can run on that clock.
+    }
+    return contains(result_.causes, clock);
+  }
+
   [[nodiscard]] CheckResult admit(CheckId id) const {
     CheckResult check{.id = id};
     const std::string name = check.name();
@@ -225,6 +249,7 @@ class Verifier {
     if (!prepared_.overridden.empty()) return skip(check, "this run changes " + prepared_.overridden);
     try {
       GoldenReview review = review_golden(lab, golden_path(options_, scenario_));
+      if (!review.obstacle.empty()) return skip(check, review.obstacle);
       result_.verdict = review.verdict;
       result_.change = std::move(review.change);
       check.covered = counted(scenario_.ticks, "tick");
@@ -319,8 +344,10 @@ ScenarioResult verify_scenario(const Scenario& file, const Overrides& overrides,
   };
   std::optional<ScratchTraces> scratch;
   std::optional<Prepared> prepared;
+  std::vector<std::string> ignored;
   try {
     prepared = prepare(options.lab.launcher, file, overrides);
+    ignored = leave_out(options.ignore, *prepared);
     Verifier(*prepared, options, result).run(workers, scratch.emplace());
   } catch (const InputError& error) {
     give_up(Status::kBadInput, error);
@@ -335,6 +362,7 @@ ScenarioResult verify_scenario(const Scenario& file, const Overrides& overrides,
   } catch (const RunError& error) {
     give_up(Status::kBroken, error);
   }
+  result.warnings.insert(result.warnings.end(), ignored.begin(), ignored.end());
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return result;
 }

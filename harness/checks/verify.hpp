@@ -13,6 +13,7 @@ struct VerifyOptions {
   LabOptions lab;
   std::vector<std::string> checks;           // Empty: all.
   std::vector<std::string> required_checks;  // If one of these has to be skipped, that is an error.
+  std::vector<std::string> ignore;           // The globs of --ignore.
   bool always_repeat = false;                // Even if the scenario waives it.
   std::string golden_folder = "golden";
   // Called once all the checks have run, while the lab is still there.

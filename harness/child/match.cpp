@@ -62,6 +62,7 @@ void Match::replace_subject() {
 }
 
 void Match::start() {
+  if (scenario_.start) return start_from(*scenario_.start);
   if (observer_ != nullptr) {
     observer_->add_step(*subject_, 0, {.phase = subject_->description().index_of(OwnPhase::kSetup)});
   }

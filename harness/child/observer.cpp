@@ -23,6 +23,7 @@ TraceHeader header_for(const Plan& plan, const Scenario& scenario, const Subject
   if (plan.recording.anonymous) {
     header.scenario.expectations.clear();
     header.scenario.skips.clear();
+    header.scenario.start.reset();
   } else {
     header.build = subject.description().build;
     header.variation = serialize(plan.variation);

@@ -87,6 +87,7 @@ void abandon_a_match(const Simulation& simulation, Scenario scenario, const Vari
                      Progress& progress) {
   const bool is_same_match = scenario.seed == variation.abandoned_seed;
   scenario.seed = variation.abandoned_seed;
+  if (!is_same_match) scenario.start.reset();
   Match match(simulation, scenario, variation, progress);
   match.start();
   const Tick last = variation.abandoned_ticks;

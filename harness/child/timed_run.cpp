@@ -17,8 +17,9 @@ void run_to(Match& match, Tick last) {
 
 // As a peer does when an input arrives late: back to a save, then forward again, saving every tick.
 void time_saves(Match& match, Tick last, Stopwatch& stopwatch) {
-  const Tick stride = std::max(last / kSaveSamples, kRollbackTicks);
-  for (Tick tick = last % stride; tick < last; tick += stride) {
+  const Tick first = match.tick();
+  const Tick stride = std::max((last - first) / kSaveSamples, kRollbackTicks);
+  for (Tick tick = first + (last - first) % stride; tick < last; tick += stride) {
     run_to(match, tick);
     std::uint64_t began_ns = stopwatch.now_ns();
     const Checkpoint checkpoint = match.save();

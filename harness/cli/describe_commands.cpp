@@ -18,7 +18,7 @@ void write_listing_json(const std::vector<ScenarioFile>& files, const Simulation
   JsonWriter json(out);
   begin_document(json, "list", has_error ? Status::kBadInput : Status::kPass);
   json.key("scenarios").begin_array();
-  for (const auto& [scenario, error, is_named] : files) {
+  for (const auto& [scenario, error, is_named, is_recording] : files) {
     json.begin_object().key("name").text(scenario.name).key("path").text(scenario.path);
     if (error.empty()) {
       json.key("simulation")
@@ -57,7 +57,7 @@ void write_columns(const char* title, const std::vector<std::pair<std::string, s
 void write_listing_text(const std::vector<ScenarioFile>& files, const Simulations& simulations, bool verbose,
                         ByteSink& out) {
   std::vector<std::pair<std::string, std::string>> rows;
-  for (const auto& [scenario, error, is_named] : files) {
+  for (const auto& [scenario, error, is_named, is_recording] : files) {
     const bool is_known = simulations.contains(scenario.simulation);
     if (scenario.manual && !is_known && !is_named && !verbose) continue;
     rows.emplace_back(

@@ -20,6 +20,7 @@ Workspace make_workspace(const Options& options, Console& console) {
   return {
       .caller = &options.caller(),
       .overrides = options.overrides(),
+      .ignore = options.all("--ignore"),
       .pictures = options.has("--html"),
       .show_progress = [&](double share, const std::string& words) { console.show_progress(share, words); }};
 }
@@ -117,9 +118,8 @@ int replay_command(const Options& options, Console& console) {
   if (finding.divergence) {
     std::vector<std::string> words = options.own_command({"bisect", as_operand(finding.name_a)});
     if (contains(options.operands(), finding.name_b)) words.push_back(as_operand(finding.name_b));
-    for (const char* flag : {"--exec", "--from", "--timeout"}) {
-      if (options.has(flag)) words.insert(words.end(), {flag, *options.text(flag)});
-    }
+    for (std::string& word : options.given({"--exec", "--from", "--timeout", "--ignore"}))
+      words.push_back(std::move(word));
     if (finding.help.empty()) finding.help = "look closer with: " + shell_line(words);
   }
   return report_comparison(options, console, std::move(result));

@@ -25,7 +25,7 @@ std::vector<FlagSyntax> flag_table() {
       {"--json", nullptr, "Print one JSON document, and nothing else, on standard output"},
       {"--color", "WHEN", "When to use colour; alone, always. auto honours NO_COLOR",
        Choices{"auto", "always", "never"}},
-      {"--verbose,-v", nullptr, "Say more"},
+      {"--verbose,-v", nullptr, "Say more: every check, and every field that differs"},
       {"--exec", "CMD", "Make the runs with this program, such as another build"},
       {"--timeout", "SECONDS", "A run that ends no tick for so long has hung (30)", kSeconds},
       {"--show-output", nullptr, "Pass on what the simulation prints, to standard error"},
@@ -95,10 +95,12 @@ std::vector<Command> command_table() {
   const std::string overrides = " --seed --ticks --set";
   const std::string reports = " --junit --markdown --html" + output;
   const std::string logs = " --tick-column --id-column --hash-column --pattern --restart";
-  const std::string suite = " --filter --runs --explain --jobs --golden-dir --artifacts" + running + reports;
+  const std::string suite =
+      " --filter --ignore --runs --explain --jobs --golden-dir --artifacts" + running + reports;
   return {
-      {{"verify", "[PATH...]", 0, kMany, "Run every check on these scenario files or folders (scenarios)",
-        "--checks --against --seeds --shard --git-bisect" + overrides + suite},
+      {{"verify", "[PATH...]", 0, kMany,
+        "Run every check on these scenarios, folders or recordings (scenarios)",
+        "--checks --against --from --seeds --shard --git-bisect" + overrides + suite},
        verify_command},
       {{"review", "[PATH...]", 0, kMany, "Say how each scenario differs from its golden",
         "--golden-budget" + suite},
@@ -116,14 +118,15 @@ std::vector<Command> command_table() {
         "--against --max-regression --repetitions --workers --profile" + overrides + running + reports},
        bench_command},
       {{"replay", "TRACE...", 1, kMany, "Run each trace's own inputs again, and compare",
-        "--from --break --git-bisect --unpinned" + overrides + running + reports},
+        "--from --ignore --break --git-bisect --unpinned" + overrides + running + reports},
        replay_command},
       {{"bisect", "A [B]", 1, 2,
         "Run scenarios, traces or builds again, down to the system, entity and field",
-        "--exec-a --exec-b --from --git-bisect --artifacts" + overrides + running + reports},
+        "--exec-a --exec-b --from --ignore --git-bisect --artifacts" + overrides + running + reports},
        bisect_command},
-      {{"shrink", "SCENARIO -o SCENARIO", 1, 1, "Write a smallest scenario that still fails in the same way",
-        "--output --budget --checks --against --runs --jobs" + overrides + running + output},
+      {{"shrink", "SCENARIO|TRACE -o SCENARIO", 1, 1,
+        "Write a smallest scenario that still fails in the same way",
+        "--output --budget --from --ignore --checks --against --runs --jobs" + overrides + running + output},
        shrink_command},
       {{"inspect", "TRACE", 1, 1, "Describe a trace or log, or export its state",
         "--jsonl --tick" + logs + output},

@@ -44,6 +44,14 @@ std::optional<std::string> Options::text(const std::string& flag) const {
   return all(flag).back();
 }
 
+std::vector<std::string> Options::given(const std::vector<std::string>& flags) const {
+  std::vector<std::string> words;
+  for (const std::string& flag : flags) {
+    for (const std::string& value : all(flag)) words.insert(words.end(), {flag, value});
+  }
+  return words;
+}
+
 std::string Options::required(const std::string& flag) const {
   if (!has(flag)) throw InputError(fmt::format("`{}` needs {}", command(), flag));
   return *text(flag);
@@ -146,9 +154,8 @@ LogOptions Options::logs() const {
 LeadOptions Options::leads() const {
   LeadOptions leads{.program = caller_.typed, .overrides = overrides(), .guard = guard_of_inputs(*this)};
   if (has("--exec")) leads.exec = launcher().command;
-  for (const char* flag : {"--exec", "--golden-dir", "--timeout"}) {
-    if (has(flag)) leads.flags.insert(leads.flags.end(), {flag, *text(flag)});
-  }
+  leads.flags = given({"--exec", "--golden-dir", "--timeout"});
+  leads.verify_flags = given({"--from", "--ignore"});
   leads.artifacts_folder = text("--artifacts").value_or(leads.artifacts_folder);
   return leads;
 }
@@ -159,6 +166,7 @@ VerifyOptions Options::verify_options() const {
   for (const std::string& command : all("--against"))
     options.lab.other_builds.push_back(split_command(command));
   options.golden_folder = text("--golden-dir").value_or(options.golden_folder);
+  options.ignore = all("--ignore");
   options.checks = options.required_checks = split(join(all("--checks"), ","), ',');
   if (has("--checks") && options.checks.empty()) throw InputError("--checks", "it names no check");
   for (const std::string& name : options.checks) {

@@ -28,6 +28,8 @@ class Options {
   [[nodiscard]] bool has(const std::string& flag) const { return arguments_.flags.contains(flag); }
   [[nodiscard]] std::vector<std::string> all(const std::string& flag) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
+  // Those of these flags that were given, each with its value, for a command that is to be printed.
+  [[nodiscard]] std::vector<std::string> given(const std::vector<std::string>& flags) const;
   [[nodiscard]] std::string required(const std::string& flag) const;
   // These three need a flag whose range or choices are in the table of flags, so its value has been checked.
   [[nodiscard]] std::optional<std::uint64_t> number(const std::string& flag) const;

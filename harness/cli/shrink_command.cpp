@@ -11,16 +11,15 @@ namespace {
 
 Prepared scenario_to_shrink(const Options& options) {
   ComparedRun side = open_run(options, options.operands().front(), options.launcher());
-  if (side.is_from_trace) side.prepared.scenario = scenario_of(side);
+  if (side.is_from_trace) side.prepared.scenario = spelled_out_scenario_of(side);
   return std::move(side.prepared);
 }
 
 std::string rerun_of_shrunk(const Options& options, const Shrunk& shrunk) {
   std::vector<std::string> words = options.own_command({"verify", as_operand(options.output())});
   if (!shrunk.check.empty()) words.insert(words.end(), {"--checks", join(shrunk.checks_to_rerun, ",")});
-  for (const char* flag : {"--exec", "--against", "--runs", "--timeout"}) {
-    for (const std::string& value : options.all(flag)) words.insert(words.end(), {flag, value});
-  }
+  for (std::string& word : options.given({"--exec", "--against", "--runs", "--timeout", "--ignore"}))
+    words.push_back(std::move(word));
   return shell_line(words);
 }
 
@@ -39,15 +38,23 @@ void write_shrunk_json(const Options& options, const Shrunk& shrunk, Console& co
   write_size(json, "before", shrunk.before);
   write_size(json, "after", shrunk.after);
   json.key("candidates").number(shrunk.candidates);
+  if (!shrunk.notes.empty()) {
+    json.key("notes").begin_array();
+    for (const std::string& note : shrunk.notes) json.text(note);
+    json.end_array();
+  }
   json.key("reproduce").text(rerun_of_shrunk(options, shrunk)).end_object();
 }
 
 std::string shrunk_text(const Options& options, const Shrunk& shrunk) {
-  return fmt::format("wrote {}: {}\n  it {}, at tick {}\n  {} {}\n  rerun: {}\n", printable(options.output()),
-                     shrunk.after.in_words(), printable(shrunk.failure), shrunk.tick,
+  std::string notes;
+  for (const std::string& note : shrunk.notes) notes += "  note: " + printable(note) + "\n";
+  return fmt::format("wrote {}: {}\n  it {}, at tick {}\n  {} {}\n{}  rerun: {}\n",
+                     printable(options.output()), shrunk.after.in_words(), printable(shrunk.failure),
+                     shrunk.tick,
                      shrunk.is_complete ? "no single step makes it smaller, after"
                                         : "it may shrink further: this is the best of",
-                     counted(shrunk.candidates, "candidate"), rerun_of_shrunk(options, shrunk));
+                     counted(shrunk.candidates, "candidate"), notes, rerun_of_shrunk(options, shrunk));
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "commands/bench.hpp"
 #include "commands/git_bisect.hpp"
 #include "commands/goldens.hpp"
+#include "commands/recordings.hpp"
 #include "commands/suite.hpp"
 #include "origins/origins.hpp"
 #include "report/result_store.hpp"
@@ -37,11 +38,13 @@ class Session final : private SuiteWatcher {
         result{.command = options.command(), .scenarios = &store_},
         options_(options),
         console_(console) {
+    open_recordings();
     verifying.afterwards = [this, leads = options.leads(),
                             shows_costs = options.has("--html") && !selection.seeds](Lab& lab,
                                                                                      ScenarioResult& each) {
       add_leads(leads, lab, each);
       add_origins(lab, each);
+      if (is_as_recorded(lab.scenario())) compare_with_recording(lab, each);
       if (shows_costs)
         each.costs = sample_system_costs({lab.options().launcher, {lab.scenario(), lab.description()}});
     };
@@ -94,6 +97,20 @@ class Session final : private SuiteWatcher {
   bool has_diverged = false;
 
  private:
+  void open_recordings() {
+    if (options_.has("--from") && std::ranges::none_of(files, &ScenarioFile::is_recording))
+      throw InputError("--from", "it chooses among a trace's checkpoints, and no trace was given");
+    for (ScenarioFile& file : files) {
+      if (file.is_recording) open_recording(verifying.lab.launcher, options_.number("--from"), file);
+    }
+  }
+
+  [[nodiscard]] bool is_as_recorded(const Scenario& scenario) const {
+    return !options_.has("--set") && std::ranges::any_of(files, [&](const ScenarioFile& file) {
+      return file.is_recording && file.scenario.name == scenario.name && file.scenario.seed == scenario.seed;
+    });
+  }
+
   // Reports show only the lowest seed of those that fail alike, and seeds do not end in order.
   void add_origins(const Lab& lab, ScenarioResult& each) {
     const double budget = options_.real("--explain").value_or(kExplainSeconds);
@@ -220,13 +237,15 @@ int review_command(const Options& options, Console& console) {
   session.run([&](const Scenario& file, const Overrides& /*none*/) {
     return review_scenario(file, session.verifying, session.workers);
   });
-  if (!console.can_ask() || is_under_ci()) return console.report(session.result);
+  if (!console.can_ask() || is_under_ci() || options.has("--ignore")) return console.report(session.result);
   console.omit_changes();
   console.report(session.result);
   return exit_code(offer_changes(session, budget, console));
 }
 
 int accept_command(const Options& options, Console& console) {
+  if (options.has("--ignore"))
+    throw InputError("--ignore", "a golden covers all of the state, so all of it must pass the checks first");
   if (is_under_ci() && !options.has("--force")) {
     throw InputError(
         "CI is set, and a golden that CI writes has been reviewed by nobody; accept it on your own machine, "

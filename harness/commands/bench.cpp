@@ -33,7 +33,7 @@ Timed time_run(const Contender& contender, Work timed, std::uint32_t workers,
                  visit(span);
                })};
   result.peak_memory_bytes = run.finish().peak_memory_bytes;
-  if (timed != Work::kTimeSaves && result.digests.size() != last + 1)
+  if (timed != Work::kTimeSaves && result.digests.size() != last + 1 - scenario.first_tick())
     throw RunError("the run did not time every tick");
   return result;
 }
@@ -63,20 +63,21 @@ class Meter {
 
   [[nodiscard]] bool can_roll_back() const {
     return description().has_hook(Hook::kSave) && description().has_hook(Hook::kLoad) &&
-           contender_.prepared.scenario.ticks >= kRollbackTicks;
+           contender_.prepared.scenario.ticks >= contender_.prepared.scenario.first_tick() + kRollbackTicks;
   }
 
   // The tick has runs of its own, as timing its systems slows it and keeps them from running side by side.
   void measure(Work timed) {
     if (timed == Work::kTimePhases && description().engine_phases() == 0) return;
     if (timed == Work::kTimeSaves && !can_roll_back()) return;
-    const Timed run = time_run(contender_, timed, workers_, [&](const Span& span) {
+    Timed run = time_run(contender_, timed, workers_, [&](const Span& span) {
       if (timed != Work::kTimePhases || span.work >= kFirstPhase)
         costs_[span.work].add(span.tick, span.length_ns);
     });
     for (Cost& cost : costs_) cost.end_run();
     if (timed == Work::kTimeTicks) peak_memory_bytes_ = std::max(peak_memory_bytes_, run.peak_memory_bytes);
     if (timed == Work::kTimeSaves) return;
+    run.digests.insert(run.digests.begin(), contender_.prepared.scenario.first_tick(), 0);
     if (digests.empty()) digests = run.digests;
     if (!unsteady_tick) unsteady_tick = first_difference(digests, run.digests);
   }

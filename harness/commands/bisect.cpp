@@ -56,10 +56,38 @@ void add_debugger_commands(const ExplainedRun& a, const ExplainedRun& b, const W
   }
 }
 
+bool can_be_made_again(const ComparedRun& side, Workspace& workspace) {
+  if (!side.is_given) return true;
+  ComparedRun given = side;
+  ComparedRun again = run_anew(side, side.name);
+  const std::vector<std::string> globs = std::exchange(workspace.ignore, {});
+  const Status status = scan(given, again, workspace, false).status;
+  workspace.ignore = globs;
+  return status == Status::kPass;
+}
+
+// Runs that are made now can keep the ignored fields out of their digests, which takes no state and still
+// finds the system. Returns the notes for the report.
+std::vector<std::string> run_without_ignored_fields(ComparedRun& a, ComparedRun& b, Workspace& workspace) {
+  std::vector<std::string> notes;
+  if (workspace.ignore.empty() || !can_be_made_again(a, workspace) || !can_be_made_again(b, workspace))
+    return notes;
+  for (ComparedRun* side : {&a, &b}) {
+    *side = run_anew(*side, side->name);
+    for (std::string& note : leave_out(workspace.ignore, side->prepared)) {
+      if (!contains(notes, note)) notes.push_back(std::move(note));
+    }
+    side->plan.recording.restrict_to = side->prepared.scenario.digested;
+  }
+  return notes;
+}
+
 }  // namespace
 
 ComparisonResult bisect(ComparedRun& a, ComparedRun& b, Workspace& workspace) {
+  const std::vector<std::string> ignored = run_without_ignored_fields(a, b, workspace);
   ComparisonResult result = scan(a, b, workspace, true);
+  result.finding.notes.insert(result.finding.notes.end(), ignored.begin(), ignored.end());
   result.command = "bisect";
   Finding& finding = result.finding;
   if (!finding.divergence) return result;
@@ -70,7 +98,8 @@ ComparisonResult bisect(ComparedRun& a, ComparedRun& b, Workspace& workspace) {
   if (a.is_given && a.path == b.path && a.source.launcher.command == b.source.launcher.command)
     a.source.can_run = false;
   const std::array<Evidence, 2> evidence =
-      explain(a, b, {.pictures = workspace.pictures, .in_parallel = true}, workspace.scratch, finding);
+      explain(a, b, {.pictures = workspace.pictures, .in_parallel = true, .ignore = workspace.ignore},
+              workspace.scratch, finding);
   const ExplainedRun first{a, evidence[0], "--exec-a"};
   const ExplainedRun second{b, evidence[1], "--exec-b"};
   for (const ExplainedRun* each : {&first, &second}) {

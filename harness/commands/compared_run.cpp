@@ -72,11 +72,26 @@ void require_a_start(const TickSource& trace, const TickSummary& ticks, std::opt
   }
 }
 
+// The recorded schema as it was before --ignore made some of it local.
+Schema with_ignored_fields(Schema recorded, const Schema& now) {
+  for (Component& component : recorded.components) {
+    const auto index = now.find_component(component.name);
+    if (!index) continue;
+    const Component& twin = now.components[*index];
+    component.local &= twin.local;
+    for (Field& field : component.fields) {
+      if (const auto same = twin.find_field(field.name)) field.local &= twin.fields[*same].local;
+    }
+  }
+  return recorded;
+}
+
 // Fields that were added since can be left out of the digest; but a save is the engine's own bytes.
 void require_a_fit(const std::string& path, const Schema& recorded, const Description& now,
                    const std::optional<Checkpoint>& start) {
   std::vector<std::string> changes =
-      schema_changes(recorded, start ? now.schema : restricted_to(now.schema, recorded));
+      start ? schema_changes(with_ignored_fields(recorded, now.schema), now.schema)
+            : schema_changes(recorded, restricted_to(now.schema, recorded));
   for (const Input& input : recorded.inputs) {
     const auto twin = now.schema.find_input(input.name);
     if (twin && now.schema.inputs[*twin].type != input.type) {
@@ -175,13 +190,18 @@ ComparedRun run_of_trace(const Launcher& launcher, const std::string& path, std:
 }
 
 Scenario scenario_of(const ComparedRun& side) {
-  if (start_tick(side.plan) > 0) {
-    throw InputError(side.path,
-                     fmt::format("the trace begins mid-match, at tick {}, and a scenario at tick 0",
-                                 start_tick(side.plan)));
-  }
   Scenario scenario = side.plan.scenario;
+  scenario.start = side.plan.start;
   scenario.ticks = std::max<Tick>(side.plan.last_tick, 1);
+  scenario.golden = false;
+  if (scenario.ticks > scenario.first_tick()) return scenario;
+  throw InputError(
+      side.path, fmt::format("there is nothing to run: the checkpoint of tick {} is the trace's last tick{}",
+                             scenario.ticks, side.from ? "; give --from an earlier tick" : ""));
+}
+
+Scenario spelled_out_scenario_of(const ComparedRun& side) {
+  Scenario scenario = scenario_of(side);
   auto inputs = spelled_out_inputs(scenario, side.prepared.description.schema, kScenarioEntriesMax);
   if (!inputs) throw InputError(side.path, "its inputs change too often for a scenario to hold them");
   scenario.inputs = std::move(*inputs);

@@ -35,8 +35,10 @@ struct ComparedRun : RecordedRun {
 [[nodiscard]] ComparedRun run_of_trace(const Launcher& launcher, const std::string& path,
                                        std::optional<Tick> from = {});
 
-// A scenario with the script and inputs of a trace. One that needs a checkpoint is an InputError.
+// A scenario with the script, the inputs and the start of a trace. One with no tick to run is an InputError.
 [[nodiscard]] Scenario scenario_of(const ComparedRun& side);
+// Likewise, with inputs that a scenario file can hold.
+[[nodiscard]] Scenario spelled_out_scenario_of(const ComparedRun& side);
 
 // The same plan, yet to be run.
 [[nodiscard]] ComparedRun run_anew(ComparedRun side, std::string name);

@@ -55,6 +55,7 @@ void rejudge_builds(const Lab& lab, CheckResult& check, ScenarioResult& result) 
   const Caller no_program;  // Both builds are named by their commands.
   Workspace workspace;
   workspace.caller = &no_program;
+  workspace.ignore = lab.scenario().ignore;
   std::string error;
   for (ComparedRun& other : others) {
     ComparedRun own = side_of(lab.options().launcher.command);

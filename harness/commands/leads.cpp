@@ -27,6 +27,7 @@ std::vector<std::string> override_flags(const LeadOptions& options, const Scenar
 std::string rerun_command(const LeadOptions& options, const Lab& lab, const ScenarioResult& result,
                           const CheckResult& check) {
   std::vector<std::string> words = command_on(options, "verify", result.path);
+  words.insert(words.end(), options.verify_flags.begin(), options.verify_flags.end());
   words.insert(words.end(), {"--checks", join(checks_to_rerun(check), ",")});
   for (std::string& word : override_flags(options, result)) words.push_back(std::move(word));
   // A fault that comes and goes needs enough runs to show again.

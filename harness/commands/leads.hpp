@@ -10,9 +10,10 @@
 namespace sametick::harness {
 
 struct LeadOptions {
-  std::vector<std::string> program;  // As the user typed it.
-  std::vector<std::string> exec;     // The other program that made the runs; or empty.
-  std::vector<std::string> flags;    // Those that any further command needs too.
+  std::vector<std::string> program;       // As the user typed it.
+  std::vector<std::string> exec;          // The other program that made the runs; or empty.
+  std::vector<std::string> flags;         // Those that any further command needs too.
+  std::vector<std::string> verify_flags;  // Those that only `verify` does.
   Overrides overrides;
   std::string artifacts_folder = "sametick-artifacts";
   OutputGuard guard;  // Knows the inputs, which a kept trace must not replace.

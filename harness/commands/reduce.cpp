@@ -12,10 +12,12 @@ namespace {
 constexpr std::int64_t kCountMin = 8;
 constexpr std::size_t kSpelledInputsMax = 200'000;
 
-// What lies after the last tick has no effect.
+// What lies after the last tick has no effect, nor has an input before the checkpoint.
 void trim(Scenario& scenario) {
   std::erase_if(scenario.edits, [&](const Edit& edit) { return edit.tick > scenario.ticks; });
-  std::erase_if(scenario.inputs, [&](const InputSpan& span) { return span.tick > scenario.ticks; });
+  std::erase_if(scenario.inputs, [&](const InputSpan& span) {
+    return span.tick > scenario.ticks || span.until <= scenario.first_tick();
+  });
   for (InputSpan& span : scenario.inputs) span.until = std::min(span.until, scenario.ticks);
 }
 
@@ -86,11 +88,13 @@ class Reducer {
 
   // A check chooses its trials by the length of the run, so a shorter one may fail earlier, or not at all.
   void cut_ticks() {
-    const auto set_ticks = [](Scenario& scenario, Tick ticks) { scenario.ticks = ticks; };
-    while (std::max<Tick>(tick_, 1) < best_.ticks) {
-      if (!attempt([&](Scenario& scenario) { set_ticks(scenario, std::max<Tick>(tick_, 1)); })) break;
+    const Tick start = best_.first_tick();
+    const auto set_length = [start](Scenario& scenario, Tick length) { scenario.ticks = start + length; };
+    const auto needed = [&] { return std::max(tick_, start + 1) - start; };
+    while (start + needed() < best_.ticks) {
+      if (!attempt([&](Scenario& scenario) { set_length(scenario, needed()); })) break;
     }
-    lower(best_.ticks, set_ticks);
+    lower(best_.ticks - start, set_length);
   }
 
   // Delta debugging: tries to do without ever smaller runs of the list.

@@ -72,7 +72,7 @@ ComparisonResult compare_with_each_other(const std::vector<std::string>& paths, 
   std::vector<std::string> notes;
   for (const std::vector<std::string>& match : matches) {
     if (match.size() == 1) continue;
-    ComparisonResult part = diff_files(match, {.pictures = workspace.pictures});
+    ComparisonResult part = diff_files(match, {.pictures = workspace.pictures, .ignore = workspace.ignore});
     if (part.status == Status::kBadInput) {
       notes.push_back("not all of the traces could be compared with each other: " + part.error);
     } else if (matches.size() == 1 || diverges_earlier(part, result)) {
@@ -102,7 +102,8 @@ ComparisonResult compare_replay(ComparedRun& recorded, ComparedRun& run, Workspa
   if (result.status == Status::kPass) result.agrees_with = result.paths;
   if (!result.finding.divergence) return result;
   recorded.source.can_run = false;  // This very run has shown that the trace does not come back.
-  explain(recorded, run, {.pictures = workspace.pictures}, workspace.scratch, result.finding);
+  explain(recorded, run, {.pictures = workspace.pictures, .ignore = workspace.ignore}, workspace.scratch,
+          result.finding);
   return result;
 }
 

@@ -82,7 +82,7 @@ class RunReader final : public TickSource {
 };
 
 Schema digested_schema_of(const ComparedRun& side) {
-  return side.trace_path.empty() ? side.prepared.description.schema
+  return side.trace_path.empty() ? side.prepared.scenario.digested.value_or(side.prepared.description.schema)
                                  : open_trace(side.trace_path)->header().schema;
 }
 
@@ -111,7 +111,9 @@ void require_a_step(Tick last, const ComparedRun& side) {
 class Scanner {
  public:
   Scanner(ComparedRun& a, ComparedRun& b, Workspace& workspace, bool checkpoints)
-      : sides_{&a, &b}, workspace_(workspace) {
+      : sides_{&a, &b},
+        workspace_(workspace),
+        ignore_(a.is_given || b.is_given ? workspace.ignore : std::vector<std::string>()) {
     const Schema schemas[] = {digested_schema_of(a), digested_schema_of(b)};
     schema_changes_ = schema_changes(schemas[0], schemas[1]);
     for (int i = 0; i < 2; ++i) {
@@ -119,7 +121,8 @@ class Scanner {
       if (!is_live(i)) continue;
       // A load can be neither blamed nor cleared without the tick after it.
       if (sides_[i]->plan.start.has_value()) require_a_step(sides_[i]->plan.last_tick, *sides_[i]);
-      if (!schema_changes_.empty()) sides_[i]->plan.recording.restrict_to = schemas[1 - i];
+      if (!schema_changes_.empty())
+        sides_[i]->plan.recording.restrict_to = restricted_to(schemas[1 - i], schemas[i]);
       plan_for(i, checkpoints);
     }
   }
@@ -162,18 +165,23 @@ class Scanner {
     const Tick ticks = plan.last_tick - start_tick(side.plan);
     plan.examine = true;
     plan.recording.systems = is_live(1 - i) ? ticks <= kShortRunTicks : other.has_systems;
-    if (!is_live(1 - i) && schema_changes_.empty()) expect_digests_of(other.trace_path, plan);
+    if (!is_live(1 - i) && !ignore_.empty()) {
+      keep_states_as_in(other.trace_path, plan);
+    } else if (!is_live(1 - i) && schema_changes_.empty()) {
+      expect_digests_of(other.trace_path, plan);
+    }
     if (!checkpoints || ticks <= kShortRunTicks || !side.prepared.description.has_hook(Hook::kLoad)) return;
     for (Tick part = 1; part < kCheckpoints; ++part)
       plan.recording.checkpoint_ticks.push_back(start_tick(side.plan) + ticks / kCheckpoints * part);
   }
 
   Pass pass() {
-    const ReadOptions reading{.state = !schema_changes_.empty()};
+    const ReadOptions reading{.state = !schema_changes_.empty() || !ignore_.empty()};
     RunReader a(*sides_[0], plans_[0], reading, workspace_);
     RunReader b(*sides_[1], plans_[1], reading, workspace_);
-    const Comparison comparison =
-        compare(a, b, {.stop_at_divergence = is_live(0) || is_live(1), .loaded_tick = loaded_tick_});
+    const Comparison comparison = compare(
+        a, b,
+        {.stop_at_divergence = is_live(0) || is_live(1), .loaded_tick = loaded_tick_, .ignore = ignore_});
     if (!comparison.divergence) {
       a.finish();
       b.finish();
@@ -206,6 +214,8 @@ class Scanner {
   ComparedRun* sides_[2];
   Plan plans_[2];
   Workspace& workspace_;
+  // A given trace's digests cover these fields too, so where they differ, states must be compared.
+  std::vector<std::string> ignore_;
   std::vector<std::string> schema_changes_;
   std::optional<Tick> loaded_tick_;
 };

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "checks/catalog.hpp"
+#include "commands/compared_run.hpp"
 #include "scenario_file/scenario_file.hpp"
 #include "state/hash.hpp"
 
@@ -17,6 +18,11 @@ namespace {
 
 ScenarioFile read_scenario_file(const std::string& path) {
   try {
+    if (is_plain_file(path) && is_trace_file(path)) {
+      return {.scenario = {.path = path, .name = scenario_name(path), .golden = false},
+              .error = path + ": is a trace, not a scenario",
+              .is_recording = true};
+    }
     return {.scenario = load_scenario(path, check_names())};
   } catch (const InputError& error) {
     return {.scenario = {.path = path, .name = scenario_name(path)}, .error = error.what()};

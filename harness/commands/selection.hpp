@@ -16,7 +16,8 @@ constexpr const char* kScenarioFolder = "scenarios";
 struct ScenarioFile {
   Scenario scenario;  // Only its name and path, if it is malformed.
   std::string error;
-  bool is_named = false;  // Itself, not only its folder.
+  bool is_named = false;      // Itself, not only its folder.
+  bool is_recording = false;  // A trace. It counts as malformed until open_recording has read it.
 };
 
 // The files, and those below the folders, by name. Two with one name are an InputError.

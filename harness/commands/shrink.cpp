@@ -82,7 +82,7 @@ std::optional<Outcome> outcome_of(const ScenarioResult& result) {
 }
 
 ScenarioSize size_of(const Scenario& scenario) {
-  ScenarioSize size{scenario.ticks, scenario.inputs.size(), scenario.edits.size()};
+  ScenarioSize size{scenario.ticks - scenario.first_tick(), scenario.inputs.size(), scenario.edits.size()};
   for (const Edit& edit : scenario.edits) size.spawned += edit.kind == EditKind::kSpawn ? edit.count : 0;
   return size;
 }
@@ -104,6 +104,8 @@ class Shrinker {
   }
 
   void run() {
+    Prepared copy = prepared_;
+    shrunk_.notes = leave_out(verifying_.ignore, copy);
     shrunk_.before = size_of(prepared_.scenario);
     const Outcome first = find_failure();
     failure_ = first.failure;

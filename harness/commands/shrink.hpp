@@ -22,6 +22,7 @@ struct Shrunk {
   std::string system;   // Empty if none was named.
   std::string failure;  // "fails `order` in system Collide"
   std::vector<std::string> checks_to_rerun;
+  std::vector<std::string> notes;  // What --ignore left out.
   Tick tick = 0;
   ScenarioSize before;
   ScenarioSize after;

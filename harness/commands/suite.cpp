@@ -85,6 +85,7 @@ Shard identify_shard(const std::vector<ScenarioFile>& files, const Selection& se
                                     std::to_string(options.lab.other_builds.size())};
   if (selection.seeds)
     asked.push_back(fmt::format("{}..{}", selection.seeds->first, selection.seeds->second));
+  for (const std::string& glob : options.ignore) asked.push_back("--ignore " + glob);
   for (const auto& [name, value] : overrides.params) asked.push_back(fmt::format("{}={}", name, value));
   for (const ScenarioFile& file : files) {
     asked.push_back(file.scenario.name);

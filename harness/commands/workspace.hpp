@@ -12,6 +12,7 @@ namespace sametick::harness {
 struct Workspace {
   const Caller* caller = nullptr;
   Overrides overrides;
+  std::vector<std::string> ignore;  // The globs of --ignore.
   bool pictures = false;
   std::function<void(double share, const std::string& words)> show_progress;
   ScratchTraces scratch;

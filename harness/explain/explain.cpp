@@ -166,7 +166,8 @@ class Explainer {
     const Tick tick = divergence_.tick;
     const CompareOptions options{.pictures = options_.pictures,
                                  .first = is_in_load_ || tick == 0 ? tick : tick - 1,
-                                 .loaded_tick = is_in_load_ ? std::optional(tick) : std::nullopt};
+                                 .loaded_tick = is_in_load_ ? std::optional(tick) : std::nullopt,
+                                 .ignore = options_.ignore};
     std::optional<Divergence> closer =
         compare(*open_trace(evidence_[0].trace_path), *open_trace(evidence_[1].trace_path), options)
             .divergence;

@@ -26,6 +26,7 @@ struct ExplainOptions {
   bool in_parallel = false;
   std::uint32_t extra_tries = 0;        // For unstable runs.
   std::optional<Checkpoint> save_of_a;  // One that `a` may start from, besides those in its trace.
+  std::vector<std::string> ignore;      // The globs of --ignore, for traces whose digests cover those fields.
 };
 
 // What the second look at one run gave.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "logs/ignore.hpp"
 #include "scenario_file/scenario_file.hpp"
 
 namespace sametick::harness {
@@ -64,12 +65,22 @@ Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides
   Scenario& scenario = prepared.scenario;
   scenario.seed = overrides.seed.value_or(file.seed);
   scenario.ticks = overrides.ticks.value_or(file.ticks);
+  if (scenario.start && scenario.ticks <= scenario.start->tick) {
+    throw InputError(scenario.path, fmt::format("the run starts from the checkpoint of tick {}, so it cannot "
+                                                "end at tick {}",
+                                                scenario.start->tick, scenario.ticks));
+  }
   for (const auto& [name, text] : overrides.params) scenario.params[name] = {text};
   const Description& description = prepared.description = describe(launcher, scenario);
   resolve_scenario(scenario, description.schema, description.params);
   if (!scenario.edits.empty() && !description.has_hook(Hook::kEdit)) {
     throw InputError(place_of(scenario, scenario.edits.front().line),
                      fmt::format("the simulation `{}` has no edit hook, so a script cannot change it",
+                                 scenario.simulation));
+  }
+  if (scenario.start && !description.has_hook(Hook::kLoad)) {
+    throw InputError(scenario.path,
+                     fmt::format("the simulation `{}` has no load hook, so it cannot start from a checkpoint",
                                  scenario.simulation));
   }
 
@@ -85,8 +96,27 @@ Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides
   return prepared;
 }
 
+std::vector<std::string> leave_out(const std::vector<std::string>& globs, Prepared& prepared) {
+  const Schema& whole = prepared.description.schema;
+  IgnoreFilter filter(globs);
+  Schema digested = restricted_to(whole, filter.hide_in(whole));
+  if (digested == whole) return filter.notes();
+  const auto is_ignored = [&](const Bound& bound) {
+    const Component& component = digested.components[digested.find_component(bound.component).value()];
+    const auto field = component.find_field(bound.field);
+    return component.local || (field && component.fields[*field].local);
+  };
+  Scenario& scenario = prepared.scenario;
+  for (Expectation& each : scenario.expectations) std::erase_if(each.bounds, is_ignored);
+  std::erase_if(scenario.expectations, [](const Expectation& each) { return each.bounds.empty(); });
+  scenario.ignore = globs;
+  scenario.digested = std::move(digested);
+  return filter.notes();
+}
+
 void refuse_empty_state(const Reply& reply, const Scenario& scenario) {
   if (!reply.state_was_empty) return;
+  if (scenario.digested) throw InputError("--ignore", "it leaves no state, so there is nothing to compare");
   throw InputError(scenario.path,
                    "the simulation shows no synced state on any tick, so there is nothing to compare");
 }

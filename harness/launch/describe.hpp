@@ -34,6 +34,9 @@ struct Prepared {
 
 [[nodiscard]] Prepared prepare(const Launcher& launcher, const Scenario& file,
                                const Overrides& overrides = {});
+// Keeps the fields that match the globs of --ignore out of the scenario's digests and expectations. Returns
+// what a report must say of that.
+std::vector<std::string> leave_out(const std::vector<std::string>& globs, Prepared& prepared);
 // Runs that show nothing would always agree. The reply is of a plan that asked to be examined.
 void refuse_empty_state(const Reply& reply, const Scenario& scenario);
 

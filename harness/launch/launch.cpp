@@ -346,13 +346,22 @@ Plan baseline_plan(const Scenario& scenario) {
   Plan plan;
   plan.scenario = scenario;
   plan.variation.pinned = true;
+  plan.start = scenario.start;
   plan.last_tick = scenario.ticks;
+  plan.recording.restrict_to = scenario.digested;
   return plan;
 }
 
 void add_state_range(Plan& plan, Tick first, Tick last) {
   plan.recording.state_ranges.push_back(first);
   plan.recording.state_ranges.push_back(last);
+}
+
+void keep_states_as_in(const std::string& trace_path, Plan& plan) {
+  const auto trace = open_trace(trace_path);
+  while (const TickRecord* record = trace->next()) {
+    if (record->state) add_state_range(plan, record->tick, record->tick);
+  }
 }
 
 std::uint64_t Digests::chained() const {

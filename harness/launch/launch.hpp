@@ -76,6 +76,8 @@ Reply run_to_file(const Launcher& launcher, const Plan& plan, const std::string&
 // The pinned baseline of a resolved scenario, recording digests only.
 [[nodiscard]] Plan baseline_plan(const Scenario& scenario);
 void add_state_range(Plan& plan, Tick first, Tick last);
+// Has the plan keep the state of each tick whose state this trace has.
+void keep_states_as_in(const std::string& trace_path, Plan& plan);
 
 // The tick digests of a run's own trace.
 struct Digests {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "compare/blame.hpp"
@@ -15,6 +16,7 @@ namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kValuesShown = 3;
+constexpr std::size_t kValuesOfField = 10;  // With --verbose.
 constexpr std::size_t kItemsNamed = 6;
 
 void remark(Diagnostic& diagnostic, const char* label, const std::string& text) {
@@ -64,7 +66,7 @@ std::vector<std::string> value_row(const FieldDifference& difference) {
 }
 
 // "14 entities differ: Velocity.y in 14 and Position.y in 3"
-std::string cascade_text(const StateDiff& state) {
+std::string cascade_text(const StateDiff& state, std::size_t named) {
   std::vector<std::string> fields;
   for (const FieldCount& count : state.counts) {
     const std::string name = FieldDifference{.component = count.component, .field = count.field}.name();
@@ -74,7 +76,7 @@ std::string cascade_text(const StateDiff& state) {
   const std::string whole = state.entities == 0
                                 ? counted(fields.size(), "field differs", "fields differ")
                                 : counted(state.entities, "entity differs", "entities differ");
-  return fmt::format("in all, {}: {}", whole, some_in_words(fields, kItemsNamed));
+  return fmt::format("in all, {}: {}", whole, some_in_words(fields, named));
 }
 
 // The two lines, and below them a mark under the part that differs.
@@ -104,14 +106,26 @@ void add_lines(const Finding& finding, Diagnostic& diagnostic) {
                                 std::string(std::max<std::size_t>(width({from_b, to_b}), 1), '^'));
 }
 
-void add_values(const Finding& finding, Diagnostic& diagnostic) {
+// Of each field, the values of the first few entities.
+std::vector<const FieldDifference*> some_of_each_field(const StateDiff& state) {
+  std::vector<const FieldDifference*> chosen;
+  std::map<std::string, std::size_t> counts;
+  for (const FieldDifference& difference : state.first) {
+    if (++counts[difference.name()] <= kValuesOfField) chosen.push_back(&difference);
+  }
+  return chosen;
+}
+
+void add_values(const Finding& finding, bool in_full, Diagnostic& diagnostic) {
+  const std::size_t named = in_full ? SIZE_MAX - 1 : kItemsNamed;
   const Divergence& divergence = *finding.divergence;
   const StateDiff& state = divergence.state;
   const std::string when = divergence.values_tick ? fmt::format("at tick {}", *divergence.values_tick) : "";
   Table table;
   if (!finding.name_a.empty()) table.push_back({when, "", finding.name_a, "", finding.name_b});
-  for (std::size_t i = 0; i < std::min(state.first.size(), kValuesShown); ++i)
-    table.push_back(value_row(state.first[i]));
+  std::vector<const FieldDifference*> shown = some_of_each_field(state);
+  if (!in_full) shown.resize(std::min(shown.size(), kValuesShown));
+  for (const FieldDifference* difference : shown) table.push_back(value_row(*difference));
   if (state.first.empty()) {
     if (divergence.digest_a.empty())
       table.clear();
@@ -119,17 +133,17 @@ void add_values(const Finding& finding, Diagnostic& diagnostic) {
       table.push_back({"digest", "", divergence.digest_a, "vs", divergence.digest_b});
   }
   diagnostic.evidence = align_columns(table);
-  if (state.first.size() > kValuesShown) diagnostic.evidence.push_back(printable(cascade_text(state)));
+  if (state.first.size() > kValuesShown) diagnostic.evidence.push_back(printable(cascade_text(state, named)));
   if ((state.first.empty() || divergence.values_tick) && !divergence.components.empty()) {
     diagnostic.evidence.push_back(printable(fmt::format("what differs at tick {}: {}", divergence.tick,
-                                                        some_in_words(divergence.components, kItemsNamed))));
+                                                        some_in_words(divergence.components, named))));
   }
   // What a load left different may be harmless, while what it lost shows only once a tick has run.
   std::vector<std::string> later = divergence.components;
   for (const FieldCount& count : state.counts) std::erase(later, count.component);
   if (divergence.hook == Hook::kLoad && !state.first.empty() && !divergence.values_tick && !later.empty())
     diagnostic.evidence.push_back(
-        printable("what also differs once a tick has run: " + some_in_words(later, kItemsNamed)));
+        printable("what also differs once a tick has run: " + some_in_words(later, named)));
   for (std::size_t i = 0; i < std::min(divergence.draws.size(), kItemsNamed); ++i) {
     const DrawDifference& draw = divergence.draws[i];
     diagnostic.evidence.push_back(
@@ -196,7 +210,13 @@ Diagnostic begin_diagnostic(Status status, const std::string& subject, const Fin
   const bool has_only_digests = finding.divergence && finding.divergence->state.empty();
   if (finding.divergence && !(has_only_digests && !finding.message.empty())) {
     diagnostic.headline = printable(fmt::format("{} diverged {}", subject, moment_of(*finding.divergence)));
-    (finding.divergence->line_a > 0 ? add_lines : add_values)(finding, diagnostic);
+    if (finding.divergence->line_a > 0) {
+      add_lines(finding, diagnostic);
+    } else {
+      add_values(finding, true, diagnostic);
+      if (finding.message.empty()) diagnostic.full_evidence = diagnostic.evidence;
+      add_values(finding, false, diagnostic);
+    }
   }
   if (!finding.message.empty()) set_message(diagnostic, subject + ": ", finding.message);
   return diagnostic;

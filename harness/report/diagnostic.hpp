@@ -18,7 +18,8 @@ struct Diagnostic {
   Status status = Status::kFail;
   std::string code;  // The check or cause, if there is one.
   std::string headline;
-  std::vector<std::string> evidence;  // The place and the values, in aligned columns.
+  std::vector<std::string> evidence;       // The place and the values, in aligned columns.
+  std::vector<std::string> full_evidence;  // The same with every field that differs; may be empty.
   std::vector<Remark> remarks;
   const Finding* finding = nullptr;  // Within the result that was diagnosed.
 };

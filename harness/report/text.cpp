@@ -112,7 +112,9 @@ std::string diagnostic_text(const Diagnostic& diagnostic, TextStyle style) {
   if (!diagnostic.code.empty()) label += "[" + diagnostic.code + "]";
   std::string text = paint(label, color_of(diagnostic.status), style) +
                      paint(": " + diagnostic.headline, kBold, style) + "\n";
-  for (const std::string& line : diagnostic.evidence) text += "  " + line + "\n";
+  const bool is_full = style.verbose && !diagnostic.full_evidence.empty();
+  for (const std::string& line : is_full ? diagnostic.full_evidence : diagnostic.evidence)
+    text += "  " + line + "\n";
   return text + remarks_text(diagnostic.remarks, style, "  ");
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -8,9 +7,6 @@
 #include "state/snapshot.hpp"
 
 namespace sametick::harness {
-
-// The ids that the script's spawns were given.
-using Labels = std::map<std::string, std::vector<std::uint64_t>>;
 
 // What the state fails to meet, in words: "expected at least 1001 entities with Velocity, found 1000".
 [[nodiscard]] std::vector<std::string> unmet(const Expectation& expectation, const Schema& schema,

@@ -104,6 +104,15 @@ struct ParamValue {
   bool operator==(const ParamValue&) const = default;
 };
 
+// The ids that the script's spawns were given.
+using Labels = std::map<std::string, std::vector<std::uint64_t>>;
+
+struct Checkpoint {
+  Tick tick = 0;
+  std::string save;
+  Labels labels;
+};
+
 struct Scenario {
   std::string path;  // Never stored in a trace.
   std::string name;
@@ -120,6 +129,13 @@ struct Scenario {
   std::vector<InputSpan> inputs;
   std::vector<Expectation> expectations;
   std::map<std::string, std::string> skips;  // The reason for skipping each check, by its name.
+  std::optional<Checkpoint> start;           // The match begins by loading this, after set-up.
+
+  // Never stored: the globs of --ignore, and the schema in which what they match is local.
+  std::vector<std::string> ignore;
+  std::optional<Schema> digested;
+
+  [[nodiscard]] Tick first_tick() const { return start ? start->tick : 0; }
 };
 
 // A parameter that a simulation declares: a bool, int64, double or string, as its default is.

@@ -154,6 +154,19 @@ std::string expectation_toml(const Expectation& expectation, const Schema& schem
   return text;
 }
 
+std::string checkpoint_toml(const Checkpoint& start) {
+  std::vector<std::string> labels;
+  for (const auto& [label, ids] : start.labels) {
+    std::vector<std::string> items;
+    items.reserve(ids.size());
+    for (const std::uint64_t id : ids) items.push_back(literal_toml(id, Type::kU64));
+    labels.push_back(toml_pair(label, toml_array(items)));
+  }
+  return "\n[checkpoint]\n" + toml_number("tick", start.tick) +
+         (labels.empty() ? "" : toml_line("labels", toml_table(labels))) +
+         toml_line("save", double_quoted(bytes_as_hex(start.save)));
+}
+
 }  // namespace
 
 std::string format_scenario(const Scenario& scenario, const Schema& schema) {
@@ -178,7 +191,7 @@ std::string format_scenario(const Scenario& scenario, const Schema& schema) {
   }
   if (!scenario.skips.empty()) text += "\n[skip]\n";
   for (const auto& [check, reason] : scenario.skips) text += toml_line(check, double_quoted(reason));
-  return text;
+  return scenario.start ? text + checkpoint_toml(*scenario.start) : text;
 }
 
 }  // namespace sametick::harness

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/literal.hpp"
+#include "scenario/number_text.hpp"
 #include "scenario_file/script.hpp"
 #include "scenario_file/typed_values.hpp"
 
@@ -37,6 +38,12 @@ class ScenarioParser {
     std::stable_sort(scenario_.edits.begin(), scenario_.edits.end(),
                      [&](const Edit& a, const Edit& b) { return place(a) < place(b); });
     LabelBook(scenario_).check_targets();
+    for (const Expectation& each : scenario_.expectations) {
+      if (each.tick >= scenario_.first_tick()) continue;
+      refuse_line(path_, each.line,
+                  fmt::format("tick {} never comes: the scenario starts from the checkpoint of tick {}",
+                              each.tick, scenario_.first_tick()));
+    }
     return std::move(scenario_);
   }
 
@@ -109,9 +116,9 @@ class ScenarioParser {
   }
 
   void read_root(const TomlNode& root) {
-    allow_only(root,
-               {"simulation", "seed", "ticks", "tick_rate", "portable", "manual", "golden", "params", "skip",
-                "input", "expect", "spawn", "set", "destroy", "enable", "disable", "pause", "resume"});
+    allow_only(root, {"simulation", "seed", "ticks", "tick_rate", "portable", "manual", "golden", "params",
+                      "skip", "checkpoint", "input", "expect", "spawn", "set", "destroy", "enable", "disable",
+                      "pause", "resume"});
     if (scenario_.simulation.empty()) {
       read_settings(root);
     } else if (const auto key = root.children.empty() ? "" : root.children[0].key; is_setting(key)) {
@@ -119,12 +126,14 @@ class ScenarioParser {
     }
     for (const TomlNode& node : root.children) {
       if (is_setting(node.key)) continue;
-      if (node.key != "params" && node.key != "skip") {
+      if (node.key != "params" && node.key != "skip" && node.key != "checkpoint") {
         read_entries(node);
       } else if (node.kind != TomlNode::kTable) {
         fail(node, fmt::format("write [{}], with single brackets", node.key));
       } else if (node.key == "params") {
         read_params(node);
+      } else if (node.key == "checkpoint") {
+        read_checkpoint(node);
       } else {
         read_skips(node);
       }
@@ -161,6 +170,30 @@ class ScenarioParser {
       }
       return false;
     });
+  }
+
+  void read_checkpoint(const TomlNode& table) {
+    allow_only(table, {"tick", "save", "labels"});
+    if (scenario_.start) fail(table, "a scenario has only one [checkpoint]");
+    Checkpoint& start = scenario_.start.emplace();
+    start.tick = number(required(table, "tick"), 0, scenario_.ticks - 1);
+    const TomlNode& save = required(table, "save");
+    const auto* text = std::get_if<std::string>(&save.value);
+    std::optional<std::string> bytes = text != nullptr ? bytes_from_hex(*text) : std::nullopt;
+    if (!bytes) fail(save, "`save` must be hexadecimal text, with two digits for each byte");
+    start.save = std::move(*bytes);
+    const TomlNode* labels = table.find("labels");
+    if (labels == nullptr) return;
+    const auto is_list = [](const TomlNode& node) { return node.kind == TomlNode::kArray; };
+    if (labels->kind != TomlNode::kTable || !std::ranges::all_of(labels->children, is_list))
+      fail(*labels, "`labels` must give the ids of each label, as in labels = { boss = [17] }");
+    for (const TomlNode& label : labels->children) {
+      std::vector<std::uint64_t>& ids = start.labels[label.key];
+      for (TomlNode id : label.children) {
+        id.key = label.key;
+        ids.push_back(number(id, 0, UINT64_MAX));
+      }
+    }
   }
 
   void read_skips(const TomlNode& table) {

@@ -183,7 +183,8 @@ std::string scenario_text(std::string_view bytes, const std::string& path) {
     throw InputError(path,
                      "is a program, not a scenario; name a build with --exec, or for `bisect`, --exec-a");
   if (bytes.starts_with(kTraceMagic))
-    throw InputError(path, "is a trace, not a scenario; `replay`, `bisect`, `shrink` and `diff` take traces");
+    throw InputError(
+        path, "is a trace, not a scenario; `verify`, `replay`, `bisect`, `shrink` and `diff` take traces");
   if (bytes.size() > kScenarioBytesMax) {
     throw InputError(path, fmt::format("is larger than {} MiB", kScenarioBytesMax >> 20));
   }

@@ -1,6 +1,11 @@
 // There are two timelines, the baseline's and the varied one, and each reading moves both. That lets a run
 // vary the clock for some calls only. All threads share them, so time never goes back from one thread to the
 // next.
+//
+// The price is that a runtime's background threads move the clock at moments of their own, so a game that
+// depends on the clock differs from run to run. The tool then tries again with Settings::still_clock. Each
+// thread then has a baseline of its own, which moves only as far as that thread needs to get on: over its
+// sleeps, and once it plainly waits for time to pass.
 #include "shim/clock.hpp"
 
 #include <sys/resource.h>
@@ -34,6 +39,24 @@ constexpr std::int64_t kMixedSleepNsMax = 50 * kMillisecondNs;
 constexpr std::uint64_t kSpinReadings = 16;
 // And as the baseline's readings take longer than real ones, it is held back to real time after each so many.
 constexpr std::uint64_t kPacedReadings = 1000;
+
+// A still clock takes a thread to be waiting for time to pass after so many readings in a tick, or once its
+// waits have timed out for so long in a row. Fewer come from contention for a runtime's locks.
+constexpr std::uint64_t kStillReadings = 10'000;
+constexpr std::int64_t kStillTimeoutsNs = 250 * kMillisecondNs;
+
+struct StillClock {
+  std::int64_t elapsed = 0;
+  std::uint64_t tick_begun = 0;
+  std::uint64_t readings = 0;  // In that tick.
+  std::int64_t timed_out_ns = 0;
+
+  void count_reading() {
+    if (std::exchange(tick_begun, process.ticks_begun) != process.ticks_begun) readings = 0;
+    if (++readings > kStillReadings) elapsed += kReadingNs;
+  }
+};
+constinit thread_local StillClock own_clock;
 
 struct Loop {
   std::uintptr_t place = 0;
@@ -74,7 +97,7 @@ std::int64_t clock_start(clockid_t clock, std::int64_t offset) {
 
 std::int64_t shown_ns(clockid_t clock, bool is_varied) {
   const std::int64_t elapsed =
-      (is_varied ? varied_elapsed : pinned_elapsed) + (is_aside() ? aside_elapsed : 0);
+      (is_varied ? varied_elapsed : pinned_elapsed) + own_clock.elapsed + (is_aside() ? aside_elapsed : 0);
   return clock_start(clock, is_varied ? static_cast<std::int64_t>(settings.clock_offset_ns) : 0) + elapsed;
 }
 
@@ -137,13 +160,13 @@ timespec to_timespec(std::int64_t ns) { return {ns / kNsPerSecond, ns % kNsPerSe
 
 std::int64_t read_clock(clockid_t clock, const char* function, const void* caller) {
   const bool is_chosen = note_call(Source::kClock, function);
-  follow_real_time_in_long_tick();
+  if (!settings.still_clock) follow_real_time_in_long_tick();
   if (is_aside()) {
     aside_elapsed += kReadingNs * std::max(settings.clock_rate, 1U);
   } else {
     ++readings_this_tick;
-    pinned_elapsed += kReadingNs;
-    varied_elapsed += pace_if_spinning(caller) ? kReadingNs : varied_reading_ns(++readings);
+    varied_elapsed += pace_if_spinning(caller) ? 0 : varied_reading_ns(++readings) - kReadingNs;
+    settings.still_clock ? own_clock.count_reading() : pass_time(kReadingNs);
   }
   return shown_ns(clock, is_chosen || !is_mixed());
 }
@@ -163,10 +186,20 @@ std::int64_t real_sleep_ns(std::int64_t asked_ns) {
 void pass_time(std::int64_t ns) {
   if (is_aside()) {
     aside_elapsed += ns;
+  } else if (settings.still_clock) {
+    own_clock.elapsed += ns;
   } else {
     pinned_elapsed += ns;
     varied_elapsed += ns;
   }
+}
+
+void end_wait(std::int64_t ns, bool has_timed_out) {
+  if (settings.still_clock && !is_aside()) {
+    own_clock.timed_out_ns = has_timed_out ? std::min(own_clock.timed_out_ns + ns, kStillTimeoutsNs) : 0;
+    if (own_clock.timed_out_ns < kStillTimeoutsNs) return;
+  }
+  pass_time(ns);
 }
 
 clockid_t clock_of(const timespec& deadline) {

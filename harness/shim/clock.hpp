@@ -24,6 +24,8 @@ std::int64_t time_until(clockid_t clock, const timespec& deadline);
 std::int64_t real_sleep_ns(std::int64_t asked_ns);
 // Moves the simulation's clock on.
 void pass_time(std::int64_t ns);
+// Likewise after a wait that something else could have ended, and which took this long.
+void end_wait(std::int64_t ns, bool has_timed_out);
 
 // For a deadline whose clock is not given: the two show very different numbers.
 clockid_t clock_of(const timespec& deadline);
@@ -42,7 +44,7 @@ auto wait_until(clockid_t clock, const timespec* deadline, int timed_out, Wait w
   }
   const timespec real = to_timespec(real_ns(clock) + time_until(clock, *deadline));
   const auto result = wait(&real);
-  if (result == timed_out) pass_time(time_until(clock, *deadline));
+  end_wait(result == timed_out ? time_until(clock, *deadline) : 0, result == timed_out);
   return result;
 }
 

@@ -48,6 +48,7 @@ struct Settings {
       0;                         // Added to the date. In a process's start settings it may wrap below zero.
   std::uint32_t clock_rate = 0;  // Above 1: so many times as fast.
   std::uint64_t tick_ns = 0;     // Passes before each tick.
+  bool still_clock = false;      // Nothing that depends on the timing of threads moves it; see clock.cpp.
 
   std::uint64_t entropy_seed = 0;
 
@@ -87,6 +88,7 @@ void for_each_setting(Settings& all, Visit visit) {
   visit(16, "libm_ulps", all.libm_ulps, 65536);
   visit(20, "libm_coarse", all.libm_coarse, true);
   visit(21, "other_machine", all.other_machine, true);
+  visit(50, "still_clock", all.still_clock, true);
 }
 
 // What the shim is given as a process starts, as "name=number,name=number" in kSettingsVariable. It holds

@@ -21,8 +21,8 @@ long wait_on_futex(long operation, const timespec* timeout, Call call) {
   if (command == FUTEX_WAIT_BITSET) {
     const clockid_t clock = (operation & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
     wait_until(clock, timeout, ETIMEDOUT, as_error);
-  } else if (as_error(timeout) == ETIMEDOUT && command == FUTEX_WAIT) {
-    pass_time(to_ns(*timeout));
+  } else if (const int error = as_error(timeout); command == FUTEX_WAIT && timeout != nullptr) {
+    end_wait(error == ETIMEDOUT ? to_ns(*timeout) : 0, error == ETIMEDOUT);
   }
   return result;
 }

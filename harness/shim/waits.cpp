@@ -29,7 +29,8 @@ int wait_for_files(std::int64_t timeout, Wait wait) {
   if (!is_acting() || timeout == 0) return wait();
   const std::int64_t start = real_ns(CLOCK_MONOTONIC);
   const int ready = wait();
-  pass_time(ready == 0 && timeout != kNoTimeout ? timeout : real_ns(CLOCK_MONOTONIC) - start);
+  const bool has_timed_out = ready == 0 && timeout != kNoTimeout;
+  end_wait(has_timed_out ? timeout : real_ns(CLOCK_MONOTONIC) - start, has_timed_out);
   return ready;
 }
 

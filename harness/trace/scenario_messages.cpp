@@ -112,6 +112,7 @@ void fields(Codec& codec, Scenario& scenario) {
   codec(13, scenario.skips);
   codec(14, scenario.path);
   codec(15, scenario.simulation_line.number);
+  codec(50, scenario.start);
   if (!codec.is_reading()) return;
   scenario.portable = is_portable ? std::optional(true) : std::nullopt;
   if (scenario.tick_rate == 0) malformed("the tick rate is 0");

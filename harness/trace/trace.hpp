@@ -56,12 +56,6 @@ struct Step {
   std::uint64_t state_digest = 0;
 };
 
-struct Checkpoint {
-  Tick tick = 0;
-  std::string save;
-  Labels labels;
-};
-
 struct TickRecord {
   Tick tick = 0;
   std::optional<std::uint64_t> digest;  // None only in a state log.

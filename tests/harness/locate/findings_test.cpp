@@ -145,7 +145,7 @@ TEST_F(Findings, OfALongScenarioStartTheBaselineFromASave) {
 
 TEST_F(Findings, ATraceGivenAsAScenarioIsCalledATrace) {
   must("fleet record voyage.toml -o a.trace");
-  for (const char* command : {"verify a.trace", "record a.trace -o b.trace", "bench a.trace"})
+  for (const char* command : {"list a.trace", "record a.trace -o b.trace", "bench a.trace"})
     EXPECT_THAT(sh(std::string("fleet ") + command), ExitsSaying(2, "is a trace, not a scenario"));
 }
 

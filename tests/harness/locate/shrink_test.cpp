@@ -92,7 +92,8 @@ TEST_F(Shrink, RefusesWhatDoesNotFail) {
               ExitsSaying(2, "would say nothing"));
   EXPECT_THAT(sh("fleet shrink noisy.toml -o noisy.toml"), ExitsSaying(2, "would replace the input"));
   play("dump.trace");
-  EXPECT_THAT(sh("fleet shrink dump.trace -o small.toml"), ExitsSaying(2, "begins mid-match"));
+  EXPECT_THAT(sh("fleet shrink dump.trace -o small.toml --checks repeat"),
+              ExitsSaying(2, "nothing to shrink"));
   EXPECT_FALSE(path_exists(path("small.toml")));
 }
 

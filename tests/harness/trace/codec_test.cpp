@@ -42,12 +42,13 @@ Scenario full_scenario() {
           .edits = {{EditKind::kSet, 1, std::string("hero"), 2, {{"Body", {{"x", items, {5}}}, {6}}}, {7}}},
           .inputs = {{"push", 1, 2, 3, 1.5, 4, {8}, "cells"}},
           .expectations = {{3, true, std::uint64_t{0}, {{"Body", "x", 1, items[1], items[3], {9}}}, {10}}},
-          .skips = {{"host", "why"}}};
+          .skips = {{"host", "why"}},
+          .start = Checkpoint{4, "save", {{"boss", {17}}}}};
 }
 
 Variation full_variation() {
   return {true,
-          {{2, 3, 4, 5, 6, true, 8, 9, 10, 11, true, 13, 14, 15, true, -16, true},
+          {{2, 3, 4, 5, 6, true, 8, 9, 10, true, 11, true, 13, 14, 15, true, -16, true},
            1,
            {"home"},
            true,

@@ -4,6 +4,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
+#include <random>
 #include <sametick/engine.hpp>
 #include <string>
 #include <utility>
@@ -83,6 +85,8 @@ struct Game {
       each.speed = rules.tick < 40 ? wind : wind * 0.1F;
 #endif
     }
+    if (rules.tick >= gust_tick && gust_tick > 0 && pressed == 7)
+      motions[0].speed += static_cast<float>(std::time(nullptr) % 1000);  // The gust.
     if (rules.tick == glitch_tick && motions.size() > 2 && is_first_to_ask()) motions[2].speed += 1;
   }
 
@@ -95,6 +99,7 @@ struct Game {
       each.hp -= rules.combo == 3 && is_hovered ? 2 : 1;
       each.glow = rules.tick == blip_tick ? 1 : 0;
     }
+    if (twinkles) hulls[0].glow = static_cast<std::int32_t>(std::random_device()() >> 1);
   }
 
   void show(State state) const {
@@ -115,6 +120,8 @@ struct Game {
   std::uint64_t draws = 0;
   bool is_hovered = false;
   std::int64_t glitch_tick = knob("FLEET_GLITCH_TICK");
+  std::int64_t gust_tick = knob("FLEET_GUST_TICK");
+  bool twinkles = knob("FLEET_TWINKLES") > 0;
   std::int64_t blip_tick = knob("FLEET_BLIP_TICK");
   std::int64_t crash_tick = knob("FLEET_CRASH_TICK");
   std::int64_t extra_draw_tick = knob("FLEET_EXTRA_DRAW_TICK");

@@ -57,6 +57,30 @@ bool spin_until_done(steady_clock::duration timeout) {
   return was_in_time;
 }
 
+// Like a runtime's timer thread, this reads the clock and sleeps, as often as chance has it. mkstemp is a
+// source of chance that the shim leaves alone.
+struct Runtime {
+  std::atomic<bool> is_over = false;
+  std::atomic<int> rounds = 0;
+  std::thread thread{[this] {
+    while (!is_over) {
+      char name[] = "chance-XXXXXX";
+      close(mkstemp(name));
+      unlink(name);
+      for (int reading = 0; reading < name[7]; ++reading) from_afar(steady_clock::now());
+      usleep(static_cast<unsigned>(name[8]));
+      ++rounds;
+    }
+  }};
+  ~Runtime() {
+    is_over = true;
+    thread.join();
+  }
+  void await_a_round() const {
+    for (const int seen = rounds; rounds == seen;) std::this_thread::yield();
+  }
+};
+
 const std::time_t kLaunched = std::time(nullptr);  // Blamed
 const unsigned kSalt = std::random_device()();     // Blamed
 
@@ -164,6 +188,19 @@ GAME("clock-budget-beside-a-spin-wait", "clock at") {
   for (const std::clock_t start = std::clock(); nodes < 50; ++nodes) {  // Blamed
     if (std::clock() - start > CLOCKS_PER_SEC / 200) break;             // Blamed
   }
+  return nodes;
+}
+
+GAME("clock-beside-a-runtimes-threads", "clock_gettime at") {
+  match.kept<Runtime>().await_a_round();
+  return static_cast<double>(system_clock::now().time_since_epoch() / 1us % 1'000'000);  // Blamed
+}
+
+GAME("clock-budget-beside-a-runtimes-threads", "clock_gettime at") {
+  match.kept<Runtime>().await_a_round();
+  int nodes = 0;
+  const auto start = steady_clock::now();               // Blamed
+  while (steady_clock::now() - start < 200us) ++nodes;  // Blamed
   return nodes;
 }
 

@@ -6,7 +6,8 @@
 //   value     packed fields; for a buffer, u32 count and then its packed elements
 //
 // A table lists the pages that differ from the base's. A whole snapshot is a delta against nothing.
-// Version 1 has local values. Version 2 has no local tables or commands, and zeroes for local fields.
+// Version 3 has local values. Version 4 has no local tables or commands, and zeroes for local fields.
+// Versions 1 and 2 are the same with a slower checksum, and are only read.
 #include <algorithm>
 
 #include "fail.hpp"
@@ -17,9 +18,18 @@ namespace sametick::detail {
 namespace {
 
 constexpr std::uint32_t kSnapshotMagic = 0x53575453;
-constexpr std::uint32_t kVersionWithLocalValues = 1;
-constexpr std::uint32_t kVersionWithoutLocalValues = 2;
 constexpr std::size_t kMaskBytes = kPageWords * sizeof(std::uint64_t);
+
+struct Version {
+  static constexpr std::uint32_t kLatest = 4;
+
+  static Version to_write(LocalValues local) { return {local == LocalValues::Include ? 3U : 4U}; }
+  [[nodiscard]] LocalValues local() const {
+    return number % 2 == 1 ? LocalValues::Include : LocalValues::Omit;
+  }
+
+  std::uint32_t number;
+};
 
 template <class T>
 void append_number(Bytes& to, T value) {
@@ -28,21 +38,30 @@ void append_number(Bytes& to, T value) {
 
 // The checksum detects damage, and a delta that is given the wrong base. It is never 0, which means "no
 // base". A forged snapshot is caught by validate_image instead.
-std::uint64_t checksum_of(std::span<const std::byte> bytes) {
-  std::uint64_t sum = bytes.size();
-  const auto add = [&](std::size_t at, std::size_t size) {
+std::uint64_t checksum_of(std::span<const std::byte> bytes, Version version) {
+  const auto step = [](std::uint64_t sum, std::uint64_t word) {
+    return mix(sum + 0x9e3779b97f4a7c15) ^ word;
+  };
+  const auto word_at = [&](std::size_t at, std::size_t size) {
     std::uint64_t word = 0;
     std::memcpy(&word, bytes.data() + at, size);
-    sum = mix(sum + 0x9e3779b97f4a7c15) ^ word;
+    return word;
   };
-  const std::size_t rest = bytes.size() % 8;
-  for (std::size_t at = 0; at < bytes.size() - rest; at += 8) add(at, 8);
-  if (rest != 0) add(bytes.size() - rest, rest);
+  std::uint64_t sum = bytes.size();
+  std::size_t at = 0;
+  if (version.number > 2) {
+    // Separate sums of every eighth word, which the CPU works on side by side.
+    std::array<std::uint64_t, 8> lanes{};
+    for (; bytes.size() - at >= sizeof lanes; at += sizeof lanes) {
+      [&]<std::size_t... I>(std::index_sequence<I...>) {
+        ((lanes[I] = step(lanes[I], word_at(at + 8 * I, 8))), ...);
+      }(std::make_index_sequence<8>());
+    }
+    for (const std::uint64_t lane : lanes) sum = step(sum, lane);
+  }
+  for (; bytes.size() - at >= 8; at += 8) sum = step(sum, word_at(at, 8));
+  if (at != bytes.size()) sum = step(sum, word_at(at, bytes.size() - at));
   return std::max<std::uint64_t>(mix(sum), 1);
-}
-
-std::uint64_t checksum_of_image(const Image& image, LocalValues local) {
-  return checksum_of(encode_image(image, nullptr, local));
 }
 
 std::uint64_t layout_of(const Type& type) {
@@ -51,7 +70,7 @@ std::uint64_t layout_of(const Type& type) {
 
 // A table of the image or of its base.
 struct Source {
-  const Image* image = nullptr;
+  const Image* image = nullptr;    // Null for a table of a living world, which keeps its local values.
   const Column* column = nullptr;  // Null is empty.
 };
 
@@ -65,8 +84,7 @@ Bytes synced_commands(const Image& image, const RawBuffer& queue) {
 
 void encode_page(Source source, std::size_t page, LocalValues local, Bytes& to) {
   const Column* column = source.column;
-  to.clear();
-  if (column == nullptr || !column->occupies(page)) return to.resize(2 * kMaskBytes);
+  if (column == nullptr || !column->occupies(page)) return to.resize(to.size() + 2 * kMaskBytes);
   append_bytes(to, column->present + page * kPageWords, kMaskBytes);
   append_bytes(to, column->enabled + page * kPageWords, kMaskBytes);
   const Type& type = *column->type;
@@ -95,13 +113,16 @@ void encode_page(Source source, std::size_t page, LocalValues local, Bytes& to) 
   }
 }
 
+// Each table of the image and of its base, by name.
+using Sources = std::map<std::string_view, std::pair<Source, Source>>;
+
 // The size of a whole snapshot without its buffers' elements. It is reserved at once, because growing a
 // vector by megabytes costs more than filling it.
-std::size_t usual_size_of(const Image& image) {
+std::size_t usual_size_of(const Sources& tables) {
   std::size_t size = 64;
-  for (const auto& table : image.tables) {
-    const Column& column = table->column;
-    size += table->name.size() + 16;
+  for (const auto& [name, sources] : tables) {
+    const Column& column = *sources.first.column;
+    size += name.size() + 16;
     for_each_bit({column.occupied, column.summary_words()}, [&](std::size_t page) {
       size += 4 + 2 * kMaskBytes;
       for (const std::uint64_t word : column.present_in(page))
@@ -111,7 +132,7 @@ std::size_t usual_size_of(const Image& image) {
   return size;
 }
 
-void encode_table(const std::string& name, Source source, Source base_source, LocalValues local, Bytes& to) {
+void encode_table(std::string_view name, Source source, Source base_source, LocalValues local, Bytes& to) {
   const Column* now = source.column;
   const Column* base = base_source.column;
   const Type& type = *(now != nullptr ? now : base)->type;
@@ -126,20 +147,45 @@ void encode_table(const std::string& name, Source source, Source base_source, Lo
   const std::size_t count_at = to.size();
   std::uint32_t count = 0;
   append_number(to, count);
-  Bytes ours;
   Bytes theirs;
   const std::size_t pages = std::max(now != nullptr ? now->pages : 0, base != nullptr ? base->pages : 0);
   for (std::size_t page = 0; page < pages; ++page) {
-    if (stamp_of(now, page) == stamp_of(base, page)) continue;
-    encode_page(source, page, local, ours);
-    encode_page(base_source, page, local, theirs);
-    if (ours == theirs) continue;
+    if (base == nullptr ? !now->occupies(page) : stamp_of(now, page) == stamp_of(base, page)) continue;
+    const std::size_t page_at = to.size();
     append_number(to, static_cast<std::uint32_t>(page));
-    append_bytes(to, ours.data(), ours.size());
-    ++count;
+    encode_page(source, page, local, to);
+    theirs.clear();
+    encode_page(base_source, page, local, theirs);
+    if (std::ranges::equal(std::span(to).subspan(page_at + sizeof count), theirs)) {
+      to.resize(page_at);
+    } else {
+      ++count;
+    }
   }
   std::memcpy(to.data() + count_at, &count, sizeof count);
   if (count == 0) to.resize(start);
+}
+
+Bytes encode_tables(const Sources& tables, std::uint64_t base_checksum, Version version) {
+  Bytes bytes;
+  if (base_checksum == 0) bytes.reserve(usual_size_of(tables));
+  append_number(bytes, kSnapshotMagic);
+  append_number(bytes, version.number);
+  append_number(bytes, base_checksum);
+  for (const auto& [name, pair] : tables) encode_table(name, pair.first, pair.second, version.local(), bytes);
+  append_number(bytes, checksum_of(bytes, version));
+  return bytes;
+}
+
+Sources sources_of(const Image& image) {
+  Sources tables;
+  for (const auto& table : image.tables) tables[table->name].first = {&image, &table->column};
+  return tables;
+}
+
+std::uint64_t checksum_of_image(const Image& image, Version version) {
+  if (image.local == LocalValues::Omit && version.local() == LocalValues::Include) ++version.number;
+  return checksum_of(encode_tables(sources_of(image), 0, version), version);
 }
 
 class ByteReader {
@@ -226,7 +272,11 @@ void decode_table(ByteReader& reader, Image& image, std::size_t pages_max, std::
   if (reader.number<std::uint64_t>() != layout_of(*table.column.type))
     reader.refuse({"its ", name, " has other fields than this world's"});
   std::size_t next_page = 0;
-  for (auto count = reader.number<std::uint32_t>(); count > 0; --count) {
+  auto count = reader.number<std::uint32_t>();
+  // Growing page by page would copy the column again and again.
+  if (table.column.type->kind != Kind::Singleton)
+    table.column.reserve(std::min<std::size_t>(count, pages_max));
+  for (; count > 0; --count) {
     const auto page = reader.number<std::uint32_t>();
     if (page < next_page || page >= pages_max)
       reader.refuse({name, " has a page that is out of order or beyond the entities"});
@@ -264,39 +314,40 @@ Bytes encode_image(const Image& image, const Image* base, LocalValues local) {
   if (image.local == LocalValues::Omit) local = LocalValues::Omit;
   if (local == LocalValues::Include && base != nullptr && base->local == LocalValues::Omit)
     fail({"cannot encode a delta with local values: its base was decoded from bytes without them"});
-  std::map<std::string, std::pair<Source, Source>> columns;
-  for (const auto& table : image.tables) columns[table->name].first = {&image, &table->column};
+  const Version version = Version::to_write(local);
+  Sources tables = sources_of(image);
   for (std::size_t i = 0; base != nullptr && i < base->tables.size(); ++i)
-    columns[base->tables[i]->name].second = {base, &base->tables[i]->column};
-  Bytes bytes;
-  if (base == nullptr) bytes.reserve(usual_size_of(image));
-  append_number(bytes, kSnapshotMagic);
-  append_number(bytes, local == LocalValues::Omit ? kVersionWithoutLocalValues : kVersionWithLocalValues);
-  append_number(bytes, base != nullptr ? checksum_of_image(*base, local) : std::uint64_t{0});
-  for (const auto& [name, pair] : columns) encode_table(name, pair.first, pair.second, local, bytes);
-  append_number(bytes, checksum_of(bytes));
-  return bytes;
+    tables[base->tables[i]->name].second = {base, &base->tables[i]->column};
+  return encode_tables(tables, base != nullptr ? checksum_of_image(*base, version) : 0, version);
+}
+
+Bytes encode_storage(Storage& storage) {
+  storage.scheduler->write_tables();
+  Sources tables;
+  for (const auto& table : storage.tables()) {
+    if (table->saved()) tables[table->name].first.column = table->columns;
+  }
+  return encode_tables(tables, 0, Version::to_write(LocalValues::Include));
 }
 
 Image decode_image(std::span<const std::byte> bytes, const Image* base, const Storage& storage) {
   constexpr std::size_t kChecksumBytes = sizeof(std::uint64_t);
   ByteReader reader(bytes.first(bytes.size() - std::min(bytes.size(), kChecksumBytes)));
   if (reader.number<std::uint32_t>() != kSnapshotMagic) refuse_snapshot("these bytes are not a snapshot");
-  const auto version = reader.number<std::uint32_t>();
-  if (version != kVersionWithLocalValues && version != kVersionWithoutLocalValues)
+  const Version version{reader.number<std::uint32_t>()};
+  if (version.number == 0 || version.number > Version::kLatest)
     refuse_snapshot("it is from another version of sametick");
-  const LocalValues local = version == kVersionWithLocalValues ? LocalValues::Include : LocalValues::Omit;
   if (ByteReader(bytes.last(kChecksumBytes)).number<std::uint64_t>() !=
-      checksum_of(bytes.first(bytes.size() - kChecksumBytes))) {
+      checksum_of(bytes.first(bytes.size() - kChecksumBytes), version)) {
     refuse_snapshot("it is damaged or cut short, as its checksum is wrong");
   }
   const auto base_identity = reader.number<std::uint64_t>();
   if (base_identity == 0) {
     base = nullptr;
-  } else if (base == nullptr || checksum_of_image(*base, local) != base_identity) {
+  } else if (base == nullptr || checksum_of_image(*base, version) != base_identity) {
     refuse_snapshot("it is a delta, and this is not the base that it was made against");
   }
-  Image image = image_from_base(base, storage, local);
+  Image image = image_from_base(base, storage, version.local());
   // A real snapshot holds a generation for every slot of every page. So its size limits the number of pages,
   // and a few forged bytes cannot claim much memory.
   const std::size_t pages_max =

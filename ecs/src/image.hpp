@@ -50,6 +50,8 @@ void copy_columns(Storage& from, Storage& to);
 
 // `base` is null for a whole snapshot.
 Bytes encode_image(const Image& image, const Image* base, LocalValues local);
+// A whole snapshot of the world as it is now, with its local values.
+Bytes encode_storage(Storage& storage);
 Image decode_image(std::span<const std::byte> bytes, const Image* base, const Storage& storage);
 // Throws unless a world could be in this state. The image has the storage's saved tables.
 void validate_image(const Image& image, const Storage& storage);

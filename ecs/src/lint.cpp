@@ -1,12 +1,22 @@
 #include "lint.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "access.hpp"
 #include "fail.hpp"
 
 namespace sametick::detail {
 namespace {
+
+// More findings than this about one thing become one finding.
+constexpr std::size_t kFindingsEachMax = 10;
+
+// "A, B, C and 297 more systems"
+std::string some_of(const std::vector<std::string>& systems) {
+  return concat({systems[0], ", ", systems[1], ", ", systems[2], " and ", std::to_string(systems.size() - 3),
+                 " more systems"});
+}
 
 bool plays_commands(const Node& group) {
   return !group.plays_at_begin.empty() || !group.plays_at_end.empty();
@@ -40,9 +50,7 @@ class Linter {
   std::vector<LintFinding> run() {
     for (const LintFinding& dropped : scheduler_.tree.dropped_edges()) report(dropped);
     check_tick_rate(*scheduler_.tree.find(FixedStep));
-    for (std::size_t i = 0; i < actors_.size(); ++i) {
-      for (std::size_t j = i + 1; j < actors_.size(); ++j) check_order(*actors_[i], *actors_[j]);
-    }
+    check_order();
     for (const Node* node : actors_) {
       if (node->spec.group) continue;
       if (node->per_frame()) {
@@ -59,13 +67,18 @@ class Linter {
   }
 
  private:
+  // The unordered pairs of actors that conflict over one thing.
+  struct Dispute {
+    std::size_t pairs = 0;
+    std::vector<bool> involved;  // For each actor.
+  };
+
   // A group's waivers hold for its members, and a waiver that names a group is about its members.
-  [[nodiscard]] bool waived(const LintFinding& finding, std::size_t by) const {
-    const Node* other = finding.systems.size() == 2 ? scheduler_.tree.find(finding.systems[1 - by]) : nullptr;
-    for (const Node* node = scheduler_.tree.find(finding.systems[by]); node != nullptr; node = node->parent) {
+  static bool waives(const Node* node, Lint found, std::string_view subject, const Node* other) {
+    for (; node != nullptr; node = node->parent) {
       for (const auto& [kind, name] : node->spec.waivers) {
-        if (kind != finding.kind && !(kind == Lint::Ambiguous && finding.kind == Lint::LateRead)) continue;
-        if (name.empty() || name == finding.component) return true;
+        if (kind != found && !(kind == Lint::Ambiguous && found == Lint::LateRead)) continue;
+        if (name.empty() || name == subject) return true;
         for (const Node* at = other; at != nullptr; at = at->parent) {
           if (at->name() == name) return true;
         }
@@ -74,26 +87,76 @@ class Linter {
     return false;
   }
 
+  static bool either_waives(const Node* a, const Node* b, Lint found, std::string_view subject) {
+    return waives(a, found, subject, b) || waives(b, found, subject, a);
+  }
+
   void report(LintFinding finding) {
-    for (std::size_t by = 0; by < finding.systems.size(); ++by) {
-      if (waived(finding, by)) return;
-    }
-    findings_.push_back(std::move(finding));
+    const Node* other = finding.systems.size() == 2 ? scheduler_.tree.find(finding.systems[1]) : nullptr;
+    if (!either_waives(scheduler_.tree.find(finding.systems[0]), other, finding.kind, finding.component))
+      findings_.push_back(std::move(finding));
   }
 
-  [[nodiscard]] std::string subject_of(const Conflict& conflict) const {
-    if (conflict.table == Conflict::kWorld) return "the world";
-    return conflict.table == Conflict::kInput ? "the input" : storage_.tables()[conflict.table]->name;
+  [[nodiscard]] std::string_view subject_of(std::uint32_t table) const {
+    if (table == Conflict::kWorld) return "the world";
+    return table == Conflict::kInput ? "the input" : std::string_view(storage_.tables()[table]->name);
   }
 
-  void check_order(const Node& first, const Node& second) {
+  // None if the two are ordered, share nothing, or waive the finding.
+  [[nodiscard]] std::optional<Conflict> unordered_conflict(const Node& first, const Node& second) const {
     const auto siblings = sibling_ancestors(first, second);
-    if (!siblings || siblings->first->precedes(*siblings->second)) return;
+    if (!siblings || siblings->first->precedes(*siblings->second)) return std::nullopt;
     const bool playback = first.spec.group || second.spec.group;
     const std::optional<Conflict> conflict =
         playback ? Conflict{Conflict::kWorld} : find_conflict(first, second, Grain::Entities);
-    if (!conflict) return;
-    const std::string subject = subject_of(*conflict);
+    if (!conflict) return std::nullopt;
+    const Lint kind = conflict->first_only_reads ? Lint::LateRead : Lint::Ambiguous;
+    return either_waives(&first, &second, kind, subject_of(conflict->table)) ? std::nullopt : conflict;
+  }
+
+  void check_order() {
+    std::map<std::uint32_t, Dispute> disputes;
+    std::vector<std::pair<const Dispute*, LintFinding>> by_pairs;
+    // Two actors that are in one large dispute already need no further look, which keeps this quick.
+    std::vector<const Dispute*> large(actors_.size());
+    for (std::size_t i = 0; i < actors_.size(); ++i) {
+      for (std::size_t j = i + 1; j < actors_.size(); ++j) {
+        if (large[i] != nullptr && large[i] == large[j]) continue;
+        const std::optional<Conflict> conflict = unordered_conflict(*actors_[i], *actors_[j]);
+        if (!conflict) continue;
+        Dispute& dispute = disputes[conflict->table];
+        dispute.involved.resize(actors_.size());
+        dispute.involved[i] = dispute.involved[j] = true;
+        if (++dispute.pairs > kFindingsEachMax) {
+          large[i] = large[j] = &dispute;
+        } else {
+          by_pairs.emplace_back(&dispute, finding_for(*actors_[i], *actors_[j], *conflict));
+        }
+      }
+    }
+    for (auto& [dispute, finding] : by_pairs) {
+      if (dispute->pairs <= kFindingsEachMax) findings_.push_back(std::move(finding));
+    }
+    for (const auto& [table, dispute] : disputes) {
+      if (dispute.pairs > kFindingsEachMax) findings_.push_back(finding_for(dispute, subject_of(table)));
+    }
+  }
+
+  [[nodiscard]] LintFinding finding_for(const Dispute& dispute, std::string_view subject) const {
+    LintFinding finding{.kind = Lint::Ambiguous, .component = std::string(subject)};
+    for (std::size_t i = 0; i < actors_.size(); ++i) {
+      if (dispute.involved[i]) finding.systems.push_back(actors_[i]->name());
+    }
+    finding.message =
+        concat({some_of(finding.systems), " conflict over ", subject, ", and nothing orders them"});
+    finding.fix = "put them in a chained() group, or order them with after()";
+    return finding;
+  }
+
+  [[nodiscard]] LintFinding finding_for(const Node& first, const Node& second, Conflict conflict) const {
+    const auto siblings = sibling_ancestors(first, second);
+    SAMETICK_ECS_ASSERT(siblings.has_value());
+    const std::string subject(subject_of(conflict.table));
     const std::string& earlier = siblings->first->name();
     const std::string& later = siblings->second->name();
     LintFinding finding{Lint::Ambiguous,
@@ -101,23 +164,23 @@ class Linter {
                         subject,
                         "",
                         concat({"declare ", later, " after ", earlier})};
-    if (conflict->first_only_reads) {
+    if (conflict.first_only_reads) {
       finding.kind = Lint::LateRead;
       finding.message =
           concat({first.name(), " reads ", subject, " before ", second.name(), " writes it, so sees it a ",
                   first.per_frame() ? "frame" : "tick", " late, and nothing orders them"});
       finding.fix = concat({"declare ", earlier, " after ", later, "; or before it, if the delay is meant"});
-    } else if (conflict->table >= Conflict::kInput) {
+    } else if (conflict.table >= Conflict::kInput) {
       finding.message = concat({first.name(), " and ", second.name(), " can each affect the other through ",
                                 subject, ", and nothing orders them"});
-    } else if (has_use(second, *storage_.tables()[conflict->table], true)) {
+    } else if (has_use(second, *storage_.tables()[conflict.table], true)) {
       finding.message = concat(
           {first.name(), " and ", second.name(), " both write ", subject, ", and nothing orders them"});
     } else {
       finding.message = concat(
           {first.name(), " writes ", subject, " and ", second.name(), " reads it, and nothing orders them"});
     }
-    report(std::move(finding));
+    return finding;
   }
 
   [[nodiscard]] bool synced(const Table& table) const {
@@ -207,6 +270,7 @@ class Linter {
   }
 
   void check_single_writer(const Table& singleton) {
+    const std::size_t known = findings_.size();
     const Node* owner = nullptr;
     for (const Node* node : actors_) {
       if (!has_use(*node, singleton, true)) continue;
@@ -220,6 +284,13 @@ class Linter {
               concat({owner->name(), " and ", node->name(), " both write the singleton ", singleton.name}),
               "let one of them own it, and have the other send it an event"});
     }
+    if (findings_.size() - known <= kFindingsEachMax) return;
+    LintFinding& all = findings_[known];
+    for (const LintFinding& each : std::span(findings_).subspan(known + 1))
+      all.systems.push_back(each.systems[1]);
+    all.message = concat({some_of(all.systems), " all write the singleton ", singleton.name});
+    all.fix = "let one of them own it, and have the others send it events";
+    findings_.resize(known + 1);
   }
 
   const Scheduler& scheduler_;

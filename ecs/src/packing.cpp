@@ -19,9 +19,8 @@ void for_each_marked_part(const Shape& shape, F&& visit) {
 }  // namespace
 
 void append_bytes(Bytes& to, const void* data, std::size_t size) {
-  if (size == 0) return;
-  to.resize(to.size() + size);
-  std::memcpy(to.data() + to.size() - size, data, size);
+  const auto* first = static_cast<const std::byte*>(data);
+  to.insert(to.end(), first, first + size);
 }
 
 void pack(const Shape& shape, const void* values, std::size_t count, Bytes& to) {

@@ -5,6 +5,7 @@
 
 #include "access.hpp"
 #include "fail.hpp"
+#include "image.hpp"
 #include "lint.hpp"
 #include "scheduler.hpp"
 
@@ -123,6 +124,13 @@ void Inspector::observe(World& world, Observer* observer) {
   world.scheduler_->observation.observer = observer;
 }
 void Inspector::settle(World& world) { world.scheduler_->write_tables(); }
+Bytes Inspector::encode(World& world) {
+  world.scheduler_->require_idle("save");
+  world.start();
+  return encode_storage(world.storage_);
+}
+
+void Inspector::resolve(World& world) { world.scheduler_->resolve(); }
 void Inspector::split_jobs(World& world) { world.scheduler_->workers.splits_jobs = true; }
 void Inspector::adopt(World& world) { world.scheduler_->read_tables(); }
 bool Inspector::synced_commands(World& world, const Table& table, Bytes& into) {

@@ -35,15 +35,17 @@ Trials plan_order(Lab& lab) {
   std::erase_if(conflicting, [&](PhasePair pair) { return !tree.conflict_within(pair); });
 
   // The reversal also finds systems that share something which they did not declare.
-  std::vector<PhaseOrder> orders = {tree.reversed()};
-  Trials trials{{ordered_trial(lab, orders[0], std::nullopt)}};
+  Trials trials{{ordered_trial(lab, tree.reversed(), std::nullopt)}};
+  std::vector<std::vector<std::uint32_t>> orders = {
+      places_in(tree.reversed())};  // Each phase's place in each.
   const auto is_covered = [&](PhasePair pair) {
     return std::any_of(orders.begin(), orders.end(),
-                       [&](const PhaseOrder& order) { return is_flipped(order, pair); });
+                       [&](const auto& places) { return places[pair.second] < places[pair.first]; });
   };
   const auto flip = [&](PhasePair pair) {
-    orders.push_back(tree.flipping(pair));
-    trials.list.push_back(ordered_trial(lab, orders.back(), pair));
+    const PhaseOrder order = tree.flipping(pair);
+    orders.push_back(places_in(order));
+    trials.list.push_back(ordered_trial(lab, order, pair));
   };
   const bool flips_each_alone = conflicting.size() <= kSingleFlipsMax && unordered.size() > 1;
   for (const PhasePair& pair : conflicting) {
@@ -51,6 +53,7 @@ Trials plan_order(Lab& lab) {
   }
   // No one order reverses every pair. The widest flips come first, as they cover the most.
   std::vector<PhasePair> rest = unordered;
+  std::erase_if(rest, is_covered);
   std::stable_sort(rest.begin(), rest.end(),
                    [](PhasePair a, PhasePair b) { return a.second - a.first > b.second - b.first; });
   const std::size_t orders_max = orders.size() + kUndeclaredFlipsMax;
@@ -75,9 +78,10 @@ void narrow_order(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
       tree.swaps_to({failed.variation.order.begin(), failed.variation.order.end()});
   if (swaps.empty()) return;
   const auto after_swaps = [&](std::size_t count) {
-    PhaseOrder order = tree.declared();
-    for (std::size_t swap = 0; swap < count; ++swap) swap_phases(order, swaps[swap]);
-    return ordered_trial(lab, order, swaps[count - 1]);
+    std::vector<std::uint32_t> places = places_in(tree.declared());
+    for (std::size_t swap = 0; swap < count; ++swap)
+      std::swap(places[swaps[swap].first], places[swaps[swap].second]);
+    return ordered_trial(lab, places_in(places), swaps[count - 1]);
   };
   const std::size_t count =
       least_failing(swaps.size(), [&](std::size_t some) { return !lab.run(after_swaps(some)).agrees(); });

@@ -161,6 +161,12 @@ void sametick_write_save(sametick_run* run, const void* data, size_t size) {
   in_run(run, [&](Subject& subject) { subject.write_save(required_bytes(data, size)); });
 }
 
+int sametick_save_slot(sametick_run* run) {
+  SaveSlot slot = SaveSlot::kNone;
+  in_run(run, [&](Subject& subject) { slot = subject.save_slot(); });
+  return static_cast<int>(slot);
+}
+
 int sametick_job_order(sametick_run* run, uint32_t* order, uint32_t count) {
   bool is_given = false;
   in_run(run, [&](Subject& subject) {

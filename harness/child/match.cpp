@@ -82,9 +82,9 @@ void Match::start_from(const Checkpoint& checkpoint) {
   observer_->add_checkpoint(checkpoint);
 }
 
-Checkpoint Match::save() {
+Checkpoint Match::save(SaveSlot slot) {
   reach(tick_ + 1, {}, Hook::kSave);
-  Checkpoint checkpoint{tick_, subject_->save(), labels_};
+  Checkpoint checkpoint{tick_, subject_->save(slot), labels_};
   note_gap(OwnPhase::kSave);
   return checkpoint;
 }

@@ -41,7 +41,8 @@ class Match final : private Driver {
   using Guess = std::function<std::optional<std::vector<InputValue>>(Tick)>;
   // Runs ticks that nobody records.
   void run_unrecorded(Tick ticks, const Guess& guess);
-  [[nodiscard]] Checkpoint save();
+  // With a slot, only this instance of the simulation can load the result.
+  [[nodiscard]] Checkpoint save(SaveSlot slot = SaveSlot::kNone);
   void load(const Checkpoint& checkpoint);
   // Tears the simulation down, and sets it up afresh.
   void replace_subject();

@@ -54,7 +54,8 @@ Observer::Observer(const Plan& plan, const Scenario& scenario, const Subject& su
       writer_(sink, header_for(plan, scenario, subject, view_.schema())) {
   for (const Phase& phase : subject.description().phases)
     writes_.push_back(synced_writes(phase, view_.schema()));
-  for (std::uint32_t index = 0; plan.examine && index < scenario.expectations.size(); ++index) {
+  const bool expects = plan.examine && !plan.examines_lightly;
+  for (std::uint32_t index = 0; expects && index < scenario.expectations.size(); ++index) {
     expectations_.emplace(scenario.expectations[index].tick, index);
   }
   reply_.state_was_empty = plan.examine;
@@ -138,12 +139,12 @@ bool Observer::end_tick(Subject& subject, Tick tick, const std::vector<InputValu
   bool has_state = stores_state(tick);
   // For a warning, looking now and then is enough. In a portable scenario one tick with a NaN is a failure.
   const bool find_nan =
-      plan_.examine && reply_.first_nan.empty() &&
+      plan_.examine && !plan_.examines_lightly && reply_.first_nan.empty() &&
       (scenario_.portable == true || tick % kTicksBetweenNanSearches == 0 || tick == plan_.last_tick);
   look(subject, {.keep = has_state || expectations_.contains(tick), .find_nan = find_nan});
   if (find_nan && view_.first_nan())
     reply_.first_nan = fmt::format("{} at tick {}", *view_.first_nan(), tick);
-  if (plan_.examine) examine(tick, inputs, labels);
+  if (plan_.examine && (!plan_.examines_lightly || reply_.state_was_empty)) examine(tick, inputs, labels);
 
   held_.tick = tick;
   held_.digest = last_digest_ = view_.digest();

@@ -67,7 +67,7 @@ std::vector<InputValue> plausible_inputs(const Schema& schema, std::uint64_t see
 }
 
 void roll_back(Match& match, const Scenario& scenario, std::uint32_t depth, InputFeed& later_inputs) {
-  const Checkpoint checkpoint = match.save();
+  const Checkpoint checkpoint = match.save(SaveSlot::kToLoad);
   const Schema& schema = match.subject().description().schema;
   enum class Mistake : std::uint8_t { kMashing, kHolding, kMissing, kTooSoon, kCount };
   const auto mistake = static_cast<Mistake>(
@@ -132,7 +132,7 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
   while (!match.has_diverged()) {
     if (checkpoints.is_due(match.tick())) observer.add_checkpoint(match.save());
     if (match.tick() >= plan.last_tick) break;
-    if (saves.is_due(match.tick())) static_cast<void>(match.save());
+    if (saves.is_due(match.tick())) static_cast<void>(match.save(SaveSlot::kToDiscard));
     if (reloads.is_due(match.tick())) {
       const Checkpoint checkpoint = match.save();
       match.replace_subject();

@@ -127,7 +127,8 @@ void Subject::show(StateView& view, const ShowOptions& options) {
   view.end();
 }
 
-std::string Subject::save() {
+std::string Subject::save(SaveSlot slot) {
+  save_slot_ = slot;
   std::string bytes;
   save_ = &bytes;
   call(Hook::kSave, Realm::kAside, simulation_.hooks.save, handle(), self_);
@@ -226,6 +227,11 @@ std::int32_t Subject::declare_phase(const sametick_phase_info& info) {
   }
   phases.push_back(std::move(phase));
   return static_cast<std::int32_t>(phases.size() - 1);
+}
+
+SaveSlot Subject::save_slot() const {
+  if (save_ == nullptr) throw Misuse("sametick_save_slot can only be called in the save hook");
+  return save_slot_;
 }
 
 void Subject::write_save(std::string_view bytes) {

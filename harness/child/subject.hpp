@@ -31,6 +31,9 @@ class RefusedParam : public RunError {
 // hooks run aside, so that what they allocate or read does not disturb the simulation.
 enum class Realm : std::uint8_t { kHarness, kEngine, kAside };
 
+// Where an engine may keep a save that stays in its instance: see sametick_save_slot.
+enum class SaveSlot : std::int8_t { kNone = -1, kToLoad, kToDiscard };
+
 // What the engine calls back while a hook runs.
 class Driver {
  public:
@@ -63,7 +66,7 @@ class Subject {
   void present(std::uint32_t player);
   void edit(sametick_edit& edit);
   void show(StateView& view, const ShowOptions& options);
-  [[nodiscard]] std::string save();
+  [[nodiscard]] std::string save(SaveSlot slot);
   void load(std::string_view bytes);
   void set_workers(std::uint32_t workers);
   void reorder(const std::vector<sametick_phase>& order);
@@ -86,6 +89,7 @@ class Subject {
   // For the declarations that need no checking; `what` names the function in the error after set-up.
   Description& declarations(const char* what);
   void write_save(std::string_view bytes);
+  [[nodiscard]] SaveSlot save_slot() const;
   void fail(const std::string& message);
   void refuse_param(const std::string& name, const std::string& reason);
   [[nodiscard]] bool has_failed() const { return failed_; }
@@ -121,6 +125,7 @@ class Subject {
   std::deque<Literal> param_values_;  // As description_.params. The engine keeps pointers into it.
   std::vector<InputValue> inputs_;
   std::string* save_ = nullptr;
+  SaveSlot save_slot_ = SaveSlot::kNone;
   std::mutex failing_;
   std::atomic<bool> failed_ = false;
   std::string failure_;

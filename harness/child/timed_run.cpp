@@ -17,12 +17,14 @@ void run_to(Match& match, Tick last) {
 
 // As a peer does when an input arrives late: back to a save, then forward again, saving every tick.
 void time_saves(Match& match, Tick last, Stopwatch& stopwatch) {
+  // A game makes its slots before the match, so the first save into each is not timed.
+  for (const SaveSlot slot : {SaveSlot::kToLoad, SaveSlot::kToDiscard}) static_cast<void>(match.save(slot));
   const Tick first = match.tick();
   const Tick stride = std::max((last - first) / kSaveSamples, kRollbackTicks);
   for (Tick tick = first + (last - first) % stride; tick < last; tick += stride) {
     run_to(match, tick);
     std::uint64_t began_ns = stopwatch.now_ns();
-    const Checkpoint checkpoint = match.save();
+    const Checkpoint checkpoint = match.save(SaveSlot::kToLoad);
     stopwatch.add(kSaveWork, tick, began_ns);
     run_to(match, tick + kRollbackTicks);
 
@@ -31,7 +33,7 @@ void time_saves(Match& match, Tick last, Stopwatch& stopwatch) {
     stopwatch.add(kRestoreWork, tick, began_ns);
     while (match.tick() < tick + kRollbackTicks) {
       run_to(match, match.tick() + 1);
-      static_cast<void>(match.save());
+      static_cast<void>(match.save(SaveSlot::kToDiscard));
     }
     stopwatch.add(kRollbackWork, tick, began_ns);
   }

@@ -12,7 +12,7 @@ std::uint64_t record(const Launcher& launcher, const Prepared& prepared, const R
   Plan plan = baseline_plan(scenario);
   plan.variation.pinned = options.pinned;
   plan.variation.trust_stamps = true;
-  plan.examine = true;
+  plan.examine = plan.examines_lightly = true;
   plan.recording.systems = options.detail != Detail::kDigests;
   if (options.detail == Detail::kState) add_state_range(plan, 0, scenario.ticks);
 

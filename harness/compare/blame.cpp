@@ -258,8 +258,13 @@ std::vector<std::string> shared_access(const std::optional<std::vector<std::stri
 }
 
 bool conflict(const Phase& a, const Phase& b) {
-  return !shared_access(a.writes, b.writes).empty() || !shared_access(a.writes, b.reads).empty() ||
-         !shared_access(b.writes, a.reads).empty();
+  using Names = std::optional<std::vector<std::string>>;
+  // As shared_access, without making the list: this is asked of every pair of systems.
+  const auto share = [](const Names& x, const Names& y) {
+    if (!x || !y) return !(x && x->empty()) && !(y && y->empty());
+    return std::ranges::find_first_of(*x, *y) != x->end();
+  };
+  return share(a.writes, b.writes) || share(a.writes, b.reads) || share(b.writes, a.reads);
 }
 
 void blame(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& divergence) {

@@ -13,9 +13,14 @@ namespace sametick::harness {
 PhaseTree::PhaseTree(std::vector<Phase> phases)
     : phases_(std::move(phases)),
       groups_(phases_.size() + 1),
+      systems_(phases_.size()),
       follows_(phases_.size(), std::vector<bool>(phases_.size())) {
   for (std::uint32_t phase = 0; phase < phases_.size(); ++phase) {
     groups_[phases_[phase].group + 1].push_back(phase);
+    for (auto at = static_cast<std::int32_t>(phase);
+         !phases_[phase].is_group && at >= 0 && !phases_[at].presentation; at = phases_[at].group) {
+      systems_[at].push_back(phase);
+    }
     for (const std::uint32_t earlier : phases_[phase].after) {
       if (earlier >= phase || follows_[phase][earlier]) continue;
       follows_[phase][earlier] = true;
@@ -26,20 +31,10 @@ PhaseTree::PhaseTree(std::vector<Phase> phases)
   }
 }
 
-std::vector<std::uint32_t> PhaseTree::systems_within(std::uint32_t phase) const {
-  if (phases_[phase].presentation) return {};
-  if (!phases_[phase].is_group) return {phase};
-  std::vector<std::uint32_t> systems;
-  for (const std::uint32_t member : groups_[phase + 1]) {
-    for (const std::uint32_t system : systems_within(member)) systems.push_back(system);
-  }
-  return systems;
-}
-
 std::vector<PhasePair> PhaseTree::unordered() const {
   std::vector<PhasePair> pairs;
   for (std::vector<std::uint32_t> members : groups_) {
-    std::erase_if(members, [&](std::uint32_t member) { return systems_within(member).empty(); });
+    std::erase_if(members, [&](std::uint32_t member) { return systems_[member].empty(); });
     for (const std::uint32_t earlier : members) {
       for (const std::uint32_t later : members) {
         if (earlier < later && !follows_[later][earlier]) pairs.emplace_back(earlier, later);
@@ -51,8 +46,8 @@ std::vector<PhasePair> PhaseTree::unordered() const {
 
 std::optional<PhasePair> PhaseTree::conflict_within(PhasePair pair) const {
   std::optional<PhasePair> with_playback;
-  for (const std::uint32_t first : systems_within(pair.first)) {
-    for (const std::uint32_t second : systems_within(pair.second)) {
+  for (const std::uint32_t first : systems_[pair.first]) {
+    for (const std::uint32_t second : systems_[pair.second]) {
       if (!conflict(phases_[first], phases_[second])) continue;
       if (!phases_[first].playback && !phases_[second].playback) return PhasePair(first, second);
       if (!with_playback) with_playback = {first, second};
@@ -73,6 +68,18 @@ std::string PhaseTree::describe_conflict(PhasePair systems) const {
   const Phase& reader = a_writes ? b : a;
   return fmt::format("{} reads {}, which {} writes", reader.name,
                      in_words(shared_access(writer.writes, reader.reads)), writer.name);
+}
+
+std::string_view PhaseTree::subject_of_conflict(PhasePair systems) const {
+  const Phase& a = phases_[systems.first];
+  const Phase& b = phases_[systems.second];
+  if (!a.writes || !b.writes) return "the state";
+  for (const auto& [writer, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    for (const std::string& name : *writer->writes) {
+      if (!other->reads || contains(*other->reads, name) || contains(*other->writes, name)) return name;
+    }
+  }
+  return "the state";
 }
 
 PhaseOrder PhaseTree::declared() const {
@@ -108,8 +115,7 @@ PhaseOrder PhaseTree::reversed() const {
 }
 
 std::vector<PhasePair> PhaseTree::swaps_to(const PhaseOrder& order) const {
-  std::vector<std::size_t> rank(order.size());
-  for (std::size_t place = 0; place < order.size(); ++place) rank[order[place]] = place;
+  const std::vector<std::uint32_t> rank = places_in(order);
   std::vector<PhasePair> swaps;
   for (std::vector<std::uint32_t> members : groups_) {
     for (std::size_t sorted = 1; sorted < members.size(); ++sorted) {
@@ -122,14 +128,10 @@ std::vector<PhasePair> PhaseTree::swaps_to(const PhaseOrder& order) const {
   return swaps;
 }
 
-void swap_phases(PhaseOrder& order, PhasePair pair) {
-  std::iter_swap(std::find(order.begin(), order.end(), pair.first),
-                 std::find(order.begin(), order.end(), pair.second));
-}
-
-bool is_flipped(const PhaseOrder& order, PhasePair pair) {
-  return std::find(order.begin(), order.end(), pair.second) <
-         std::find(order.begin(), order.end(), pair.first);
+std::vector<std::uint32_t> places_in(const PhaseOrder& order) {
+  std::vector<std::uint32_t> places(order.size());
+  for (std::uint32_t place = 0; place < order.size(); ++place) places[order[place]] = place;
+  return places;
 }
 
 }  // namespace sametick::harness

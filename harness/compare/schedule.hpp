@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,9 @@ class PhaseTree {
   // "Move and Collide both write Velocity"
   [[nodiscard]] std::string describe_conflict(PhasePair systems) const;
 
+  // One thing that two such systems conflict over: "Velocity", or "the state" if both may touch anything.
+  [[nodiscard]] std::string_view subject_of_conflict(PhasePair systems) const;
+
   [[nodiscard]] PhaseOrder declared() const;
   // The legal order nearest to the declared one that swaps an unordered pair.
   [[nodiscard]] PhaseOrder flipping(PhasePair pair) const;
@@ -35,14 +39,13 @@ class PhaseTree {
   [[nodiscard]] const std::string& name(std::uint32_t phase) const { return phases_[phase].name; }
 
  private:
-  [[nodiscard]] std::vector<std::uint32_t> systems_within(std::uint32_t phase) const;
-
   std::vector<Phase> phases_;
-  std::vector<std::vector<std::uint32_t>> groups_;  // The members of the root, then of each phase.
-  std::vector<std::vector<bool>> follows_;          // [later][earlier], through any chain.
+  std::vector<std::vector<std::uint32_t>> groups_;   // The members of the root, then of each phase.
+  std::vector<std::vector<std::uint32_t>> systems_;  // Within each phase, but for presentation.
+  std::vector<std::vector<bool>> follows_;           // [later][earlier], through any chain.
 };
 
-void swap_phases(PhaseOrder& order, PhasePair pair);
-[[nodiscard]] bool is_flipped(const PhaseOrder& order, PhasePair pair);
+// The place of each phase in the order. As the inverse of a permutation, it also turns places into an order.
+[[nodiscard]] std::vector<std::uint32_t> places_in(const PhaseOrder& order);
 
 }  // namespace sametick::harness

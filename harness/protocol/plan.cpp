@@ -52,6 +52,7 @@ static void fields(Codec& codec, Plan& plan) {
   codec(18, plan.recording.shows_twice);
   codec(30, plan.work);
   codec(31, plan.inspection);
+  codec(80, plan.examines_lightly);
 }
 
 void fields(Codec& codec, Request& request) {

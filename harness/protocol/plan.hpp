@@ -79,7 +79,9 @@ struct Plan {
   // Digests from tick `expected_from` on. At the first mismatch the child records its state, and stops.
   std::vector<std::uint64_t> expected;
   Tick expected_from = 0;
-  bool examine = false;       // Check the expectations, look for NaNs, and note the unusual ticks.
+  bool examine = false;  // Check the expectations, look for NaNs, and note the unusual ticks.
+  // With `examine`: only note whether the state is empty. The rest takes copies of the state.
+  bool examines_lightly = false;
   bool name_callers = false;  // Have the shim find the lines that called it.
   std::optional<Breakpoint> breakpoint;
   std::optional<Inspection> inspection;

@@ -14,8 +14,9 @@ template <class T>
   return XXH3_64bits(&value, sizeof value);
 }
 
+constexpr std::uint64_t kHashOfNothing = 0x2D06800538D394C2;
+
 std::uint64_t hash_unless_empty(std::string_view bytes) {
-  constexpr std::uint64_t kHashOfNothing = 0x2D06800538D394C2;
   return bytes.empty() ? kHashOfNothing : hash_bytes(bytes);
 }
 
@@ -32,6 +33,12 @@ std::uint64_t digest_of_page(std::uint64_t number, const SlotMask& present, cons
   const std::uint64_t words[] = {number, enabled.full() ? full_masks : hash_masks(present, enabled),
                                  hash_unless_empty(bytes.ids), hash_unless_empty(bytes.rows),
                                  hash_unless_empty(bytes.items)};
+  return hash_fixed(words);
+}
+
+std::uint64_t digest_of_full_page(std::uint64_t number, std::string_view rows) {
+  static const std::uint64_t full_masks = hash_masks(~SlotMask{}, ~SlotMask{});
+  const std::uint64_t words[] = {number, full_masks, kHashOfNothing, hash_bytes(rows), kHashOfNothing};
   return hash_fixed(words);
 }
 

@@ -38,6 +38,8 @@ struct PageBytes {
 
 [[nodiscard]] std::uint64_t digest_of_page(std::uint64_t number, const SlotMask& present,
                                            const SlotMask& enabled, const PageBytes& bytes);
+// The same for a page of dense ids whose slots are all enabled, and which has no variable field.
+[[nodiscard]] std::uint64_t digest_of_full_page(std::uint64_t number, std::string_view rows);
 [[nodiscard]] std::uint64_t digest_of_page(const Page& page, const RowLayout& layout, Scratch& scratch);
 // The digest of a component's names and types. The component's digest is this, chained with the sum of its
 // pages' digests.

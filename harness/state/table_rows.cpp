@@ -264,6 +264,15 @@ std::string_view TableRows::rows_to_hash(std::size_t page, const SlotMask& prese
 }
 
 std::uint64_t TableRows::digest_page(std::size_t number, Page& spare, Scratch& scratch) const {
+  // Most pages of a large world are full, and are hashed where they lie.
+  const auto is_full = [&](const std::uint64_t* words) {
+    return words == nullptr || load<SlotMask>(words + number * 4).full();
+  };
+  if (packed_ && dense_ids_ && layout_.variables.empty() && (number + 1) * kPageRows <= table_.rows &&
+      is_full(table_.present) && is_full(table_.enabled)) {
+    const std::size_t bytes = kPageRows * layout_.row_bytes;
+    return digest_of_full_page(number, {spans_[0].data + number * bytes, bytes});
+  }
   const SlotMask slots = present(number);
   if (slots.empty()) return 0;
   const bool ids_at_hand = dense_ids_ || (table_.ids != nullptr && table_.id_stride == sizeof(std::uint64_t));

@@ -133,6 +133,7 @@ def world_rows() -> Iterator[Row]:
         yield Row(f"{work}: speed-up over EnTT's registry", speedup(work), at_least=1.5)
     for work in ("save", "restore"):
         yield Row(f"{work} after one tick: cost over memcpy", cost(work), at_most=1.5)
+    yield Row("encode a whole snapshot: cost over XXH3 of as many bytes", ratio("encode/sametick", "digest_all/arrays"))
     yield Row("an empty system: cost in entities of the arrays' tick", in_array_entities("empty_systems"),
               at_most=50)
     yield Row("the same, for a query that matches nothing", in_array_entities("unmatched_systems"))

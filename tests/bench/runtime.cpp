@@ -94,6 +94,8 @@ void add_save_cases() {
     pause([&] { ecs.tick(); });
     ecs.world.restore(ecs.saved);
   });
+  add_case("encode/sametick", worlds,
+           [](Runtime& ecs, Pause) { benchmark::DoNotOptimize(ecs.saved.encode()); }, {10'000, 100'000});
 }
 
 // A tick of 100 such systems, in a world of entities that they do not match.

@@ -99,6 +99,25 @@ TEST_F(Linting, TwoUnorderedWritersAreAmbiguousUntilTheFixIsMade) {
   expect_quiet();
 }
 
+TEST_F(Linting, ManySystemsThatShareAComponentAreOneFinding) {
+  Names all;
+  for (int i = 0; i < 300; ++i) script(world, all.emplace_back("S" + std::to_string(i))).writes<X>();
+  script(world, "Waived").writes<X>().waive(Lint::Ambiguous);
+  expect_finding(Lint::Ambiguous, all, "X", "S0, S1, S2 and 297 more systems conflict over X", "chained()");
+  script(world, "a").writes<Y>();
+  script(world, "b").writes<Y>();
+  EXPECT_EQ(unordered_pairs(world), (Names{"a,b", "S0,S1"}));
+  world.group(FixedStep).chained();
+  expect_quiet();
+}
+
+TEST_F(Linting, ManyWritersOfASingletonAreOneFinding) {
+  Names all;
+  for (int i = 0; i < 30; ++i)
+    script(world, all.emplace_back("S" + std::to_string(i))).uses<Single<Score>>().priority(i);
+  expect_finding(Lint::SingletonWriters, all, "Score", "27 more systems all write the singleton", "events");
+}
+
 TEST_F(Linting, AConflictAcrossGroupsIsFixedByOrderingTheGroups) {
   world.group("AI");
   world.group("Physics");

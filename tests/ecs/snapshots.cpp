@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "../support/snapshot_seal.hpp"
 #include "busy_world.hpp"
 
 namespace sametick::test {
@@ -78,19 +79,6 @@ TEST_F(Snapshots, DamagedBytesAreRefusedAndLeaveTheWorldWhole) {
     }
   }
   EXPECT_EQ(state_of(other), before);
-}
-
-// Gives changed bytes the checksum that a faulty sender would have given them.
-void reseal(Bytes& bytes) {
-  const std::size_t size = bytes.size() - 8;
-  std::uint64_t sum = size;
-  for (std::size_t at = 0; at < size; at += 8) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[at], std::min<std::size_t>(8, size - at));
-    sum = detail::mix(sum + 0x9e3779b97f4a7c15) ^ word;
-  }
-  sum = detail::mix(sum);
-  std::memcpy(&bytes[size], &sum, 8);
 }
 
 TEST_F(Snapshots, WrongBytesWithARightChecksumAreRefusedOrGiveASoundWorld) {

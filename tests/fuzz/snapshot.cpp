@@ -1,7 +1,7 @@
 // A snapshot of the ECS, or a delta. Its checksum is added here, as it would stop nearly every mutation.
-#include <cstring>
 #include <sametick/ecs.hpp>
 
+#include "../support/snapshot_seal.hpp"
 #include "target.hpp"
 
 namespace sametick::fuzz {
@@ -78,14 +78,8 @@ void set_up(World& world) {
 
 Bytes sealed(std::string_view input) {
   Bytes bytes(input.size() + sizeof(std::uint64_t));
-  std::uint64_t sum = input.copy(reinterpret_cast<char*>(bytes.data()), input.size());
-  for (std::size_t at = 0; at < input.size(); at += sizeof sum) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[at], sizeof word);
-    sum = detail::mix(sum + 0x9e3779b97f4a7c15) ^ word;
-  }
-  sum = detail::mix(sum);
-  std::memcpy(&bytes[input.size()], &sum, sizeof sum);
+  input.copy(reinterpret_cast<char*>(bytes.data()), input.size());
+  test::reseal(bytes);
   return bytes;
 }
 

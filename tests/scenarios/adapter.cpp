@@ -182,6 +182,13 @@ TEST(Engine, OverloadsAndTemplatesAreHooksToo) {
   EXPECT_THAT(output.all(), HasSubstr("error[restore]"));
 }
 
+TEST(Engine, OnlyASaveThatStaysInItsInstanceHasASlot) {
+  EXPECT_EQ(verify_case("keeper", "", "restore,rollback").exit_code, 0);
+  EXPECT_EQ(verify_case("keeper", "[params]\nforgets = true", "restore").exit_code, 0);
+  EXPECT_THAT(verify_case("keeper", "[params]\nforgets = true", "rollback").all(),
+              HasSubstr("error[rollback]"));
+}
+
 TEST(Threads, IsSkippedUnlessThereWasWorkToShare) {
   if (verify_case("pair", "", "memory").exit_code != 0) GTEST_SKIP() << "only the shim can count threads";
   const auto skipped = HasSubstr("threads: no job or parallel system was seen");

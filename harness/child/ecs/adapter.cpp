@@ -45,10 +45,23 @@ class Adapter final : public Observer {
     Inspector::impose_order(world_, phases_.nodes_in(order));
   }
 
-  // Into a new snapshot, which does not rely on write stamps.
+  // A save that stays in this instance is a kept Snapshot, as in a game's own rollback. Its one byte is its
+  // slot.
   void save() {
-    const std::vector<std::byte> bytes = world_.save().encode(LocalValues::Include);
+    if (const int slot = sametick_save_slot(run_); slot >= 0) {
+      world_.save(kept_.at(static_cast<std::size_t>(slot)));
+      const auto byte = static_cast<std::byte>(slot);
+      sametick_write_save(run_, &byte, 1);
+      return;
+    }
+    const std::vector<std::byte> bytes = Inspector::encode(world_);
     sametick_write_save(run_, bytes.data(), bytes.size());
+  }
+
+  void load(std::span<const std::byte> bytes) {
+    if (bytes.size() == 1 && static_cast<std::size_t>(bytes[0]) < kept_.size())
+      return world_.restore(kept_[static_cast<std::size_t>(bytes[0])]);
+    world_.restore(world_.decode(bytes));
   }
 
  private:
@@ -61,7 +74,7 @@ class Adapter final : public Observer {
   // A schedule that cannot be resolved is the `schedule` check's to report.
   bool resolve_schedule() {
     try {
-      static_cast<void>(world_.schedule());
+      Inspector::resolve(world_);
       return true;
     } catch (const WorldError& error) {
       sametick_report_lint(run_, 1, error.what(), nullptr);
@@ -127,6 +140,7 @@ class Adapter final : public Observer {
   World world_;
   std::optional<WorldSchema> schema_;
   Phases phases_;
+  std::array<Snapshot, SAMETICK_SAVE_SLOTS> kept_;
   std::vector<DeclaredInput> inputs_;
   std::uint32_t players_ = 1;
   bool in_tick_ = false;
@@ -161,7 +175,7 @@ void add_hooks(sametick_simulation& hooks) {
   hooks.edit = hook_of([](Adapter& self, sametick_edit* edit) { self.edit(*edit); });
   hooks.save = hook_of([](Adapter& self) { self.save(); });
   hooks.load = hook_of([](Adapter& self, const void* data, std::size_t size) {
-    self.world().restore(self.world().decode({static_cast<const std::byte*>(data), size}));
+    self.load({static_cast<const std::byte*>(data), size});
   });
   hooks.set_workers = hook_of([](Adapter& self, std::uint32_t workers) {
     const auto executor = std::make_shared<OrderedExecutor>(self.run(), workers);

@@ -397,6 +397,14 @@ SAMETICK_API void sametick_tick_end(sametick_run* run);
  * leftover memory. */
 SAMETICK_API void sametick_write_save(sametick_run* run, const void* data, size_t size);
 
+/* Call it in the save hook. It returns -1 if the save must stand alone, as another process may load it.
+ * Otherwise it returns a slot, from 0 to SAMETICK_SAVE_SLOTS - 1: only this instance will load the save, and
+ * only before the next save with that slot. An engine may then keep the state in the slot as its own
+ * rollbacks do, and write just enough for its load hook to find it. An engine that never asks loses nothing
+ * but time. Outside the save hook it fails the run. */
+SAMETICK_API int sametick_save_slot(sametick_run* run);
+#define SAMETICK_SAVE_SLOTS 2
+
 /* Call it before running `count` jobs, with room in `order` for that many numbers. If it returns 1, run the
  * jobs one after another on this thread, in the order that it wrote: a race then shows every time. If it
  * returns 0, as it does when `count` is 0, run them as usual. */

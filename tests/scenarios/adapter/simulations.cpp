@@ -205,6 +205,35 @@ class Overloaded {
   std::int32_t unsaved_ = 0;
 };
 
+// It keeps a save in its slot when it may. With `forgets`, only those saves lack the count.
+class Keeper {
+ public:
+  explicit Keeper(engine::Run run)
+      : run_(run),
+        field_(run.schema().global<std::int32_t>("Counter", "count")),
+        forgets_(run.param("forgets", false)) {}
+  void tick(engine::Run /*run*/) { ++count_; }
+  void show(engine::State state) const { state.put(field_, 0, count_); }
+  void save(engine::Writer out) const {
+    const int slot = sametick_save_slot(run_.get());
+    if (slot >= 0 && !forgets_) kept_[slot] = count_;
+    out.write(slot, slot >= 0 ? 0 : count_);
+  }
+  void load(engine::Reader in) {
+    int slot = 0;
+    in.read(slot, count_);
+    if (slot >= 0) count_ = kept_[slot];
+  }
+
+ private:
+  engine::Run run_;
+  engine::Field<std::int32_t> field_;
+  bool forgets_;
+  std::int32_t count_ = 0;
+  mutable std::int32_t kept_[SAMETICK_SAVE_SLOTS] = {};
+};
+
+const engine::Simulation<Keeper> kKeeperCase("keeper");
 const engine::Simulation<Overloaded> kOverloadedCase("overloaded");
 const engine::Simulation<Staffed> kStaffedCase("staffed");
 const Registration kCrowdCase("crowd", "", crowd);

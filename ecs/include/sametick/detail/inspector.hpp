@@ -32,6 +32,10 @@ struct Inspector {
   static void observe(World& world, Observer* observer);
   // Brings the tables, and their `unshown` masks, up to date. Changes no state.
   static void settle(World& world);
+  // The bytes of World::save and Snapshot::encode with local values, without the copy in between.
+  [[nodiscard]] static std::vector<std::byte> encode(World& world);
+  // Works out the schedule, as World::schedule does, but describes nothing.
+  static void resolve(World& world);
   // If the table holds commands that wait to play, gives them less what is local in them, for a digest.
   [[nodiscard]] static bool synced_commands(World& world, const Table& table, std::vector<std::byte>& into);
   [[nodiscard]] static std::uint32_t node_id(World& world, std::string_view name);

@@ -1,5 +1,6 @@
 #include "base/workers.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -49,12 +50,23 @@ bool Workers::take_spare() {
   return false;
 }
 
+void Workers::make_room_for(std::uint64_t bytes_each) {
+  if (memory_bytes_ == 0 || bytes_each == 0) return;
+  const auto fitting = static_cast<int>(std::clamp<std::uint64_t>(memory_bytes_ / bytes_each, 1, INT32_MAX));
+  for (int jobs = jobs_; jobs > fitting;) {
+    if (jobs_.compare_exchange_weak(jobs, fitting)) {
+      spare_ -= jobs - fitting;
+      return;
+    }
+  }
+}
+
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& body) {
   std::atomic<std::size_t> next = 0;
   FirstError error;
   std::vector<std::thread> helpers;
   const auto help = [&] {
-    for (std::size_t index = 0; !error.happened() && (index = next++) < count;)
+    for (std::size_t index = 0; !error.happened() && spare_ >= 0 && (index = next++) < count;)
       error.run([&] { body(index); });
     ++spare_;
   };

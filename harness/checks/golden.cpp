@@ -90,6 +90,7 @@ void explain_moved_ids(GoldenReview& review) {
 }  // namespace
 
 std::string change_in_words(const Divergence& divergence) {
+  if (!divergence.has_tick) return fmt::format("first at line {}", divergence.line_a);
   std::string text = fmt::format("first at tick {}", divergence.tick);
   if (!divergence.system.empty()) text += ", in " + divergence.system;
   if (divergence.state.first.empty())
@@ -143,7 +144,10 @@ GoldenReview review_golden(Lab& lab, const std::string& path) {
     comparison = compare_and_explain();
   }
 
-  const std::vector<std::string> script = script_changes(golden.scenario, lab.scenario(), comparison);
+  // Of an unmodified program, even the number of ticks is behaviour.
+  const std::vector<std::string> script = lab.options().launcher.program && comparison.divergence
+                                              ? std::vector<std::string>()
+                                              : script_changes(golden.scenario, lab.scenario(), comparison);
   if (!script.empty()) {
     review.verdict = Verdict::kScenario;
     review.change = join(script, "; ") + "; " + effect_of_script(golden.scenario, lab.scenario(), comparison);

@@ -17,6 +17,9 @@
 namespace sametick::harness {
 namespace {
 
+// A job may have two runs going at once, and a varied heap takes more room than the baseline's.
+constexpr std::uint64_t kBaselinesPerJob = 2;
+
 void skip(CheckResult& check, std::string reason) {
   check = {.id = check.id, .status = Status::kSkipped, .reason = std::move(reason)};
 }
@@ -43,6 +46,7 @@ class Verifier {
   void run(Workers& workers, ScratchTraces& scratch) {
     if (!check_schedule()) return skip_all_but(CheckId::kSchedule, "the schedule has errors");
     Lab lab(prepared_, options_.lab, scratch);
+    workers.make_room_for(lab.baseline().reply.peak_memory_bytes * kBaselinesPerJob);
     result_.digest = lab.digests().chained();
     refuse_empty_state(lab.baseline().reply, scenario_);
     check_against_baseline(lab, workers);

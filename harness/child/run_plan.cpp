@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/random.hpp"
+#include "base/self.hpp"
 #include "child/inspector.hpp"
 #include "child/observer.hpp"
 #include "shim/client/link.hpp"
@@ -145,6 +146,7 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
     match.run_frame(clock.next(match.tick()), plan.last_tick);
   }
   observer.finish();
+  if (plan.examine) reply.peak_memory_bytes = peak_memory_bytes();
   match.report(reply);
   match.subject().teardown();
   shim::report(reply.shim);

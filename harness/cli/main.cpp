@@ -27,6 +27,11 @@ std::vector<FlagSyntax> flag_table() {
        Choices{"auto", "always", "never"}},
       {"--verbose,-v", nullptr, "Say more: every check, and every field that differs"},
       {"--exec", "CMD", "Make the runs with this program, such as another build"},
+      {"--program", "CMD",
+       "Check this unmodified program by what it writes. {log} is a new file, and {seed} the seed"},
+      {"--log", "FILE", "With --program, the file that it writes, if not its standard output or {log}"},
+      {"--name", "NAME", "With --program, the name of its golden"},
+      {"--portable", nullptr, "With --program, also check that the maths library's last bits do not matter"},
       {"--timeout", "SECONDS", "A run that ends no tick for so long has hung (30)", kSeconds},
       {"--show-output", nullptr, "Pass on what the simulation prints, to standard error"},
       {"--seed", "N", "Use this seed, not the file's", WholeRange{}},
@@ -41,7 +46,8 @@ std::vector<FlagSyntax> flag_table() {
        "How long to look for the variable and the lines behind each finding; 0 for not at all (60)",
        RealRange{0, 1'000'000}},
       {"--against", "CMD", "Another build to compare with", Repeated{}},
-      {"--jobs,-j", "N", "How many runs at a time (one for each core)", WholeRange{1, 1024}},
+      {"--jobs,-j", "N", "How many runs at a time (one for each core, if memory allows; with --program, 1)",
+       WholeRange{1, 1024}},
       {"--golden-dir", "DIR", "Where the goldens are (golden)"},
       {"--golden-budget", "KIB", "A golden keeps as much state as fits in this size (256)",
        WholeRange{0, 1 << 22}},
@@ -95,8 +101,8 @@ std::vector<Command> command_table() {
   const std::string overrides = " --seed --ticks --set";
   const std::string reports = " --junit --markdown --html" + output;
   const std::string logs = " --tick-column --id-column --hash-column --pattern --restart";
-  const std::string suite =
-      " --filter --ignore --runs --explain --jobs --golden-dir --artifacts" + running + reports;
+  const std::string suite = " --filter --ignore --runs --explain --jobs --golden-dir --artifacts" + running +
+                            reports + " --program --log --name --portable --lines --mask" + logs;
   return {
       {{"verify", "[PATH...]", 0, kMany,
         "Run every check on these scenarios, folders or recordings (scenarios)",

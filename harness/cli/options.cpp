@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "checks/catalog.hpp"
 #include "cli/outputs.hpp"
+#include "cli/program_flags.hpp"
+#include "launch/machine.hpp"
+#include "launch/program_process.hpp"
 #include "scenario/number_text.hpp"
 #include "scenario_file/scenario_file.hpp"
 
@@ -83,14 +85,20 @@ Launcher Options::launcher(const std::string& flag) const {
   const std::string given = has(flag) ? flag : "--exec";
   launcher.command = has(given) ? split_command(*text(given)) : caller_.command;
   if (!has(given)) launcher.start_folder = caller_.start_folder;
+  if (has("--program"))
+    launcher = {.command = program_command(*text("--program")),
+                .echo_output = launcher.echo_output,
+                .program = make_program(*this)};
   if (launcher.command.empty())
     throw InputError("the tool has no simulation of its own: run your program, or name it with --exec");
   if (const auto seconds = real("--timeout")) launcher.timeout = std::chrono::duration<double>(*seconds);
   return launcher;
 }
 
-unsigned Options::jobs() const {
-  return static_cast<unsigned>(number("--jobs").value_or(std::max(1U, std::thread::hardware_concurrency())));
+// Runs of an unmodified program may share files or ports that we know nothing of.
+Workers Options::workers() const {
+  if (has("--jobs") || has("--program")) return Workers(static_cast<unsigned>(number("--jobs").value_or(1)));
+  return Workers(usable_cores(), usable_memory_bytes());
 }
 
 Overrides Options::overrides() const {
@@ -106,7 +114,7 @@ Overrides Options::overrides() const {
 
 Selection Options::selection() const {
   Selection selection{.filter = text("--filter").value_or("")};
-  if (!operands().empty()) selection.paths = operands();
+  if (!operands().empty() || has("--program")) selection.paths = operands();
   if (const auto seeds = text("--seeds")) {
     if (has("--seed")) throw InputError("--seeds", "it cannot be used with --seed");
     selection.seeds = two_numbers(*seeds, "..");
@@ -129,15 +137,15 @@ Selection Options::selection() const {
 }
 
 LogOptions Options::logs() const {
-  if (has("--mask") && !has("--lines"))
-    throw InputError("--mask", "it hides parts of lines, so it needs --lines");
+  // The output of a program is compared by lines without being asked, so its --mask needs no --lines.
+  const bool by_lines = has("--lines") || (has("--mask") && has("--program"));
+  if (has("--mask") && !by_lines) throw InputError("--mask", "it hides parts of lines, so it needs --lines");
   for (const char* flag : {"--tick-column", "--id-column", "--hash-column"}) {
-    if (has(flag) && (has("--lines") || has("--pattern")))
+    if (has(flag) && (by_lines || has("--pattern")))
       throw InputError(flag, "it cannot be used with --lines or --pattern, which read no columns");
   }
   for (const char* flag : {"--ignore", "--restart"}) {
-    if (has(flag) && has("--lines"))
-      throw InputError(flag, "it cannot be used with --lines; --mask hides text");
+    if (has(flag) && by_lines) throw InputError(flag, "it cannot be used with --lines; --mask hides text");
   }
   const bool is_rollback = text("--restart") == "rollback";
   return {.tick_column = text("--tick-column").value_or(""),
@@ -147,7 +155,7 @@ LogOptions Options::logs() const {
           .restart = !has("--restart") ? Restart::kUnknown
                      : is_rollback     ? Restart::kRollback
                                        : Restart::kMatch,
-          .lines = has("--lines"),
+          .lines = by_lines,
           .masks = all("--mask")};
 }
 
@@ -155,18 +163,24 @@ LeadOptions Options::leads() const {
   LeadOptions leads{.program = caller_.typed, .overrides = overrides(), .guard = guard_of_inputs(*this)};
   if (has("--exec")) leads.exec = launcher().command;
   leads.flags = given({"--exec", "--golden-dir", "--timeout"});
+  leads.is_of_program = has("--program");
+  if (leads.is_of_program) {
+    const std::vector<std::string> flags = program_flags(*this);
+    leads.flags.insert(leads.flags.begin(), flags.begin(), flags.end());
+  }
   leads.verify_flags = given({"--from", "--ignore"});
   leads.artifacts_folder = text("--artifacts").value_or(leads.artifacts_folder);
   return leads;
 }
 
 VerifyOptions Options::verify_options() const {
+  check_program_flags(*this);
   VerifyOptions options{.lab = {.launcher = launcher(), .pictures = has("--html")}};
   options.lab.runs = static_cast<std::uint32_t>(number("--runs").value_or(options.lab.runs));
   for (const std::string& command : all("--against"))
-    options.lab.other_builds.push_back(split_command(command));
+    options.lab.other_builds.push_back(has("--program") ? program_command(command) : split_command(command));
   options.golden_folder = text("--golden-dir").value_or(options.golden_folder);
-  options.ignore = all("--ignore");
+  if (!has("--program")) options.ignore = all("--ignore");
   options.checks = options.required_checks = split(join(all("--checks"), ","), ',');
   if (has("--checks") && options.checks.empty()) throw InputError("--checks", "it names no check");
   for (const std::string& name : options.checks) {

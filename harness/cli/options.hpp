@@ -39,7 +39,7 @@ class Options {
 
   // Runs the command of `flag`, or else of --exec, or else this program.
   [[nodiscard]] Launcher launcher(const std::string& flag = "--exec") const;
-  [[nodiscard]] unsigned jobs() const;
+  [[nodiscard]] Workers workers() const;
   [[nodiscard]] Overrides overrides() const;
   [[nodiscard]] Selection selection() const;
   [[nodiscard]] LogOptions logs() const;

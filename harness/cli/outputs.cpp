@@ -33,7 +33,9 @@ OutputGuard guard_of_inputs(const Options& options) {
   if (command != "verify" && command != "review" && command != "accept")
     return OutputGuard(options.operands());
   const VerifyOptions verifying = options.verify_options();
-  std::vector<std::string> inputs;
+  std::vector<std::string> inputs = options.all("--log");
+  for (const std::string& name : options.all("--name"))
+    inputs.push_back(golden_path(verifying, {.name = name}));
   for (const std::string& path : options.selection().paths) {
     for (const std::string& file : is_folder(path) ? find_files(path, ".toml") : std::vector{path})
       inputs.insert(inputs.end(), {file, golden_path(verifying, {.name = scenario_name(file)})});

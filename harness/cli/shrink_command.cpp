@@ -75,7 +75,7 @@ int shrink_command(const Options& options, Console& console) {
     }
     progress = "down to " + shrunk.after.in_words();
   };
-  Workers workers(options.jobs());
+  Workers workers = options.workers();
   try {
     shrink(scenario_to_shrink(options), shrinking, workers, shrunk);
   } catch (const Interrupted&) {

@@ -9,9 +9,11 @@
 #include <mutex>
 
 #include "cli/commands.hpp"
+#include "cli/program_flags.hpp"
 #include "commands/bench.hpp"
 #include "commands/git_bisect.hpp"
 #include "commands/goldens.hpp"
+#include "commands/program_findings.hpp"
 #include "commands/recordings.hpp"
 #include "commands/suite.hpp"
 #include "origins/origins.hpp"
@@ -32,8 +34,9 @@ class Session final : private SuiteWatcher {
   Session(const Options& options, Console& console)
       : selection(options.selection()),
         verifying(options.verify_options()),
-        workers(options.jobs()),
-        found(find_scenarios(selection.paths)),
+        workers(options.workers()),
+        found(options.has("--program") ? std::vector{scenario_of_program(options)}
+                                       : find_scenarios(selection.paths)),
         files(select_scenarios(found, selection)),
         result{.command = options.command(), .scenarios = &store_},
         options_(options),
@@ -42,6 +45,11 @@ class Session final : private SuiteWatcher {
     verifying.afterwards = [this, leads = options.leads(),
                             shows_costs = options.has("--html") && !selection.seeds](Lab& lab,
                                                                                      ScenarioResult& each) {
+      if (leads.is_of_program) {
+        add_origins(lab, each);
+        restate_for_program(lab, golden_path(verifying, lab.scenario()), each);
+        return add_leads(leads, lab, each);
+      }
       add_leads(leads, lab, each);
       add_origins(lab, each);
       if (is_as_recorded(lab.scenario())) compare_with_recording(lab, each);

@@ -4,6 +4,7 @@
 
 #include "base/operand.hpp"
 #include "commands/debugger.hpp"
+#include "launch/program_process.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -13,14 +14,15 @@ constexpr std::uint32_t kRunsForRareFaults = 50;
 std::vector<std::string> command_on(const LeadOptions& options, const char* command,
                                     const std::string& path) {
   std::vector<std::string> words = options.program;
-  words.insert(words.end(), {command, as_operand(path)});
+  words.emplace_back(command);
+  if (!options.is_of_program) words.push_back(as_operand(path));
   words.insert(words.end(), options.flags.begin(), options.flags.end());
   return words;
 }
 
 std::vector<std::string> override_flags(const LeadOptions& options, const ScenarioResult& result) {
   Overrides overrides = options.overrides;
-  overrides.seed = result.seed;
+  if (!options.is_of_program || has_placeholder(options.flags, "{seed}")) overrides.seed = result.seed;
   return overrides.flags();
 }
 
@@ -72,7 +74,8 @@ std::string bisect_of_builds(const LeadOptions& options, const ScenarioResult& r
 }
 
 std::string kept_path(const LeadOptions& options, const std::string& stem, bool is_baseline) {
-  return fmt::format("{}/{}{}.trace", options.artifacts_folder, stem, is_baseline ? ".baseline" : "");
+  return fmt::format("{}/{}{}.{}", options.artifacts_folder, stem, is_baseline ? ".baseline" : "",
+                     options.is_of_program ? "output" : "trace");
 }
 
 }  // namespace
@@ -89,7 +92,7 @@ void check_kept_traces(const LeadOptions& options, const std::string& stem) {
 
 void keep_traces(const LeadOptions& options, const std::string& stem, Finding& finding) {
   try {
-    check_kept_traces(options, stem);
+    if (!options.is_of_program) check_kept_traces(options, stem);  // An output may hold anything.
     const std::string& folder = options.artifacts_folder;
     if (!path_exists(path_once_created(folder))) replace_file(folder + "/.gitignore", "*\n");
     for (std::string& trace : finding.leads.traces) {
@@ -121,12 +124,13 @@ void add_leads(const LeadOptions& options, const Lab& lab, ScenarioResult& resul
                      bisect_of_builds(options, result, finding.diagnosis.trial.value());
     if (finding.leads.traces.empty()) continue;
     keep_traces(options, fmt::format("{}.seed{}.{}", result.name, result.seed, check.name()), finding);
-    if (!finding.leads.traces.empty() && check.id != CheckId::kBuild)
+    if (!finding.leads.traces.empty() && check.id != CheckId::kBuild && !options.is_of_program)
       finding.leads.debug = debug_command(options, result, finding);
   }
 }
 
 void add_crash_leads(const LeadOptions& options, ScenarioResult& result) {
+  if (options.is_of_program) return;
   Finding& finding = result.baseline_failure;
   if (!finding.leads.traces.empty())
     keep_traces(options, fmt::format("{}.seed{}.crash", result.name, result.seed), finding);

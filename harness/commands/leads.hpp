@@ -16,7 +16,8 @@ struct LeadOptions {
   std::vector<std::string> verify_flags;  // Those that only `verify` does.
   Overrides overrides;
   std::string artifacts_folder = "sametick-artifacts";
-  OutputGuard guard;  // Knows the inputs, which a kept trace must not replace.
+  bool is_of_program = false;  // An unmodified one: `flags` name it, and it leaves logs in place of traces.
+  OutputGuard guard;           // Knows the inputs, which a kept trace must not replace.
 };
 
 // Those that must run for this one to fail again.

@@ -101,6 +101,9 @@ class Explainer {
     const RecordedRun& run = *runs_[side];
     Evidence& evidence = evidence_[side];
     evidence.trace_path = run.trace_path;
+    // An unmodified program has nothing more to show than it has written.
+    evidence.came_back = run.source.launcher.program != nullptr;
+    if (evidence.came_back) return;
     evidence.was_run_again = run.source.can_run && tick_ >= start_tick(run.plan);
     if (!evidence.was_run_again) return;
     FirstLook first = read_first_look(run, tick_);

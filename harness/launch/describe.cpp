@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "launch/program.hpp"
 #include "logs/ignore.hpp"
 #include "scenario_file/scenario_file.hpp"
 
@@ -13,6 +14,7 @@ std::string place_of(const Scenario& scenario, Line line) {
 }
 
 Reply answer(const Launcher& launcher, const Request& request) {
+  if (launcher.program) return launcher.program->describe(launcher);
   return launcher.caller != nullptr ? launcher.caller->ask(request).reply
                                     : ChildRun(launcher, request).finish();
 }
@@ -93,6 +95,7 @@ Prepared prepare(const Launcher& launcher, const Scenario& file, const Overrides
     if (original.params != scenario.params) overridden.emplace_back("a parameter");
   }
   prepared.overridden = in_words(overridden);
+  if (launcher.program) scenario.ticks = launcher.program->run_baseline(launcher, scenario);
   return prepared;
 }
 

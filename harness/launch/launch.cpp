@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/self.hpp"
 #include "base/text.hpp"
+#include "launch/program.hpp"
 #include "launch/watchdog.hpp"
 #include "process/death.hpp"
 #include "process/process.hpp"
@@ -303,9 +304,36 @@ class ChildRun::Line final : private ByteSource {
   std::optional<Reply> reply_;
 };
 
+// An unmodified program sends nothing, so its whole trace is made once it has ended.
+class ChildRun::ProgramLine {
+ public:
+  ProgramLine(Launcher launcher, Plan plan) : launcher_(std::move(launcher)), plan_(std::move(plan)) {}
+
+  std::string_view take_piece() {
+    if (reply_) return {};
+    reply_ = launcher_.program->run(launcher_, plan_, trace_);
+    return trace_.bytes;
+  }
+
+  Reply finish() {
+    take_piece();
+    return std::move(*reply_);
+  }
+
+ private:
+  Launcher launcher_;
+  Plan plan_;
+  StringSink trace_;
+  std::optional<Reply> reply_;
+};
+
 ChildRun::ChildRun(const Launcher& launcher, const Plan& plan) : ChildRun(launcher, Request{.run = plan}) {}
 
 ChildRun::ChildRun(const Launcher& launcher, Request request) {
+  if (launcher.program) {
+    program_line_ = std::make_unique<ProgramLine>(launcher, std::move(request.run.value()));
+    return;
+  }
   request.protocol = kProtocolVersion;
   if (!launcher.start_folder.empty()) request.working_folder = working_folder();
   line_ = std::make_unique<Line>(launcher, request);
@@ -314,6 +342,7 @@ ChildRun::ChildRun(const Launcher& launcher, Request request) {
 ChildRun::~ChildRun() = default;
 
 std::size_t ChildRun::read(char* into, std::size_t size) {
+  SAMETICK_ASSERT(line_ != nullptr);
   std::size_t filled = 0;
   while (filled < size) {
     std::string_view& piece = line_->piece();
@@ -325,13 +354,15 @@ std::size_t ChildRun::read(char* into, std::size_t size) {
   return filled;
 }
 
-std::string_view ChildRun::take_piece() { return std::exchange(line_->piece(), {}); }
+std::string_view ChildRun::take_piece() {
+  return line_ ? std::exchange(line_->piece(), {}) : program_line_->take_piece();
+}
 
 void ChildRun::send(const LoadOrder& order) { line_->send(RecordKind::kLoadOrder, serialize(order)); }
 
 void ChildRun::send(const InspectOrder& order) { line_->send(RecordKind::kInspectOrder, serialize(order)); }
 
-Reply ChildRun::finish() { return line_->finish(); }
+Reply ChildRun::finish() { return line_ ? line_->finish() : program_line_->finish(); }
 
 Reply run_to_file(const Launcher& launcher, const Plan& plan, const std::string& path) {
   OutputFile file(path);

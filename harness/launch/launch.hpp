@@ -16,6 +16,8 @@
 
 namespace sametick::harness {
 
+class Program;
+
 struct Launcher {
   std::vector<std::string> command;
   std::string start_folder;  // Where to run it, if not in the working folder.
@@ -25,6 +27,7 @@ struct Launcher {
   bool echo_output = false;
   std::optional<std::chrono::steady_clock::time_point> deadline;          // No run is waited for beyond this.
   std::shared_ptr<KnownBuilds> builds = std::make_shared<KnownBuilds>();  // Copies share it.
+  std::shared_ptr<Program> program;  // If set, the command is that of an unmodified program.
 
   [[nodiscard]] bool is_past_deadline() const {
     return deadline && std::chrono::steady_clock::now() > *deadline;
@@ -32,7 +35,11 @@ struct Launcher {
 
   // The same settings, for another program.
   [[nodiscard]] Launcher running(std::vector<std::string> other) const {
-    return {.command = std::move(other), .timeout = timeout, .echo_output = echo_output, .builds = builds};
+    return {.command = std::move(other),
+            .timeout = timeout,
+            .echo_output = echo_output,
+            .builds = builds,
+            .program = program};
   }
 };
 
@@ -67,7 +74,9 @@ class ChildRun final : public ByteSource {
 
  private:
   class Line;
+  class ProgramLine;
   std::unique_ptr<Line> line_;
+  std::unique_ptr<ProgramLine> program_line_;  // In place of `line_`.
 };
 
 // If the run fails, the file holds all that it had sent.

@@ -77,6 +77,7 @@ void list_keys(Io& io, RefOf<Io, Divergence> divergence) {
   io("match_label", divergence.match_label);
   io("line_a", divergence.line_a);
   io("line_b", divergence.line_b);
+  if (divergence.line_a > 0) io.always("has_tick", divergence.has_tick);
   io("text_a", divergence.text_a);
   io("text_b", divergence.text_b);
   io("system", divergence.system);

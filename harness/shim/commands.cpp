@@ -7,6 +7,7 @@
 
 #include "shim/hook.hpp"
 #include "shim/process_id.hpp"
+#include "shim/program.hpp"
 
 namespace sametick::harness::shim {
 
@@ -20,13 +21,22 @@ using Words = char* const*;
   return open_library(RealName(path).get(), flags);
 }
 
+// The tool tells from these notes whether the shim got into each program. An exec returns only if it fails.
+template <class Execute>
+int execute_noted(Execute execute, const char* program, Words arguments, Words variables) {
+  report_on_process(ProgramNote::kExecuting, program);
+  const int result = execute(RealName(program).get(), RealNames(arguments).get(), RealNames(variables).get());
+  report_on_process(ProgramNote::kNotExecuted, program);
+  return result;
+}
+
 }  // namespace
 
 SHIM_HOOK(int, execve, const char* path, Words arguments, Words variables) {
-  return SHIM_NEXT(execve)(RealName(path).get(), RealNames(arguments).get(), RealNames(variables).get());
+  return execute_noted(SHIM_NEXT(execve), path, arguments, variables);
 }
 SHIM_HOOK(int, execvpe, const char* name, Words arguments, Words variables) {
-  return SHIM_NEXT(execvpe)(RealName(name).get(), RealNames(arguments).get(), RealNames(variables).get());
+  return execute_noted(SHIM_NEXT(execvpe), name, arguments, variables);
 }
 SHIM_HOOK(int, execv, const char* path, Words arguments) { return hook_execve(path, arguments, environ); }
 SHIM_HOOK(int, execvp, const char* name, Words arguments) { return hook_execvpe(name, arguments, environ); }
@@ -48,11 +58,13 @@ SHIM_HOOK(int, execvp, const char* name, Words arguments) { return hook_execvpe(
     return result;                                                                              \
   }
 
-#define SHIM_SPAWN(name)                                                                                    \
-  SHIM_HOOK(int, name, pid_t* child, const char* program, const void* actions, const void* attributes,      \
-            Words arguments, Words variables) {                                                             \
-    return SHIM_NEXT(name)(child, RealName(program).get(), actions, attributes, RealNames(arguments).get(), \
-                           RealNames(variables).get());                                                     \
+#define SHIM_SPAWN(name)                                                                               \
+  SHIM_HOOK(int, name, pid_t* child, const char* program, const void* actions, const void* attributes, \
+            Words arguments, Words variables) {                                                        \
+    const int error = SHIM_NEXT(name)(child, RealName(program).get(), actions, attributes,             \
+                                      RealNames(arguments).get(), RealNames(variables).get());         \
+    if (error == 0 && child != nullptr) report_note(ProgramNote::kSpawned, program, *child);           \
+    return error;                                                                                      \
   }
 
 // Engines load a copy of their game's library, named after the process, so that the original can be rebuilt.

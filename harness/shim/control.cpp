@@ -55,8 +55,11 @@ void unlock_after_fork() {
 }
 
 // A process that the simulation forks is an ordinary one. One that the harness forks is a copy of the run.
+// But an unmodified program may do its work in any of its processes.
 void begin_forked_child() {
   unlock_after_fork();
+  process.is_programs_fork = process.report != nullptr;
+  if (process.is_programs_fork) return;
   is_forked_by_simulation = is_forked_by_simulation || this_thread.side != Side::kHarness;
   this_thread.side = Side::kHarness;
   note_fork(!is_forked_by_simulation);
@@ -64,8 +67,9 @@ void begin_forked_child() {
 }
 
 bool attach(std::uintptr_t harness_begin, std::uintptr_t harness_end) {
-  SHIM_ASSERT(process.is_early);
   if (!process.has_settings) read_start_settings();
+  SHIM_ASSERT(process.is_early || process.report != nullptr);
+  process.report = nullptr;  // An unmodified program may itself run a simulation that has hooks.
   this_thread.side = Side::kHarness;
   process.harness_begin = harness_begin;
   process.harness_end = harness_end;
@@ -73,7 +77,7 @@ bool attach(std::uintptr_t harness_begin, std::uintptr_t harness_end) {
   static_cast<Settings&>(settings) = {};
   process.sites = {};
   find_stack_bounds();
-  pthread_atfork(lock_for_fork, unlock_after_fork, begin_forked_child);
+  follow_forks();
   const bool is_fixed = (personality(kQueryPersonality) & ADDR_NO_RANDOMIZE) != 0;
   forget_preload();
   return is_fixed;
@@ -141,6 +145,7 @@ int start_thread(Result (*body)(void*), void* argument, int out_of_memory, Creat
   const Side side = this_thread.side;
   *start = {
       body, argument, {.side = side, .number = side == Side::kSimulation ? ++process.threads_started : 0}};
+  if (process.report != nullptr) __atomic_fetch_add(&process.report->threads_started, 1, __ATOMIC_RELAXED);
   const Unhooked unhooked;
   const int error = create(&ThreadStart<Result>::run, start);
   if (error != 0) __libc_free(start);
@@ -157,7 +162,13 @@ bool read_start_settings() {
     });
   }
   process.has_settings = true;
+  open_program_report();
   return true;
+}
+
+void follow_forks() {
+  static bool follows = false;
+  if (!std::exchange(follows, true)) pthread_atfork(lock_for_fork, unlock_after_fork, begin_forked_child);
 }
 
 void abort_with(const char* line) {

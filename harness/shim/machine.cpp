@@ -31,7 +31,10 @@ void note_variable(std::string_view name) {
   const Locked locked(notes_mutex);
   name.remove_suffix(name.size() - std::min(name.size(), sizeof usage.variables[0] - 1));
   for (char* known : usage.variables) {
-    if (*known == '\0') std::copy(name.begin(), name.end(), known);
+    if (*known == '\0') {
+      std::copy(name.begin(), name.end(), known);
+      report_note(ProgramNote::kVariable, known);
+    }
     if (known == name) return;
   }
 }

@@ -98,6 +98,7 @@ bool replace_id(char* name, const char* from, const char* to) {
 }  // namespace
 
 pid_t shown_process_id() {
+  if (process.is_programs_fork) return SHIM_NEXT(getpid)();  // As fork gave it to the parent.
   const pid_t id = kFirstShownId + static_cast<pid_t>(draw_lasting_number("getpid") % kFirstShownId);
   if (shown_ids[0] != id && shown_ids[1] != id) remember_shown_id(id);
   newest_id = id;

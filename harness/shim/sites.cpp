@@ -68,6 +68,7 @@ void record_site(std::uint32_t id, Source source, const char* function, const Wa
   site->function = function;
   for (std::size_t at = 0; at < walk.depth; ++at) site->frames[at] = frame_of(walk.return_addresses[at]);
   __atomic_store_n(&site->frame_count, walk.depth, __ATOMIC_RELEASE);
+  report_site(*site);
   errno = error;
 }
 

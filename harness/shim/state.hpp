@@ -11,6 +11,7 @@
 #include "base/random.hpp"
 #include "shim/control.hpp"
 #include "shim/hook.hpp"
+#include "shim/program.hpp"
 
 // SAMETICK_ASSERT, for code that links nothing of the harness.
 #define SHIM_ASSERT(condition) \
@@ -45,6 +46,8 @@ struct ProcessState {
   std::atomic<std::uint32_t> threads_started = 0;  // By the simulation.
   std::uintptr_t harness_begin = 0;
   std::uintptr_t harness_end = 0;
+  ProgramReport* report = nullptr;  // Only in an unmodified program.
+  bool is_programs_fork = false;    // Such a program forked this process, and it has executed nothing since.
 };
 
 inline constinit thread_local ThreadState this_thread;
@@ -55,6 +58,8 @@ inline constinit StartSettings& settings = process.settings;
 
 // Reads them from the environment. Returns false while the loader has not yet set that up.
 bool read_start_settings();
+// Keeps the shim's locks sound across forks.
+void follow_forks();
 
 // Whether a hook is to act, rather than pass the call on.
 inline bool is_acting() {
@@ -104,6 +109,7 @@ inline std::uint64_t hash_name(const char* name) {
 // What the hooks that show or save state ask for counts too, as it can reach the digest.
 inline void count_call(Source source) {
   std::uint64_t* counts = process.is_early ? usage.early_calls : usage.calls;
+  if (process.report != nullptr) counts = process.report->calls;
   __atomic_fetch_add(&counts[static_cast<std::size_t>(source)], 1, __ATOMIC_RELAXED);
 }
 

@@ -49,7 +49,10 @@ void remember_file(const char* path) {
   const bool exists = access(path, F_OK) == 0;
   const Locked locked(notes_mutex);
   for (HomeFile& known : usage.home_files) {
-    if (known.path == nullptr) known = {copy_off_heap(path), exists};
+    if (known.path == nullptr) {
+      known = {copy_off_heap(path), exists};
+      report_note(ProgramNote::kHomeFile, path, exists ? 1 : 0);
+    }
     if (std::strcmp(known.path, path) == 0) return;
   }
 }

@@ -93,6 +93,25 @@ void copy_if_inside(const fs::path& file, const fs::path& real_folder, const fs:
   }
 }
 
+// `variables` is the environment that OtherHome made.
+void copy_home_files(const fs::path& folder, const std::vector<std::string>& variables,
+                     const Surroundings& surroundings) {
+  const auto given = [&](const std::string& name) {
+    const auto found =
+        std::ranges::find_if(variables, [&](auto& each) { return each.starts_with(name + "="); });
+    return found == variables.end() ? "" : found->substr(name.size() + 1);
+  };
+  std::vector<std::string> names(std::begin(kHomeVariables), std::end(kHomeVariables));
+  names.emplace_back(kAccountHomeVariable);
+  for (const std::string& name : names) {
+    for (const std::string& real_folder : split(given(kRealPrefix + name), ':')) {
+      for (const std::string& file : surroundings.copied_home_files)
+        copy_if_inside(file, real_folder, folder / fs::path(given(name)).filename(),
+                       surroundings.alter_home_files);
+    }
+  }
+}
+
 // A forked copy of the run leaves the folder to the process that made it.
 void remove_at_exit(const fs::path& folder) {
   static const fs::path own_folder = folder;
@@ -136,20 +155,17 @@ OtherHome::~OtherHome() {
 
 void OtherHome::keep_through_exec() const { fcntl(lock_, F_SETFD, 0); }
 
+bool OtherHome::furnish(const std::vector<std::string>& variables, const Surroundings& surroundings) const {
+  if (!folder_.empty()) copy_home_files(folder_, variables, surroundings);
+  return !folder_.empty();
+}
+
 bool furnish_other_home(const Surroundings& surroundings) {
   const fs::path folder = value_of(kFolderVariable);
   if (!folder.filename().string().starts_with(kHomePrefix)) return false;
   unsetenv(kFolderVariable);
   remove_at_exit(folder);
-  std::vector<std::string> names(std::begin(kHomeVariables), std::end(kHomeVariables));
-  names.emplace_back(kAccountHomeVariable);
-  for (const std::string& name : names) {
-    for (const std::string& real_folder : split(value_of(kRealPrefix + name), ':')) {
-      for (const std::string& file : surroundings.copied_home_files)
-        copy_if_inside(file, real_folder, folder / fs::path(value_of(name)).filename(),
-                       surroundings.alter_home_files);
-    }
-  }
+  copy_home_files(folder, environment_plus({}), surroundings);
   return true;
 }
 

@@ -48,6 +48,9 @@ class OtherHome {
 
   // Hands the folder on to the program that this process is about to become.
   void keep_through_exec() const;
+  // As furnish_other_home, from outside that process. `variables` is what the constructor made of them.
+  [[nodiscard]] bool furnish(const std::vector<std::string>& variables,
+                             const Surroundings& surroundings) const;
 
  private:
   std::string folder_;

@@ -157,6 +157,10 @@ PreloadedStart::PreloadedStart(const Preloadable& files, const std::vector<std::
 
 PreloadedStart::~PreloadedStart() = default;
 
+bool PreloadedStart::furnish_home(const Surroundings& surroundings) const {
+  return resources_->home && resources_->home->furnish(exact_.variables, surroundings);
+}
+
 void PreloadedStart::execute_in_place(char** argv) {
   if (resources_->shim_file >= 0) fcntl(resources_->shim_file, F_SETFD, 0);
   if (resources_->home) resources_->home->keep_through_exec();
@@ -183,6 +187,7 @@ PreloadedStart::PreloadedStart(const Preloadable&, const std::vector<std::string
   throw RunError(kNoShimOnThisSystem);
 }
 PreloadedStart::~PreloadedStart() = default;
+bool PreloadedStart::furnish_home(const Surroundings&) const { return false; }
 void PreloadedStart::execute_in_place(char**) { throw RunError(kNoShimOnThisSystem); }
 
 }  // namespace sametick::harness::shim

@@ -34,6 +34,9 @@ class PreloadedStart {
   ~PreloadedStart();
 
   [[nodiscard]] const ExactStart& exact() const { return exact_; }
+  // For a program that cannot do so itself: copies the user's files that `surroundings` names into the run's
+  // own home folder. Returns false if it has none.
+  [[nodiscard]] bool furnish_home(const Surroundings& surroundings) const;
   // Replaces this process. Throws a RunError if the system refuses.
   [[noreturn]] void execute_in_place(char** argv);
 

@@ -1,0 +1,18 @@
+// The shim in an unmodified program. Elsewhere these do nothing.
+#pragma once
+
+#include <cstdint>
+
+#include "shim/program_report.hpp"
+
+namespace sametick::harness::shim {
+
+// Maps the report that the environment names, if it names one. The whole process is then the simulation.
+void open_program_report();
+
+void report_note(ProgramNote::Kind kind, const char* text, std::uint64_t number = 0);
+// A note whose number is this process's real id.
+void report_on_process(ProgramNote::Kind kind, const char* program);
+void report_site(const Site& site);
+
+}  // namespace sametick::harness::shim

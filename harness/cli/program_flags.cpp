@@ -1,6 +1,7 @@
 #include "cli/program_flags.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "cli/run_operands.hpp"
 #include "launch/program.hpp"

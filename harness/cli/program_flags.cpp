@@ -17,16 +17,16 @@ std::vector<std::string> flags_with_values() {
           "--hash-column", "--pattern", "--restart", "--mask"};
 }
 
-// That of the script, if an interpreter runs one.
+// That of the file which the program is given first, such as a script; or else the program's.
 std::string default_name(const std::string& line) {
   std::vector<std::string> words = split_command(line);
   while (words.size() > 1 && (words[0] == "env" || contains(words[0], '='))) words.erase(words.begin());
-  const std::string& program = words[0];
-  const bool runs_script = words.size() > 1 && !contains(program, '/') && is_plain_file(words[1]);
-  const std::string& path = runs_script ? words[1] : program;
+  const auto operand = std::find_if(words.begin() + 1, words.end(),
+                                    [](const std::string& word) { return !word.starts_with('-'); });
+  const std::string& path = operand != words.end() && is_plain_file(*operand) ? *operand : words[0];
   std::string name = path.substr(path.rfind('/') + 1);
-  name.resize(std::min(name.find('.', 1), name.size()));
-  return name.empty() || name.starts_with('.') ? "program" : name;
+  name.resize(std::min(name.find_first_of(".;&|<>()$`*? "), name.size()));
+  return name.empty() ? "program" : name;
 }
 
 void check_golden_name(const std::string& name) {

@@ -10,6 +10,7 @@
 #include "compare/output_diff.hpp"
 #include "launch/program.hpp"
 #include "launch/program_process.hpp"
+#include "launch/program_shim.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -21,8 +22,12 @@ struct PiecePair {
 
 class Restater {
  public:
-  explicit Restater(const Lab& lab)
-      : program_(*lab.options().launcher.program), baseline_(program_.baseline(lab.scenario().seed)) {}
+  Restater(const Lab& lab, const ScenarioResult& result)
+      : program_(*lab.options().launcher.program),
+        baseline_(program_.baseline(lab.scenario().seed)),
+        has_varied_clock_(std::ranges::any_of(result.checks, [](const CheckResult& check) {
+          return check.id == CheckId::kClock && check.status != Status::kSkipped;
+        })) {}
 
   void restate_runs(const CheckResult& check, Finding& finding) const {
     std::vector<std::string> folders;
@@ -41,7 +46,7 @@ class Restater {
       pieces = first_difference(folders[0], folders[1], form);
     }
     describe(pieces, form, finding);
-    if (check.id == CheckId::kClock || check.id == CheckId::kRepeat)
+    if (check.id == CheckId::kClock || (check.id == CheckId::kRepeat && !has_varied_clock_))
       advise_on_timestamps(pieces, form, finding);
   }
 
@@ -52,13 +57,14 @@ class Restater {
     const TickRecord* record = golden->next();
     while (record != nullptr && record->tick < tick) record = golden->next();
     const bool has_text = record != nullptr && record->state;
-    const auto output = program_.open(baseline_.folder, baseline_.form);
+    const std::string folder = program_.folder_of(open_trace(finding.leads.traces.at(0))->header());
+    const auto output = program_.open(folder, baseline_.form);
     MaskedLine now;
     for (Tick piece = 0; piece < tick; ++piece) now = output->next();
     MaskedLine then = now;
     then.text = has_text ? Program::piece_in(golden->header(), *record->state) : "";
     describe({then, now}, baseline_.form, finding);
-    finding.leads.traces = {baseline_.folder + kOutputName};
+    finding.leads.traces = {folder + kOutputName};
     if (has_text || baseline_.form == OutputForm::kBytes) return;
     if (baseline_.form == OutputForm::kLines) finding.divergence->text_a = "(not kept)";
     finding.divergence->state = {};
@@ -122,12 +128,33 @@ class Restater {
 
   const Program& program_;
   const Program::Baseline baseline_;
+  const bool has_varied_clock_;
 };
+
+void advise_on_cause(CheckId check, Finding& finding) {
+  std::vector<GuiltyCall>& calls = finding.diagnosis.calls;
+  if (check == CheckId::kLibm && finding.diagnosis.trial) {
+    finding.help =
+        "compile the program with maths functions of its own; or if it need only repeat on one kind of "
+        "machine, "
+        "with the same CPU and libraries, leave this check out";
+  }
+  if (std::erase_if(calls, [](const GuiltyCall& call) { return call.function == kPythonsHashSeed; }) == 0)
+    return;
+  // Origins are only the user's own lines, and no line of a script makes this call.
+  std::erase_if(finding.origins,
+                [](const Origin& origin) { return origin.places.front().location.line == 0; });
+  finding.notes.emplace_back(
+      "Python seeds its hashes of strings at random, and they decide the order of a set");
+  finding.help =
+      "sort a set before going through it, or use a dict; or begin the command with PYTHONHASHSEED=0";
+  if (environment_variable("PYTHONHASHSEED")) finding.help += ", as your environment's is not passed on";
+}
 
 }  // namespace
 
 void restate_for_program(const Lab& lab, const std::string& golden_path, ScenarioResult& result) {
-  const Restater restater(lab);
+  const Restater restater(lab, result);
   result.ticks = lab.scenario().ticks - 1;
   result.phases.clear();
   restater.add_warnings(lab.baseline().reply.shim, result.warnings);
@@ -135,6 +162,7 @@ void restate_for_program(const Lab& lab, const std::string& golden_path, Scenari
     Finding& finding = check.finding;
     if (check.id == CheckId::kActivity) check.covered.clear();
     check.covered = replaced(check.covered, counted(result.ticks + 1, "tick"), counted(result.ticks, "tick"));
+    advise_on_cause(check.id, finding);
     if (!finding.divergence) {
       finding.leads.traces.clear();
       continue;
@@ -145,11 +173,6 @@ void restate_for_program(const Lab& lab, const std::string& golden_path, Scenari
     const std::string in_output =
         finding.message.empty() ? change_in_words(*finding.divergence) : finding.message;
     if (result.change.ends_with(in_pieces)) result.change = replaced(result.change, in_pieces, in_output);
-    if (check.id == CheckId::kEntropy && environment_variable("PYTHONHASHSEED")) {
-      finding.notes.emplace_back(
-          "PYTHONHASHSEED is not passed on from your environment; if it is a part of how the program is run, "
-          "begin the command with it");
-    }
   }
 }
 

@@ -111,11 +111,18 @@ std::string mask_for(const std::string& a, const std::string& b) {
   if (shape != shape_of(differing(b), true)) shape = shape_of(differing(a), false);
   if (shape != shape_of(differing(b), true) && shape != shape_of(differing(b), false))
     shape = ".*" + shape_of(a.substr(a.size() - tail), true);
-  // The word before it keeps the mask from hiding every other number too.
+  // Something must keep the mask from hiding every other number too: an end of the line, or a label.
+  const auto has_label = [](std::string_view text) {
+    return std::ranges::any_of(text, [](unsigned char c) { return std::isalpha(c) != 0 || c == ':'; });
+  };
   const std::size_t word_end = begin == 0 ? std::string::npos : a.find_last_not_of(kGaps, begin - 1);
   const std::size_t word = word_end == std::string::npos ? 0 : a.find_last_of(kGaps, word_end) + 1;
-  return (word == 0 ? "^" : "") + shape_of(a.substr(word, begin - word), true) + shape +
-         (tail == 0 ? "$" : "");
+  const std::string before = a.substr(word, begin - word);
+  if (word_end == std::string::npos || has_label(before))
+    shape = (word == 0 ? "^" : "") + shape_of(before, true) + shape;
+  else if (tail > 0 && !has_label(differing(a)))
+    return "REGEX";
+  return shape + (tail == 0 ? "$" : "");
 }
 
 }  // namespace sametick::harness

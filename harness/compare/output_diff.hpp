@@ -13,6 +13,7 @@ namespace sametick::harness {
 [[nodiscard]] Divergence record_divergence(const MaskedLine& a, const MaskedLine& b);
 
 // An expression for --mask that hides the words in which these lines differ, and others of their shape.
+// "REGEX" if nothing sets those words apart from the line's other numbers.
 [[nodiscard]] std::string mask_for(const std::string& a, const std::string& b);
 
 }  // namespace sametick::harness

@@ -112,7 +112,7 @@ Tick Program::count_pieces(Baseline& baseline) const {
   for (MaskedLine piece = reader->next(); !piece.text.empty(); piece = reader->next()) {
     if (++pieces > kPiecesMax) throw InputError(fmt::format("the output has more than {} ticks", kPiecesMax));
     has_value = has_value || baseline.form != OutputForm::kRecords ||
-                !OutputRecord::from_piece(piece.text).values.empty();
+                OutputRecord::from_piece(piece.text).has_column();
   }
   if (!has_value) {
     throw InputError(
@@ -211,8 +211,9 @@ Reply Program::run(const Launcher& launcher, const Plan& plan, ByteSink& trace) 
   lock.unlock();
   if (!reply) reply = run_program(launcher, plan, options_.log, folder);
   const bool has_diverged = write_trace(plan, folder, form, trace);
-  const bool is_whole = plan.last_tick == plan.scenario.ticks;
-  if (!has_diverged && !plan.examine && !(is_whole && keep_if_noisy(plan.scenario.seed, folder)))
+  const bool has_agreed_with_first = plan.last_tick == plan.scenario.ticks && !plan.expected.empty() &&
+                                     !plan.variation.surroundings.still_clock;
+  if (!has_diverged && !plan.examine && !(has_agreed_with_first && keep_if_noisy(plan.scenario.seed, folder)))
     remove_folder(folder);
   reply->state_changed = true;
   return std::move(*reply);

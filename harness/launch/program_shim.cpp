@@ -1,5 +1,7 @@
 #include "launch/program_shim.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
@@ -44,6 +46,20 @@ void write_empty_report(const std::string& path, const Plan& plan) {
   std::filesystem::resize_file(path, sizeof(ProgramReport) + ProgramReport::kNoteBytesMax);
 }
 
+// The lines of the user's own scripts, innermost first.
+std::vector<SourceLocation> script_lines(const std::string& python_stack) {
+  static const RE2 frame(R"re(File "(.+)", line (\d+) in (.+))re");
+  static const RE2 library(R"(^<frozen |/lib(64)?/python\d)");
+  std::vector<SourceLocation> lines;
+  for (const std::string& text : split(python_stack, '\n')) {
+    SourceLocation line;
+    if (RE2::FullMatch(text, frame, &line.file, &line.line, &line.function) &&
+        !RE2::PartialMatch(line.file, library))
+      lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
 // Reads the notes of all the processes of a run.
 class NoteReader {
  public:
@@ -57,6 +73,10 @@ class NoteReader {
       const std::string_view text = notes.substr(sizeof note, note.text_bytes);
       notes.remove_prefix(sizeof note + text.size());
       take(note, std::string(text));
+    }
+    locate_sites(report_);
+    for (auto& [site, lines] : script_lines_) {
+      if (!lines.empty()) report_.sites[site].locations = std::move(lines);
     }
   }
 
@@ -105,6 +125,12 @@ class NoteReader {
                                                  .build_id = text.substr(0, note.detail),
                                                  .offset = note.number});
         return;
+      case ProgramNote::kPythonStack:
+        if (!is_new_site_) return;
+        script_lines_[report_.sites.size() - 1] = script_lines(text);
+        if (text.empty() && report_.sites.back().source == shim::Source::kEntropy)
+          report_.sites.back().function = kPythonsHashSeed;
+        return;
       case ProgramNote::kUnfinished:
         return;
     }
@@ -115,6 +141,7 @@ class NoteReader {
   std::set<std::uint64_t> entered_;
   std::set<std::uint64_t> sites_;
   std::set<std::string> home_files_;
+  std::map<std::size_t, std::vector<SourceLocation>> script_lines_;  // By the index of the site.
   bool is_new_site_ = false;
 };
 
@@ -188,7 +215,6 @@ ShimReport ProgramShim::report(int process) const {
   } else if (varies_heap && !reader.with_own_malloc.empty()) {
     report.ineffective = "`" + reader.with_own_malloc + "` has its own malloc, such as jemalloc's";
   }
-  locate_sites(report);
   return report;
 }
 

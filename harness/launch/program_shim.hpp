@@ -15,6 +15,9 @@ namespace sametick::harness {
 constexpr const char* kSanitizedProgram =
     "the program is built with a sanitizer, which replaces the same functions as the shim";
 
+// Stands for the function of the call by which Python seeds its hashes, before any script runs.
+constexpr const char* kPythonsHashSeed = "Python's hash seed";
+
 // It must outlive the process.
 class ProgramShim {
  public:

@@ -122,7 +122,7 @@ bool is_plainly_a_log(const std::string& path, const LogOptions& logs) {
     RecordPieces log(path, options);
     int records = 0;
     for (MaskedLine piece = log.next(); !piece.text.empty(); piece = log.next()) {
-      if (!OutputRecord::from_piece(piece.text).values.empty() && ++records == 2) return true;
+      if (OutputRecord::from_piece(piece.text).has_column() && ++records == 2) return true;
     }
     return false;
   } catch (const InputError&) {
@@ -142,6 +142,11 @@ OutputRecord OutputRecord::from_piece(std::string_view text) {
                       take()};
   while (!text.empty()) record.values.push_back({take(), take(), take(), take()});
   return record;
+}
+
+bool OutputRecord::has_column() const {
+  return std::ranges::any_of(values,
+                             [](const Value& each) { return !(each.component + each.field).empty(); });
 }
 
 std::unique_ptr<OutputReader> open_output(const std::string& path, OutputForm form,

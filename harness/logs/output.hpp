@@ -35,6 +35,8 @@ struct OutputRecord {
   std::vector<Value> values;  // By entity.
 
   [[nodiscard]] static OutputRecord from_piece(std::string_view text);
+  // False if it only lists entities.
+  [[nodiscard]] bool has_column() const;
 };
 
 class OutputReader {

@@ -66,7 +66,8 @@ void search_for_origins(const Lab& lab, std::chrono::duration<double> budget, Ch
     finding.unread.emplace_back("the program's variables, as sametick was built without libdw");
     return;
   }
-  if (lab.description().revision < 2 || !lab.baseline().reply.shim.unavailable.empty()) {
+  const bool can_pause = !lab.options().launcher.program;
+  if ((can_pause && lab.description().revision < 2) || !lab.baseline().reply.shim.unavailable.empty()) {
     finding.unread.emplace_back("the program's variables, which takes this release's library, with its shim");
     return;
   }
@@ -87,10 +88,10 @@ void search_for_origins(const Lab& lab, std::chrono::duration<double> budget, Ch
                                        std::string(why.substr(0, why.find('\n'))));
   };
   try {
-    find_hidden_state(runs, finding);
+    if (can_pause) find_hidden_state(runs, finding);
     if (cause == Cause::Kind::kHeapAddresses || (cause == Cause::Kind::kUnsetHeap && finding.origins.empty()))
       find_guilty_allocations(runs, finding);
-    if (finding.origins.empty())
+    if (can_pause && finding.origins.empty())
       finding.unread.emplace_back(
           "the stack, thread-local variables and the C library; no other variable explains the divergence");
   } catch (const RunError& error) {

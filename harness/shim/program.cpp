@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -110,10 +111,13 @@ void report_on_process(ProgramNote::Kind kind, const char* program) {
 
 void report_site(const Site& site) {
   if (process.report == nullptr) return;
+  const std::optional<PythonStack> script =
+      has_python_stack(site.source) ? std::optional<PythonStack>(std::in_place) : std::nullopt;
   const std::span frames(site.frames, site.frame_count);
   std::size_t bytes = sizeof(ProgramNote) + std::strlen(site.function);
   for (const Frame& frame : frames)
     bytes += sizeof(ProgramNote) + frame.build_id_bytes + module_of(frame).size();
+  if (script) bytes += sizeof(ProgramNote) + std::strlen(script->text);
   char* place = reserve_notes(bytes);
   if (place == nullptr) return;
   place = write_note(
@@ -125,6 +129,7 @@ void report_site(const Site& site) {
                        {.kind = ProgramNote::kFrame, .number = frame.offset, .detail = frame.build_id_bytes},
                        {frame.build_id, frame.build_id_bytes}, module_of(frame));
   }
+  if (script) write_note(place, {.kind = ProgramNote::kPythonStack}, script->text);
 }
 
 }  // namespace sametick::harness::shim

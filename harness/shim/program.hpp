@@ -15,4 +15,12 @@ void report_note(ProgramNote::Kind kind, const char* text, std::uint64_t number 
 void report_on_process(ProgramNote::Kind kind, const char* program);
 void report_site(const Site& site);
 
+// Whether this is a Python whose own stack can tell such calls apart.
+bool has_python_stack(Source source);
+// This thread's, as Python prints it; empty before the interpreter has started. It needs has_python_stack.
+struct PythonStack {
+  PythonStack();
+  char text[4096] = "";
+};
+
 }  // namespace sametick::harness::shim

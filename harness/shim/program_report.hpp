@@ -43,6 +43,7 @@ struct ProgramNote {
     kHomeFile,  // The number is 1 if it exists.
     kSite,      // The number is its id, the detail its Source, and the text its function.
     kFrame,     // Of the site before it, innermost first. The text is `detail` bytes of build id, and a path.
+    kPythonStack,  // Of the site before it.
   };
   std::uint32_t text_bytes = 0;
   Kind kind = kUnfinished;

@@ -80,6 +80,7 @@ std::uint32_t walk_stack(Source source, const char* function) {
   // Only the offset within a page is the same wherever the system puts the code.
   std::uint64_t hash = hash_name(function) + (process.is_early ? 1 : 0);
   for (const std::uintptr_t address : walk.return_addresses) hash = scramble(hash, address % 4096);
+  if (has_python_stack(source)) hash = scramble(hash, hash_name(PythonStack().text));
   const std::uint32_t id = static_cast<std::uint32_t>(hash) | 1;
   if (process.sites.records) record_site(id, source, function, walk);
   return id;
@@ -88,6 +89,7 @@ std::uint32_t walk_stack(Source source, const char* function) {
 // Walking the stack is slow, so calls with the same return address and stack pointer share one walk.
 std::uint32_t site_of(Source source, const char* function, const void* caller) {
   if (caller == nullptr) return walk_stack(source, function);
+  if (has_python_stack(source)) return walk_stack(source, function);
   struct Known {
     std::uint32_t key, id;
   };

@@ -139,11 +139,11 @@ TEST_F(Programs, ATimestampGetsTheFlagThatLeavesItOut) {
 
 TEST_F(Programs, OneThatTheShimCannotEnterSaysSo) {
   for (const char* command :
-       {"walker-static clock", "true; walker-static clock; true", "env -i bin/walker clock"}) {
+       {"walker-static none", "true; walker-static none; true", "env -i bin/walker none"}) {
     EXPECT_THAT(sh(verify(command, "--checks clock")), ExitsSaying(2, "the shim cannot enter `")) << command;
   }
   EXPECT_THAT(sh(verify("walker-static none")),
-              ExitsSaying(0, "warning: the shim cannot enter `walker-static`"));
+              ExitsSaying(0, "warning: `walker-static`: the shim cannot enter"));
   EXPECT_THAT(sh(verify("walker-static entropy")), ExitsSaying(1, "at tick 50"));
   if (!path_exists(program("sametick-walker-sanitized"))) return;
   for (const char* command : {"walker-sanitized none", "walker-sanitized none | cat"})
@@ -240,6 +240,23 @@ import multiprocessing
 with multiprocessing.Pool(2) as pool: print(pool.map(abs, range(-3, 3))))",
                    "repeat,entropy"),
             "[]");
+}
+
+TEST_F(Programs, APythonFindingNamesTheScriptsLine) {
+  replace_file(path("sim.py"), R"(import random, time
+def step():
+    began = time.time()
+    return int(time.time()) % 7
+print("wind", step())
+print("dice", random.Random().random())
+)");
+  const Answer found = ask(verify("/usr/bin/python3 -S sim.py", "--checks clock,entropy"));
+  for (const auto& [check, line] : {std::pair("clock", 4), {"entropy", 6}}) {
+    const Json origins = found.check(check).value("origins", Json::array());
+    ASSERT_EQ(origins.size(), 1) << found.all();
+    EXPECT_EQ(origins.at(0).at("places").at(0).at("line"), line);
+    EXPECT_THAT(origins.at(0).at("places").at(0).at("file").get<std::string>(), testing::EndsWith("sim.py"));
+  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # `verify --program` on Debian's LAMMPS, ffmpeg and a Doom port: real_programs.sh SAMETICK.
 # Each must pass as it is, and get the right cause once it is given a fault.
 set -euo pipefail
@@ -51,13 +51,15 @@ for start, size, name in struct.iter_unpack("<ii8s", wad[folder:folder + 16 * co
     if name.rstrip(b"\0") == b"DEMO1":
         pathlib.Path("demo1.lmp").write_bytes(wad[start:start + size])
 END
-# A ghost file holds the player's place on every tick, as nine numbers after its version.
+# A ghost file holds the player's place on every tick, as nine numbers after two of its own.
 cat >doom.sh <<'END'
 export SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=dummy
 dsda-doom -iwad /usr/share/games/doom/freedoom1.wad -fastdemo demo1.lmp -nodraw -nosound \
   -config "$1.cfg" -data "$(dirname "$1")" -export_ghost "$1" "${@:2}" >/dev/null 2>&1
-{ echo x y z angle sprite pose map episode tick; od -An -v -td4 -w36 -j4 "$1.gst"; } >"$1"
+{ echo x y z angle sprite pose map episode tick; od -An -v -td4 -w36 -j8 "$1.gst"; } >"$1"
 END
 expect "6 checks passed" sametick verify --program 'bash -e doom.sh {log}'
 expect "wrote golden/demo1.trace" sametick accept --program 'bash -e doom.sh {log}' --name demo1 --checks repeat --force
-expect "behaviour: first at tick" sametick review --program 'bash -e doom.sh {log} -complevel 21' --name demo1
+expect "unchanged" sametick review --program 'bash -e doom.sh {log}' --name demo1
+# Under newer rules, the game takes a seed from the clock, and this old demo has none to put in its place.
+expect "cause: clock" sametick verify --program 'bash -e doom.sh {log} -complevel 21'

@@ -92,9 +92,9 @@ sametick_folder(launch OPTIMIZE 1 USES sametick_symbols sametick_compare)
 sametick_folder(explain OPTIMIZE 1 USES sametick_launch)
 sametick_folder(checks OPTIMIZE 1 USES sametick_explain)
 sametick_folder(origins OPTIMIZE 1 USES sametick_checks)
-sametick_folder(commands OPTIMIZE 1 USES sametick_checks)
+sametick_folder(commands OPTIMIZE 1 USES sametick_origins)
 sametick_folder(report OPTIMIZE 1 USES sametick_compare sametick_symbols sametick_rapidjson)
-sametick_folder(cli OPTIMIZE 0 USES sametick_commands sametick_origins sametick_report CLI11::CLI11)
+sametick_folder(cli OPTIMIZE 0 USES sametick_commands sametick_report CLI11::CLI11)
 
 # The library looks for the tool in its own folder, which on Windows is that of the programs.
 add_executable(sametick_tool tool/main.cpp)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "symbols/places.hpp"
+
 namespace sametick::harness {
 namespace {
 
@@ -17,18 +19,11 @@ struct CallSite {
   bool is_guilty = false;
 };
 
-std::optional<SourceLocation> frame_of(const ShimReport::Site& site, std::size_t depth) {
-  if (depth >= site.locations.size()) return std::nullopt;
-  SourceLocation location = site.locations[depth];
-  if (location.line > 0) location.offset = 0;  // A compiler may make several calls of one line.
-  return location;
-}
-
 std::vector<CallSite> callers_in(const ShimReport& report, shim::Source source, bool early) {
   std::vector<CallSite> callers;
   for (const auto& site : report.sites) {
     if (site.source != source || site.is_early != early) continue;
-    const GuiltyCall call{site.function, frame_of(site, 0).value_or(SourceLocation()), frame_of(site, 1)};
+    const GuiltyCall call{site.function, line_of(site, 0).value_or(SourceLocation()), line_of(site, 1)};
     auto same = std::ranges::find(callers, call, &CallSite::call);
     if (same == callers.end()) same = callers.insert(same, {call});
     same->sites.push_back(site.id);
@@ -39,7 +34,8 @@ std::vector<CallSite> callers_in(const ShimReport& report, shim::Source source, 
 // Halves a list of callers that is known to matter, until single ones are left.
 class CallerSearch {
  public:
-  CallerSearch(Lab& lab, const Trial& failed) : lab_(lab), failed_(failed) {}
+  // The sites in the trial's own list are always varied.
+  CallerSearch(Lab& lab, Trial failed) : lab_(lab), failed_(std::move(failed)) {}
 
   void search(std::span<CallSite> suspects) {
     if (suspects.size() > 1 && runs_ < kCallerRunsMax) {
@@ -59,18 +55,18 @@ class CallerSearch {
 
   [[nodiscard]] bool is_exact() const { return is_exact_; }
 
- private:
   bool matters(std::span<const CallSite> callers) {
     Trial trial = failed_;
     for (const CallSite& caller : callers) {
       for (const std::uint32_t id : caller.sites) trial.variation.surroundings.only_sites.push_back(id);
     }
     ++runs_;
-    return lab_.run(trial).diverged.has_value();
+    return !lab_.run(trial).agrees();
   }
 
+ private:
   Lab& lab_;
-  const Trial& failed_;
+  Trial failed_;
   int runs_ = 0;
   std::size_t found_ = 0;
   bool is_exact_ = true;
@@ -79,15 +75,21 @@ class CallerSearch {
 }  // namespace
 
 void name_guilty_callers(Lab& lab, const Trial& failed, shim::Source source, Diagnosis& diagnosis) {
-  // A call made before the plan is read cannot be varied by itself.
-  const bool early = failed.variation.surroundings.layout != 0;
-  std::vector<CallSite> callers = callers_in(lab.run(failed, true).reply.shim, source, early);
+  ShimReport report = lab.run(failed, true).reply.shim;
   // A run that crashes says nothing, but the baseline made the same calls.
-  if (callers.empty()) callers = callers_in(lab.run(lab.baseline_trial(), true).reply.shim, source, early);
+  if (report.sites.empty()) report = lab.run(lab.baseline_trial(), true).reply.shim;
+  Trial without_these = failed;
+  std::vector<std::uint32_t>& varied = without_these.variation.surroundings.only_sites;
+  varied = {shim::kNoSite};
+  for (const ShimReport::Site& site : report.sites) {
+    if (site.source != source) varied.push_back(site.id);
+  }
+  CallerSearch search(lab, std::move(without_these));
+  // A call made before the plan is read cannot be varied by itself.
+  const bool is_elsewhere = search.matters({});
+  std::vector<CallSite> callers = callers_in(report, source, is_elsewhere);
   if (callers.empty()) return;
-
-  CallerSearch search(lab, failed);
-  if (early) {
+  if (is_elsewhere) {
     for (CallSite& caller : callers) caller.is_guilty = true;
   } else {
     search.search(callers);
@@ -100,8 +102,18 @@ void name_guilty_callers(Lab& lab, const Trial& failed, shim::Source source, Dia
     if (std::ranges::none_of(callers, is_harmless_twin)) call.called_from.reset();
     if (caller.is_guilty && !contains(diagnosis.calls, call)) diagnosis.calls.push_back(std::move(call));
   }
-  if (diagnosis.calls.size() > 1 && (early || !search.is_exact()))
+  if (callers.size() > 1 && (is_elsewhere || !search.is_exact()))
     diagnosis.notes.push_back({Note::Kind::kCallsVariedTogether});
+}
+
+void name_readers_of(Lab& lab, const std::string& home_file, Diagnosis& diagnosis) {
+  const ShimReport report = lab.run(lab.baseline_trial(), true).reply.shim;
+  for (const ShimReport::Site& site : report.sites) {
+    const GuiltyCall call{"open", line_of(site, 0).value_or(SourceLocation())};
+    if (site.source == shim::Source::kHomeFile && site.function == home_file &&
+        !contains(diagnosis.calls, call))
+      diagnosis.calls.push_back(call);
+  }
 }
 
 }  // namespace sametick::harness

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "checks/guilty_calls.hpp"
 #include "checks/host_home.hpp"
 #include "checks/surroundings.hpp"
 
@@ -96,7 +97,11 @@ void narrow_host(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
   parts.reserve(changes.size());
   for (const HostChange* change : changes) parts.push_back(host_trial(lab, *change));
   const int guilty = changes.size() == 1 ? 0 : narrow_to_first_failure(lab, failed, parts);
-  if (guilty >= 0) diagnosis.cause.kind = changes[static_cast<std::size_t>(guilty)]->trait->cause;
+  if (guilty < 0) return;
+  const HostTrait& trait = *changes[static_cast<std::size_t>(guilty)]->trait;
+  diagnosis.cause.kind = trait.cause;
+  if (&trait == &kLocaleTrait) name_guilty_callers(lab, failed, shim::Source::kLocaleUse, diagnosis);
+  name_guilty_callers(lab, failed, trait.source, diagnosis);
 }
 
 }  // namespace

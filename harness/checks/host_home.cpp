@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "checks/guilty_calls.hpp"
 #include "checks/surroundings.hpp"
 #include "checks/trials.hpp"
 #include "shim/client/link.hpp"
@@ -112,6 +113,7 @@ void narrow_home(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
       copies_serve && were_missing ? find_missed_file(lab, files, failed) : std::nullopt;
   if (missed || (copies_serve && files.size() == 1)) {
     diagnosis.cause = {Cause::Kind::kHomeFile, {missed.value_or(files.front())}};
+    name_readers_of(lab, diagnosis.cause.names.front(), diagnosis);
   }
 }
 

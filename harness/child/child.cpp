@@ -94,7 +94,7 @@ void ParentLine::send_death(int signal) {
   if (has_replied_) return;
   send_pulse(RecordKind::kDeath, signal);
   walk_own_stack(program_, signal != 0,
-                 [](std::string_view module, std::string_view id, std::uint64_t offset) {
+                 [](std::string_view module, std::string_view id, std::uint64_t offset, FrameRegisters) {
                    parent_line->send_frame(module, id, offset);
                  });
   char record[kRecordFrameBytesMax];

@@ -1,15 +1,14 @@
 #include "child/inspector.hpp"
 
-#include <bit>
+#include <algorithm>
 #include <cstdlib>
-#include <cstring>
-#include <new>
-#include <span>
+#include <numeric>
 
+#include "child/patches.hpp"
 #include "process/forks.hpp"
-#include "process/modules.hpp"
 #include "process/watchpoints.hpp"
 #include "shim/client/link.hpp"
+#include "state/hash.hpp"
 #include "trace/container.hpp"
 #include "trace/messages.hpp"
 
@@ -18,52 +17,7 @@ namespace {
 
 constexpr std::size_t kListedBlocksMax = 1 << 20;
 
-// The access that a watchpoint caught. A signal handler fills this in, so it allocates nothing.
-struct CaughtAccess {
-  struct Frame {
-    std::string_view module;
-    std::string_view build_id;
-    std::uint64_t offset = 0;
-  };
-  const Progress* progress = nullptr;
-  std::string program;
-  std::string system;
-  Frame frames[kStackFramesMax];
-  std::size_t depth = 0;
-  Tick tick = 0;
-  Hook hook = Hook::kNone;
-};
-CaughtAccess* caught;
-
-void catch_access() {
-  caught->depth = 0;
-  caught->tick = caught->progress->tick;
-  caught->hook = caught->progress->hook;
-  walk_own_stack(caught->program, true,
-                 [](std::string_view module, std::string_view build_id, std::uint64_t offset) {
-                   // The CPU stops after the instruction that made the access.
-                   const std::uint64_t back = caught->depth == 0 ? 1 : 0;
-                   caught->frames[caught->depth++] = {module, build_id, offset - back};
-                 });
-}
-
-void catch_first_access() {
-  if (caught->progress->hook == Hook::kShow) return;
-  char phase[Progress::kNameBytes];
-  const bool is_final = caught->system.empty() ||
-                        caught->system == std::string_view(phase, caught->progress->copy_phase(phase));
-  if (is_final || caught->depth == 0) catch_access();
-  if (is_final) stop_watching();
-}
-
-std::optional<MemoryAccess> take_caught_access() {
-  stop_watching();
-  if (caught->depth == 0) return std::nullopt;
-  MemoryAccess access{.tick = caught->tick, .hook = caught->hook};
-  for (const CaughtAccess::Frame& frame : std::span(caught->frames, std::exchange(caught->depth, 0)))
-    access.stack.push_back({std::string(frame.module), std::string(frame.build_id), frame.offset});
-  return access;
-}
+Inspector* the_inspector;
 
 template <class Pointer>
 std::uint64_t address_of(Pointer pointer) {
@@ -78,66 +32,148 @@ PausedProcess describe_process(const sametick_simulation& hooks, const void* roo
                                   address_of(hooks.show), address_of(hooks.save), address_of(hooks.load)},
                         .forks = Forks::are_safe()};
   process.has_more_blocks = process.blocks.size() == 2 * kListedBlocksMax;
-  process.stack = address_of(&process);
+  for (const MemoryRange& mapping : writable_mappings()) {
+    if (shim::has_placed(mapping.address))
+      process.blocks.insert(process.blocks.end(), {mapping.address, mapping.size});
+  }
+  process.library_states = library_states(process.modules);
   return process;
 }
 
-void apply_patch(MemoryPatch patch, char* place, const std::vector<char*>& new_blocks) {
-  for (std::size_t at = 0; at + 1 < patch.links.size(); at += 2) {
-    char* word = &patch.bytes.at(patch.links[at] + 7) - 7;
-    std::uint64_t pointer = 0;
-    std::memcpy(&pointer, word, sizeof pointer);
-    pointer += address_of(new_blocks.at(patch.links[at + 1]));
-    std::memcpy(word, &pointer, sizeof pointer);
+std::uint64_t hash_own_memory(MemoryRange range) {
+  constexpr std::uint64_t kStepBytes = 64 << 10;
+  std::uint64_t hash = 0;
+  for (std::uint64_t at = range.address; at < range.end(); at += kStepBytes) {
+    const std::string bytes = read_own_memory({at, std::min(kStepBytes, range.end() - at)});
+    if (bytes.empty()) break;
+    hash = hash_bytes(bytes, hash);
   }
-  patch.mask.resize(patch.bytes.size(), '\xFF');
-  for (std::size_t at = 0; at < patch.bytes.size(); ++at)
-    place[at] = static_cast<char>((place[at] & ~patch.mask[at]) | (patch.bytes[at] & patch.mask[at]));
-}
-
-void apply_patches(const TickTrial& trial) {
-  std::vector<char*> blocks;
-  blocks.reserve(trial.new_blocks.size());
-  for (const MemoryPatch& block : trial.new_blocks) {
-    const std::align_val_t alignment{std::size_t{1} << std::countr_zero(block.address | 256)};
-    blocks.push_back(static_cast<char*>(::operator new(block.bytes.size(), alignment)));
-  }
-  for (std::size_t index = 0; index < blocks.size(); ++index)
-    apply_patch(trial.new_blocks[index], blocks[index], blocks);
-  for (const MemoryPatch& patch : trial.patches) {
-    apply_patch(patch, reinterpret_cast<char*>(static_cast<std::uintptr_t>(patch.address)), blocks);
-  }
+  return hash;
 }
 
 }  // namespace
 
-Inspector::Inspector(const Inspection& inspection, ByteSource& orders, ByteSink& answers, Progress& progress)
-    : inspection_(inspection), orders_(orders), answers_(answers), progress_(progress) {
-  caught = new CaughtAccess{.progress = &progress, .program = program_module_path()};
-  cannot_watch_ = start_watching(inspection.watched, WatchFor::kWrites, catch_access);
+Inspector::Inspector(const Plan& plan, ByteSource& orders, ByteSink& answers, Progress& progress)
+    : plan_(plan),
+      inspection_(plan.inspection.value()),
+      orders_(orders),
+      answers_(answers),
+      progress_(progress),
+      access_(progress),
+      fill_(progress) {
+  the_inspector = this;
+  if (inspection_.after_fills > 0) return;
+  // One watchpoint may be needed for the jobs.
+  std::vector<MemoryRange> watched = inspection_.watched;
+  watched.resize(std::min<std::size_t>(watched.size(), 3));
+  cannot_watch_ = start_watching(watched, WatchFor::kWrites, on_hit);
 }
 
-void Inspector::reach(Tick tick, std::string_view system, const sametick_simulation& hooks,
-                      const void* root) {
-  if (tick != inspection_.tick || system != inspection_.system || is_trying_) return;
-  InspectAnswer first{.access = take_caught_access(), .cannot_watch = cannot_watch_};
-  const bool can_fork = first.paused.emplace(describe_process(hooks, root)).forks;
+Inspector::~Inspector() { stop_watching(); }
+
+bool Inspector::pauses_at(Tick tick, std::string_view system, bool is_after) const {
+  return !is_trying_ && inspection_.job_batch == 0 && tick == inspection_.tick &&
+         system == inspection_.system && is_after == inspection_.is_after;
+}
+
+void Inspector::begin(Tick tick, std::string_view system) {
+  if (system.empty() && tick > 0) moment_.is_in_tick = true;
+  if (!pauses_at(tick, system, false)) return;
+  if (inspection_.after_fills == 0) return pause(false);
+  cannot_watch_ = start_watching(inspection_.watched, WatchFor::kReadsAndWrites, on_hit);
+  if (cannot_watch_.empty()) return;
+  answer({.cannot_watch = cannot_watch_});
+  std::_Exit(0);
+}
+
+void Inspector::end_phase(Tick tick, std::string_view system) {
+  if (pauses_at(tick, system, true)) pause(false);
+}
+
+void Inspector::end_tick(Tick tick, std::uint64_t digest) {
+  moment_.is_in_tick = false;
+  if (pauses_at(tick, {}, true)) pause(false);
+  if (!is_trying_) return;
+  digest_ = chain(digest_, digest);
+  if (tick < last_tried_tick_) return;
+  stop_watching();
+  answer({.digest = digest_, .access = access_.take(), .cannot_watch = cannot_watch_});
+  std::_Exit(0);
+}
+
+// No call tells us where one job ends and the next begins. But the engine reads each job's number as it does.
+bool Inspector::order_jobs(std::uint32_t* order, std::uint32_t count) {
+  if (inspection_.job_batch == 0) return false;
+  std::iota(order, order + count, 0U);
+  if (is_trying_ || progress_.tick != inspection_.tick || count < 3 ||
+      ++job_batches_ != inspection_.job_batch)
+    return true;
+  if (inspection_.reverses_jobs) std::reverse(order, order + count - 1);
+  last_job_ = address_of(&order[count - 1]);
+  cannot_watch_ = start_watching({{last_job_, sizeof *order}}, WatchFor::kReadsAndWrites, on_hit);
+  return true;
+}
+
+// The access was the game's own, so no lock of ours is held, and leaving the shim makes it safe to allocate.
+void Inspector::on_hit(std::uint64_t address) {
+  Inspector& self = *the_inspector;
+  if (self.is_trying_) {
+    if (self.progress_.hook == Hook::kShow) return;
+    char phase[Progress::kNameBytes];
+    const bool is_final = self.reading_system_.empty() ||
+                          self.reading_system_ == std::string_view(phase, self.progress_.copy_phase(phase));
+    if (is_final || !self.access_.has_noted()) self.access_.note(self.moment_, true);
+    if (is_final) stop_watching();
+  } else if (address == self.last_job_) {
+    shim::leave();
+    self.pause(true);
+    shim::enter();
+  } else if (self.inspection_.after_fills == 0) {
+    self.access_.note(self.moment_, true);
+  } else {
+    self.await_use_of_fill();
+  }
+}
+
+void Inspector::await_use_of_fill() {
+  if (shim::fills_made() < inspection_.after_fills) {
+    // The stack is written far too often to note where.
+    if (plan_.variation.surroundings.stack_fill == 0) fill_.note(moment_, true);
+    return;
+  }
+  access_.note(moment_, true);
+  if (access_.is_in_shim()) return;
+  stop_watching();
+  shim::leave();
+  answer({.access = access_.take(), .fill = fill_.take()});
+  std::_Exit(0);
+}
+
+void Inspector::pause(bool in_handler) {
+  stop_watching();
+  InspectAnswer first{.access = access_.take(), .cannot_watch = cannot_watch_};
+  PausedProcess& process = first.paused.emplace(describe_process(
+      simulation_named(plan_.scenario.simulation).hooks, subject_ != nullptr ? subject_->root() : nullptr));
+  access_.note(moment_, in_handler);
+  process.point = access_.take().value_or(RunPoint());
   answer(first);
 
   const Forks forks;
   const Hook hook = progress_.hook;
+  char name[Progress::kNameBytes];
+  const std::string_view phase(name, progress_.copy_phase(name));
   RecordReader records(orders_);
   while (const std::optional<Record> record = records.next()) {
     InspectOrder order;
     if (record->kind != RecordKind::kInspectOrder || !parse(record->body, order)) break;
-    if (!order.trial) {
-      answer({.bytes = read_own_memory(order.read.value_or(MemoryRange()))});
-      continue;
-    }
-    if (!can_fork || forks.branch() == Forks::Side::kCopy) return begin_trial(*order.trial);
+    if (order.read) answer({.bytes = read_own_memory(*order.read)});
+    if (order.hash) answer({.digest = hash_own_memory(*order.hash)});
+    if (!order.trial) continue;
+    if (!process.forks || forks.branch() == Forks::Side::kCopy) return begin_trial(*order.trial);
     // The fork shared these with us.
+    progress_.tick = inspection_.tick;
     progress_.hook = hook;
-    progress_.set_phase(system);
+    progress_.set_phase(phase);
     answer({.fork_has_ended = true});
   }
   std::_Exit(0);
@@ -146,15 +182,18 @@ void Inspector::reach(Tick tick, std::string_view system, const sametick_simulat
 void Inspector::begin_trial(const TickTrial& trial) {
   is_trying_ = true;
   limit_cpu_time(trial.cpu_ms);
+  if (trial.shows != TickTrial::Shows::kNothing) {
+    try {
+      if (subject_ != nullptr) answer({.digest = 0, .changes = shown_changes(*subject_, trial)});
+    } catch (const std::exception&) {
+      std::_Exit(1);
+    }
+    std::_Exit(0);
+  }
   apply_patches(trial);
-  caught->system = trial.system.substr(0, Progress::kNameBytes);
-  cannot_watch_ = start_watching(trial.watched, WatchFor::kReadsAndWrites, catch_first_access);
-}
-
-void Inspector::after_tick(bool agreed) {
-  if (!is_trying_) return;
-  answer({.agreed = agreed, .access = take_caught_access(), .cannot_watch = cannot_watch_});
-  std::_Exit(0);
+  last_tried_tick_ = trial.last_tick;
+  reading_system_ = trial.system.substr(0, Progress::kNameBytes);
+  cannot_watch_ = start_watching(trial.watched, WatchFor::kReadsAndWrites, on_hit);
 }
 
 void Inspector::end_if_trying() const {

@@ -26,8 +26,9 @@ Match::Match(const Simulation& simulation, const Scenario& scenario, const Varia
       inspector_(inspector) {
   progress_.tick = 0;
   reach(0, {});
-  if (inspector_ != nullptr) inspector_->reach(0, {}, simulation_.hooks, nullptr);
+  if (inspector_ != nullptr) inspector_->begin(0, {});
   set_up_subject();
+  if (inspector_ != nullptr) inspector_->adopt(*subject_);
 }
 
 Match::~Match() = default;
@@ -68,7 +69,7 @@ void Match::start() {
   }
   run_script(0);
   if (observer_ != nullptr) has_diverged_ = !observer_->end_tick(*subject_, 0, {}, labels_);
-  if (inspector_ != nullptr) inspector_->after_tick(!has_diverged_);
+  if (inspector() != nullptr) inspector()->end_tick(0, observer_->last_digest());
 }
 
 void Match::start_from(const Checkpoint& checkpoint) {
@@ -117,7 +118,7 @@ void Match::run_frame(std::int64_t elapsed, Tick last) {
   is_in_frame_ = false;
   if (is_in_tick_) throw Misuse("the frame hook returned between sametick_tick_begin and sametick_tick_end");
   note_gap(OwnPhase::kFrame);
-  if (variation_.presented_player > 0) {
+  if (variation_.presented_player > 0 && (inspector_ == nullptr || !inspector_->is_trying())) {
     hook_ = OwnPhase::kPresent;
     reach(tick_ + 1, {}, Hook::kPresent);
     subject_->present(variation_.presented_player - 1);
@@ -138,7 +139,9 @@ void Match::run_due_ticks(std::int64_t elapsed) {
 
 void Match::run_unrecorded(Tick ticks, const Guess& guess) {
   guess_ = guess;
+  if (inspector_ != nullptr) inspector_->set_pass(Pass::kRolledBack);
   for (const Tick last = tick_ + ticks; tick_ < last;) run_frame(subject_->step(), last);
+  if (inspector_ != nullptr) inspector_->set_pass(Pass::kKept);
   guess_ = nullptr;
 }
 
@@ -194,7 +197,7 @@ bool Match::tick_begin() {
   if (was_refused_) return false;
   note_gap(OwnPhase::kFrame);
   progress_.tick = tick_ + 1;
-  if (inspector_ != nullptr && !guess_) inspector_->reach(tick_ + 1, {}, simulation_.hooks, subject_->root());
+  if (inspector() != nullptr) inspector()->begin(tick_ + 1, {});
   shim::begin_tick(tick_ + 1);
   is_in_tick_ = true;
   hook_ = OwnPhase::kTick;
@@ -222,7 +225,7 @@ void Match::tick_end() {
   ++tick_;
   ++progress_.steps;
   if (observer() != nullptr) has_diverged_ = !observer()->end_tick(*subject_, tick_, inputs_, labels_);
-  if (inspector_ != nullptr) inspector_->after_tick(!has_diverged_);
+  if (inspector() != nullptr) inspector()->end_tick(tick_, observer_->last_digest());
   reach(tick_ + 1, {}, Hook::kFrame);  // The rest of this frame counts to the next tick.
 }
 
@@ -249,8 +252,7 @@ void Match::phase_begin(std::uint32_t phase) {
   effects_.add_phase(phase);
   progress_.set_phase(name);
   reach(tick_ + 1, name);
-  if (inspector_ != nullptr && !guess_)
-    inspector_->reach(tick_ + 1, name, simulation_.hooks, subject_->root());
+  if (inspector() != nullptr) inspector()->begin(tick_ + 1, name);
   if (times_phases()) stopwatch_->begin_phase();
 }
 
@@ -270,6 +272,8 @@ void Match::phase_end() {
   if (!open_step_) throw Misuse("sametick_phase_end was called without sametick_phase_begin");
   if (subject_->has_failed()) return;  // The error is reported as this phase's.
   if (times_phases()) stopwatch_->end_phase(open_step_->phase, tick_ + 1);
+  if (inspector() != nullptr)
+    inspector()->end_phase(tick_ + 1, subject_->description().phases[open_step_->phase].name);
   Step step = std::move(*open_step_);
   open_step_.reset();
   if (observer() != nullptr) observer()->add_step(*subject_, tick_ + 1, std::move(step));
@@ -277,6 +281,7 @@ void Match::phase_end() {
 }
 
 bool Match::job_order(std::uint32_t* order, std::uint32_t count) {
+  if (count > 0 && inspector_ != nullptr && inspector_->order_jobs(order, count)) return true;
   const std::uint64_t seed = variation_.job_order_seed;
   // An engine that cannot be told to use one worker is pinned by running its jobs in turn.
   const bool pins_jobs = variation_.pinned && simulation_.hooks.set_workers == nullptr;

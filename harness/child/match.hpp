@@ -68,6 +68,7 @@ class Match final : private Driver {
   void note_gap(OwnPhase hook);
   void reach(Tick tick, std::string_view system, Hook hook = Hook::kNone);
   [[nodiscard]] Observer* observer() const { return guess_ ? nullptr : observer_; }
+  [[nodiscard]] Inspector* inspector() const { return guess_ ? nullptr : inspector_; }
   [[nodiscard]] bool times_phases() const;
 
   const Simulation& simulation_;

@@ -27,6 +27,7 @@ class Observer {
   void add_gap(Subject& subject, Tick tick, OwnPhase hook);
   // Returns false if the digest is not the expected one.
   bool end_tick(Subject& subject, Tick tick, const std::vector<InputValue>& inputs, const Labels& labels);
+  [[nodiscard]] std::uint64_t last_digest() const { return last_digest_; }
   // For the tick that ended last.
   void add_checkpoint(Checkpoint checkpoint);
   void finish();

@@ -108,11 +108,16 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
   const Simulation& simulation = simulation_named(scenario.simulation);
   const Variation& variation = plan.variation;
   shim::configure(variation.surroundings, plan.name_callers);
+  const auto set_pass = [&](Pass pass) {
+    if (inspector != nullptr) inspector->set_pass(pass);
+  };
   if (variation.abandoned_ticks > 0) {
+    set_pass(Pass::kEarlierMatch);
     // A game may refuse random inputs, and the script may not fit another seed's world.
     reply.is_unplayable = variation.abandoned_seed != scenario.seed;
     abandon_a_match(simulation, scenario, variation, progress);
     reply.is_unplayable = false;
+    set_pass(Pass::kKept);
   }
 
   Match match(simulation, scenario, variation, progress, plan.breakpoint, inspector);
@@ -133,6 +138,10 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
   while (!match.has_diverged()) {
     if (checkpoints.is_due(match.tick())) observer.add_checkpoint(match.save());
     if (match.tick() >= plan.last_tick) break;
+    if (inspector != nullptr && inspector->is_trying()) {
+      match.run_frame(match.subject().step(), plan.last_tick);
+      continue;
+    }
     if (saves.is_due(match.tick())) static_cast<void>(match.save(SaveSlot::kToDiscard));
     if (reloads.is_due(match.tick())) {
       const Checkpoint checkpoint = match.save();
@@ -170,20 +179,18 @@ void describe_plan(const Plan& plan, Progress& progress, Reply& reply) {
   }
 }
 
-void run_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply) {
-  play_plan(plan, trace, progress, reply, nullptr);
-}
-
-void inspect_plan(const Plan& plan, ByteSource& orders, ByteSink& answers, Progress& progress, Reply& reply) {
-  Inspector inspector(plan.inspection.value(), orders, answers, progress);
+// A run that is inspected must have its stack where a plain one has, so both go through this function.
+void run_plan(const Plan& plan, ByteSource& orders, ByteSink& output, Progress& progress, Reply& reply) {
+  const auto inspector =
+      plan.work == Work::kInspect ? std::make_unique<Inspector>(plan, orders, output, progress) : nullptr;
   StringSink unused_trace;
   try {
-    play_plan(plan, unused_trace, progress, reply, &inspector);
+    play_plan(plan, inspector ? unused_trace : output, progress, reply, inspector.get());
   } catch (const std::exception&) {
-    inspector.end_if_trying();
+    if (inspector) inspector->end_if_trying();
     throw;
   }
-  inspector.end_if_trying();
+  if (inspector) inspector->end_if_trying();
 }
 
 }  // namespace sametick::harness

@@ -34,10 +34,8 @@ Reply serve(const Request& request, ByteSource& input, ByteSink& output, Progres
     const Plan& plan = request.plan();
     if (request.describe) {
       describe_plan(plan, progress, reply);
-    } else if (plan.work == Work::kTrace) {
-      run_plan(plan, output, progress, reply);
-    } else if (plan.work == Work::kInspect) {
-      inspect_plan(plan, input, output, progress, reply);
+    } else if (plan.work == Work::kTrace || plan.work == Work::kInspect) {
+      run_plan(plan, input, output, progress, reply);
     } else if (takes_orders(plan.work)) {
       serve_loads(plan, input, output, progress, reply);
     } else {

@@ -3,6 +3,7 @@
 
 #include "base/operand.hpp"
 #include "cli/commands.hpp"
+#include "cli/origin_options.hpp"
 #include "cli/run_operands.hpp"
 #include "commands/bench.hpp"
 #include "commands/bisect.hpp"
@@ -22,7 +23,8 @@ Workspace make_workspace(const Options& options, Console& console) {
       .overrides = options.overrides(),
       .ignore = options.all("--ignore"),
       .pictures = options.has("--html"),
-      .show_progress = [&](double share, const std::string& words) { console.show_progress(share, words); }};
+      .show_progress = [&](double share, const std::string& words) { console.show_progress(share, words); },
+      .origins = origin_options(options, console)};
 }
 
 int report_comparison(const Options& options, Console& console, ComparisonResult result) {

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "cli/commands.hpp"
+#include "cli/origin_options.hpp"
 #include "cli/program_flags.hpp"
 #include "commands/bench.hpp"
 #include "commands/git_bisect.hpp"
@@ -16,7 +17,6 @@
 #include "commands/program_findings.hpp"
 #include "commands/recordings.hpp"
 #include "commands/suite.hpp"
-#include "origins/origins.hpp"
 #include "report/result_store.hpp"
 #include "report/tally.hpp"
 #include "report/wording.hpp"
@@ -26,7 +26,6 @@ namespace {
 
 // A sweep prints a line only for so many failures, which its summary groups anyway.
 constexpr std::uint64_t kSweepLinesMax = 20;
-constexpr double kExplainSeconds = 60;
 
 // One command's way from its selection to its reports.
 class Session final : private SuiteWatcher {
@@ -121,15 +120,14 @@ class Session final : private SuiteWatcher {
 
   // Reports show only the lowest seed of those that fail alike, and seeds do not end in order.
   void add_origins(const Lab& lab, ScenarioResult& each) {
-    const double budget = options_.real("--explain").value_or(kExplainSeconds);
-    if (budget == 0 || each.status == Status::kPass) return;
+    if (each.status == Status::kPass) return;
     {
       const std::scoped_lock lock(explaining_);
       std::uint64_t& lowest = explained_seeds_.try_emplace(kind_of(each), each.seed).first->second;
       if (lowest < each.seed) return;
       lowest = each.seed;
     }
-    find_origins(lab, std::chrono::duration<double>(budget), each);
+    find_origins(lab, origin_options(options_, console_), each);
   }
 
   void begin(std::uint64_t results) override { total_ = results; }

@@ -107,6 +107,9 @@ ComparisonResult bisect(ComparedRun& a, ComparedRun& b, Workspace& workspace) {
       result.reproduced = result.reproduced.value_or(true) && each->evidence.came_back;
     advise_on_missing_detail(*each, finding);
   }
+  a.source.can_run = first.evidence.came_back;
+  b.source.can_run = second.evidence.came_back;
+  find_origins(a, b, workspace.origins, finding);
   keep_fleeting_runs(first, second, workspace, finding);
   add_debugger_commands(first, second, workspace, finding);
   return result;

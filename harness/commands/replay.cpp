@@ -102,8 +102,9 @@ ComparisonResult compare_replay(ComparedRun& recorded, ComparedRun& run, Workspa
   if (result.status == Status::kPass) result.agrees_with = result.paths;
   if (!result.finding.divergence) return result;
   recorded.source.can_run = false;  // This very run has shown that the trace does not come back.
-  explain(recorded, run, {.pictures = workspace.pictures, .ignore = workspace.ignore}, workspace.scratch,
-          result.finding);
+  const ExplainOptions options{.pictures = workspace.pictures, .ignore = workspace.ignore};
+  if (explain(recorded, run, options, workspace.scratch, result.finding)[1].came_back)
+    find_origins(recorded, run, workspace.origins, result.finding);
   return result;
 }
 

@@ -5,6 +5,7 @@
 
 #include "launch/describe.hpp"
 #include "launch/execute.hpp"
+#include "origins/origins.hpp"
 
 namespace sametick::harness {
 
@@ -15,6 +16,7 @@ struct Workspace {
   std::vector<std::string> ignore;  // The globs of --ignore.
   bool pictures = false;
   std::function<void(double share, const std::string& words)> show_progress;
+  OriginOptions origins;
   ScratchTraces scratch;
 
   [[nodiscard]] bool is_this_build(const Launcher& launcher) const {

@@ -83,7 +83,9 @@ class Explainer {
   std::array<Evidence, 2> run() {
     Workers(options_.in_parallel ? 2 : 1).for_each(2, [&](std::size_t side) { look_again(side); });
     add_detail();
-    const bool has_fresh_pair = is_unstable() && try_fresh_pairs();
+    // A run that showed its state rarely may have parted earlier, and its probe may go wrong again by chance.
+    const bool is_vague = !divergence_.exact && count_details(divergence_) == 0;
+    const bool has_fresh_pair = (is_unstable() || is_vague) && try_fresh_pairs();
     const bool is_one_sided = evidence_[0].came_back != evidence_[1].came_back;
     if (!has_fresh_pair && is_one_sided && !divergence_.has_place() && divergence_.exact && tick_ > 0)
       name_suspects(evidence_[0].trace_path, evidence_[1].trace_path, evidence_[0].came_back, finding_);

@@ -135,4 +135,9 @@ std::vector<MemoryRange> Container::words_to_watch(PausedRun& run, std::uint64_t
   return words;
 }
 
+MemoryRange Container::word_of_order(PausedRun& run, std::uint64_t address) const {
+  const std::vector<MemoryRange> words = words_to_watch(run, address);
+  return kind == Kind::kVector ? words.back() : kind == Kind::kTree ? words[1] : words.front();
+}
+
 }  // namespace sametick::harness

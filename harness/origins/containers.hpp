@@ -26,6 +26,8 @@ struct Container {
                                                                    std::uint64_t address) const;
   // The words that tend to be touched when it is changed or iterated.
   [[nodiscard]] std::vector<MemoryRange> words_to_watch(PausedRun& run, std::uint64_t address) const;
+  // A word that is read as its first element is.
+  [[nodiscard]] MemoryRange word_of_order(PausedRun& run, std::uint64_t address) const;
 };
 
 }  // namespace sametick::harness

@@ -1,13 +1,13 @@
-// Finds the variable behind a divergence by experiment. Both runs pause before the tick that diverges. What
-// differs between them is copied from the good run into forks of the bad one, first all of it and then less
-// and less, for as long as the tick still comes out right. Watchpoints then find the lines.
+// Decides where to pause the two runs, in the search for the variable behind their divergence.
 #pragma once
 
 #include "origins/search.hpp"
 
 namespace sametick::harness {
 
-// Adds to the finding's `origins` and `unread`. Throws a RunError if a run fails, or the time is up.
-void find_hidden_state(const DivergingRuns& runs, Finding& finding);
+// Both throw a RunError if a run fails, or the time is up.
+void find_hidden_state(const Search& search);
+// For jobs that run in turn: finds what depends on their order while they run, local variables included.
+void find_shared_variable(const Search& search);
 
 }  // namespace sametick::harness

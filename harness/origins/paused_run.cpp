@@ -15,17 +15,31 @@ constexpr std::uint64_t kPagesMax = (256 << 20) / kMemoryPageBytes;
 Plan with_inspection(Plan plan, Inspection inspection) {
   plan.work = Work::kInspect;
   plan.inspection = std::move(inspection);
+  plan.expected.clear();
+  plan.recording = {.restrict_to = plan.recording.restrict_to};
   return plan;
 }
 
+std::optional<InspectAnswer> answer_in(const std::optional<Record>& record) {
+  InspectAnswer answer;
+  if (!record || record->kind != RecordKind::kInspectAnswer || !parse(record->body, answer))
+    return std::nullopt;
+  return answer;
+}
+
 }  // namespace
+
+InspectAnswer use_of_fill(const Launcher& launcher, Plan plan, Inspection inspection) {
+  ChildRun run(launcher, with_inspection(std::move(plan), std::move(inspection)));
+  return answer_in(RecordReader(run).next()).value_or(InspectAnswer());
+}
 
 PausedRun::PausedRun(Launcher launcher, Plan plan, Inspection inspection)
     : launcher_(std::move(launcher)),
       plan_(with_inspection(std::move(plan), std::move(inspection))),
       run_(launcher_, plan_),
       greeting_(next_answer()) {
-  if (!greeting_.paused) throw RunError("the run did not pause");
+  if (!greeting_.paused) throw NeverPaused();
   const std::vector<std::uint64_t>& blocks = process().blocks;
   for (std::size_t at = 0; at + 1 < blocks.size(); at += 2) blocks_.emplace(blocks[at], blocks[at + 1]);
 }
@@ -36,11 +50,20 @@ void PausedRun::require_time() const {
 
 InspectAnswer PausedRun::next_answer() {
   require_time();
-  const std::optional<Record> record = answers_.next();
-  InspectAnswer answer;
-  if (!record || record->kind != RecordKind::kInspectAnswer || !parse(record->body, answer))
-    throw RunError("a run did not reach the place where it was to pause");
-  return answer;
+  std::optional<InspectAnswer> answer = answer_in(answers_.next());
+  if (!answer) throw NeverPaused();
+  return std::move(*answer);
+}
+
+std::uint64_t PausedRun::hash(MemoryRange range) {
+  run_.send(InspectOrder{.hash = range});
+  return next_answer().digest.value_or(0);
+}
+
+bool PausedRun::is_on_stack(std::uint64_t address) const {
+  constexpr std::uint64_t kStackReach = 8 << 20;
+  const std::vector<FrameRegisters>& frames = process().point.registers;
+  return !frames.empty() && address - frames.front().stack_pointer + kStackReach < 2 * kStackReach;
 }
 
 bool PausedRun::is_read_out() const { return pages_.size() >= kPagesMax; }
@@ -109,8 +132,9 @@ InspectAnswer PausedRun::try_tick(TickTrial trial) {
 }
 
 InspectAnswer PausedRun::last_write_to(std::vector<MemoryRange> ranges) const {
-  return PausedRun(launcher_, plan_, {plan_.inspection->tick, std::move(ranges), plan_.inspection->system})
-      .greeting();
+  Inspection inspection = plan_.inspection.value();
+  inspection.watched = std::move(ranges);
+  return PausedRun(launcher_, plan_, std::move(inspection)).greeting();
 }
 
 }  // namespace sametick::harness

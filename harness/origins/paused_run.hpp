@@ -10,6 +10,14 @@
 
 namespace sametick::harness {
 
+// The run ended before it came to the inspection's place.
+struct NeverPaused : RunError {
+  NeverPaused() : RunError("a run did not reach the place where it was to pause") {}
+};
+
+// The one answer to an inspection with `after_fills`. It is empty if nothing came to the watched bytes.
+[[nodiscard]] InspectAnswer use_of_fill(const Launcher& launcher, Plan plan, Inspection inspection);
+
 // Whatever talks to the run throws a RunError if the run fails, or if the launcher's deadline has passed.
 class PausedRun {
  public:
@@ -23,13 +31,16 @@ class PausedRun {
   [[nodiscard]] std::string bytes(std::uint64_t address, std::uint64_t size);
   // Of up to 8 bytes; 0 if they cannot be read.
   [[nodiscard]] std::uint64_t number(std::uint64_t address, std::uint64_t size = 8);
+  // Of as much as can be read. The run works it out, so this does not count as read.
+  [[nodiscard]] std::uint64_t hash(MemoryRange range);
   // Whether so much has been read that more is refused.
   [[nodiscard]] bool is_read_out() const;
   // The live heap block that holds the address, or ends at it.
   [[nodiscard]] std::optional<MemoryRange> block_at(std::uint64_t address) const;
   [[nodiscard]] const LoadedModule* module_at(std::uint64_t address) const;
+  [[nodiscard]] bool is_on_stack(std::uint64_t address) const;
 
-  // Runs the tick, and leaves this run as it was. A trial that crashes or loops has not agreed.
+  // Leaves this run as it was. A trial that crashes or loops gives an empty answer.
   [[nodiscard]] InspectAnswer try_tick(TickTrial trial);
   // Makes the same run again, to learn what last wrote to these.
   [[nodiscard]] InspectAnswer last_write_to(std::vector<MemoryRange> ranges) const;

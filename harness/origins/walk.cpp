@@ -11,9 +11,14 @@ namespace sametick::harness {
 namespace {
 
 constexpr std::size_t kDifferencesMax = 200'000;
+constexpr std::size_t kArrayDifferencesMax = 10'000;
+constexpr std::uint64_t kBulkBytesMax = 16 << 20;
+// From this size, the runs hash their own memory, and only what differs is fetched.
+constexpr std::uint64_t kHashedBytes = 1 << 20;
+// An array of so many bytes may be an arena, from which the game cuts objects.
+constexpr std::uint64_t kArenaBytes = 256;
 constexpr std::size_t kPathLengthMax = 100;
 constexpr int kContainerDepthMax = 100;
-constexpr std::uint64_t kStackReach = 8 << 20;
 // In a larger run of raw bytes, the words count as instances of one member.
 constexpr std::uint64_t kRawMemberBytes = 512;
 
@@ -27,17 +32,16 @@ Spot element_of(const Spot& spot, std::uint64_t good, std::uint64_t bad, const s
   return {good, bad, fmt::format("{}[{}]", spot.path, index), spot.member + "[]", spot.declared};
 }
 
-// The standard library's own members are no part of the path that a user would write.
 Spot member_of(const Spot& spot, const DebugType::Member& member) {
   Spot inner = moved_by(spot, member.offset);
-  if (member.name.empty() || member.name.starts_with("_M_") || member.name.starts_with("__")) return inner;
+  if (!member.is_in_users_paths()) return inner;
   inner.path += std::exchange(inner.joint, ".") + member.name;
   inner.member += "." + member.name;
-  if (member.declared.file != nullptr &&
-      std::string_view(member.declared.file).find("/c++/") == std::string::npos)
-    inner.declared = member.declared;
+  if (member.declared.is_users() || !inner.declared.is_users()) inner.declared = member.declared;
   return inner;
 }
+
+bool is_lambda(const DebugType& type) { return type.name.empty() || type.name.starts_with("<lambda"); }
 
 // Copying these could only break a trial.
 bool belongs_to_system(const DebugType& type) {
@@ -58,10 +62,31 @@ bool looks_like_address(std::uint64_t word) { return word >> 44 >= 2 && word >> 
 
 void Walk::add_root(const Spot& spot, const DebugType* type, std::uint64_t size) {
   counterparts_.add({spot.good, size}, spot.bad);
+  note_object(spot, type);
   type != nullptr ? compare(spot, *type) : compare_words(spot, 0, size);
 }
 
-std::vector<Difference> Walk::finish() {
+void Walk::note_object(const Spot& spot, const DebugType* type) {
+  if (&good_ == &bad_ && type != nullptr) objects_.try_emplace(spot.good, TypedObject{type, spot.path});
+}
+
+// The C library lies at the same address in both runs, so its pointers are copied as they are.
+void Walk::add_library_state(const LibraryState& state) {
+  static const DebugType opaque{.is_plain = true};
+  const auto spot_of = [&](MemoryRange range) {
+    return Spot{range.address, counterparts_.of(range.address).value_or(range.address),
+                state.function + "() state", state.function + "()"};
+  };
+  if (std::ranges::all_of(state.ranges,
+                          [&](MemoryRange range) { return has_equal_bytes(spot_of(range), range.size); }))
+    return;
+  for (const MemoryRange& range : state.ranges) {
+    const Spot spot = spot_of(range);
+    differences_.push_back({spot, {spot.good, spot.bad, range.size}, &opaque, false, true});
+  }
+}
+
+Walked Walk::finish() {
   for (;;) {
     good_.require_time();
     auto* queue = std::ranges::find_if(pointers_, [](const auto& each) { return !each.empty(); });
@@ -72,14 +97,15 @@ std::vector<Difference> Walk::finish() {
     } else if (!unfinished_.empty()) {
       finish_block(unfinished_.begin()->first);
     } else {
-      return std::move(differences_);
+      drop_bytes_of_arena_objects();
+      return {std::move(differences_), std::move(objects_)};
     }
   }
 }
 
 void Walk::add(const Spot& spot, const DebugType* type, std::uint64_t size, std::uint64_t mask,
                bool is_reordered) {
-  if (differences_.size() == kDifferencesMax) {
+  if (differences_.size() >= kDifferencesMax) {
     unread_.insert(fmt::format("all that differs beyond the first {} values", kDifferencesMax));
     return;
   }
@@ -89,13 +115,47 @@ void Walk::add(const Spot& spot, const DebugType* type, std::uint64_t size, std:
 
 // What cannot be read counts as equal.
 bool Walk::has_equal_bytes(const Spot& spot, std::uint64_t size) {
+  if (size >= kHashedBytes) return good_.hash({spot.good, size}) == bad_.hash({spot.bad, size});
   const std::string good = good_.bytes(spot.good, size);
   const std::string bad = bad_.bytes(spot.bad, size);
   return good.empty() || bad.empty() || good == bad;
 }
 
+void Walk::note_if_arena(MemoryRange range, const DebugType& element) {
+  if (element.size == 1 && range.size >= kArenaBytes) arenas_.try_emplace(range.address, range.size);
+}
+
+// A typed pointer into an arena tells what its bytes are.
+void Walk::look_into_arena(const Spot& object, const DebugType& type) {
+  const auto after = arenas_.upper_bound(object.good);
+  if (type.kind != DebugType::Kind::kStruct || after == arenas_.begin()) return;
+  const MemoryRange arena{std::prev(after)->first, std::prev(after)->second};
+  if (!arena.holds(object.good + type.size - 1) || !arena_objects_.try_emplace(object.good, &type).second)
+    return;
+  Spot typed = object;
+  typed.member = type.name;
+  if (typed.path.size() > kPathLengthMax)
+    typed.path = "..." + typed.path.substr(typed.path.size() - kPathLengthMax / 2);
+  if (&good_ == &bad_) objects_[object.good] = {&type, typed.path};
+  compare(typed, type);
+}
+
+// Each was found twice: as a byte of its arena, and then as part of its object.
+void Walk::drop_bytes_of_arena_objects() {
+  std::erase_if(differences_, [&](const Difference& difference) {
+    const auto after = arena_objects_.upper_bound(difference.spot.good);
+    if (after == arena_objects_.begin()) return false;
+    const auto& [address, type] = *std::prev(after);
+    return difference.spot.good - address < type->size && difference.transplant.size == 1 &&
+           !difference.spot.member.starts_with(type->name + ".");
+  });
+}
+
 void Walk::compare(const Spot& spot, const DebugType& type) {
-  if ((type.is_plain && has_equal_bytes(spot, type.size)) || belongs_to_system(type)) return;
+  if (type.kind == DebugType::Kind::kArray) note_if_arena({spot.good, type.size}, *type.target);
+  // A struct that is large enough to hold an arena is looked into even if it is equal.
+  const bool is_whole = type.is_plain && (type.kind != DebugType::Kind::kStruct || type.size < kArenaBytes);
+  if ((is_whole && has_equal_bytes(spot, type.size)) || belongs_to_system(type)) return;
   if (const std::optional<Container> container = Container::of(type))
     return compare_container(spot, type, *container);
   switch (type.kind) {
@@ -131,15 +191,26 @@ void Walk::compare_members(const Spot& spot, const DebugType& type) {
 void Walk::compare_array(const Spot& spot, const DebugType& element, std::uint64_t first,
                          std::uint64_t count) {
   constexpr std::uint64_t kStride = 256;
+  const std::uint64_t long_stride = kStride * (kHashedBytes / kStride / element.size + 1);
+  const std::size_t before = differences_.size();
   for (std::uint64_t index = first; index < count && differences_.size() < kDifferencesMax; ++index) {
     const std::uint64_t offset = index * element.size;
-    if (index % kStride == 0) {
-      good_.require_time();
-      if (element.is_plain &&
-          has_equal_bytes(moved_by(spot, offset), std::min(kStride, count - index) * element.size)) {
-        index += kStride - 1;
-        continue;
-      }
+    const auto skips = [&](std::uint64_t stride) {
+      const bool is_equal =
+          element.is_plain && index % stride == 0 &&
+          has_equal_bytes(moved_by(spot, offset), std::min(stride, count - index) * element.size);
+      if (is_equal) index += stride - 1;
+      return is_equal;
+    };
+    if (index % kStride == 0) good_.require_time();
+    if (skips(long_stride) || skips(kStride)) continue;
+    // One array of a profiler must not crowd out all else.
+    if (element.is_plain && differences_.size() - before > kArrayDifferencesMax) {
+      const std::uint64_t rest = (count - index) * element.size;
+      if (rest > kBulkBytesMax)
+        return void(unread_.insert("most of " + spot.path + ", as too much of it differs"));
+      return add(element_of(spot, spot.good + offset, spot.bad + offset, std::to_string(index)), &element,
+                 rest);
     }
     compare(element_of(spot, spot.good + offset, spot.bad + offset, std::to_string(index)), element);
   }
@@ -153,8 +224,18 @@ void Walk::compare_container(const Spot& spot, const DebugType& type, const Cont
   if (container.kind == Container::Kind::kVector && container.value->is_plain) {
     const MemoryRange good = container.storage(good_, spot.good);
     const MemoryRange bad = container.storage(bad_, spot.bad);
-    if (good.size == bad.size && has_equal_bytes({good.address, bad.address}, good.size))
-      return counterparts_.add(good, bad.address);
+    Spot first = spot;
+    first.good = good.address;
+    first.bad = bad.address;
+    note_object(first, container.value);
+    note_if_arena(good, *container.value);
+    if (good.size == bad.size && (has_equal_bytes(first, good.size) || good.size >= kHashedBytes)) {
+      counterparts_.add(good, bad.address);
+      if (good.size >= kHashedBytes)
+        compare_array(first, *container.value, 0, good.size / container.value->size);
+      return;
+    }
+    if (good.size > kBulkBytesMax) return void(unread_.insert(spot.path + ", which is too large to copy"));
   }
   const auto good = container.elements(good_, spot.good);
   const auto bad = container.elements(bad_, spot.bad);
@@ -200,6 +281,7 @@ void Walk::compare_elements(const Spot& spot, const Container& container,
     if (container.value == nullptr) continue;
     const std::string key = container.key != nullptr ? value_text(good_, *container.key, good[index]) : "";
     const Spot element = element_of(spot, good[index], bad[index], key.empty() ? std::to_string(index) : key);
+    note_object(moved_by(element, container.value_offset), container.value);
     compare(moved_by(element, container.value_offset), *container.value);
   }
   --depth_;
@@ -214,6 +296,12 @@ void Walk::compare_words(const Spot& spot, std::uint64_t begin, std::uint64_t en
   };
   for (std::uint64_t at = begin, size = 0; at < end && !good_.is_read_out(); at += size) {
     if (at % 4096 < 8) good_.require_time();
+    // That also skips its pointers, which is the price of a very large arena.
+    if (end - begin > kBulkBytesMax && (spot.good + at) % kHashedBytes < 8 && end - at >= kHashedBytes &&
+        has_equal_bytes(moved_by(spot, at), kHashedBytes)) {
+      size = kHashedBytes;
+      continue;
+    }
     size = std::min(end - at, 8 - (spot.good + at) % 8);
     const std::uint64_t good = good_.number(spot.good + at, size);
     const std::uint64_t bad = bad_.number(spot.bad + at, size);
@@ -270,10 +358,13 @@ bool Walk::follow(const Pointer& pointer) {
       array != unfinished_.end() && type != nullptr && array->second.element == type &&
       object.good != good->address)
     finish_block(good->address);
-  if (const std::optional<std::uint64_t> known = counterparts_.of(object.good)) return *known == object.bad;
+  if (const std::optional<std::uint64_t> known = counterparts_.of(object.good)) {
+    if (*known == object.bad && type != nullptr) look_into_arena(object, *type);
+    return *known == object.bad;
+  }
   if (good.has_value() != bad.has_value() || counterparts_.is_taken(object.bad)) return false;
   if (!looks_like_address(object.good) || !looks_like_address(object.bad)) return object.good == object.bad;
-  const bool is_on_stack = object.good - good_.process().stack + kStackReach < 2 * kStackReach;
+  const bool is_on_stack = good_.is_on_stack(object.good);
   if (!good && (type == nullptr || is_on_stack)) return true;
 
   const bool is_same_shape =
@@ -289,9 +380,14 @@ bool Walk::follow(const Pointer& pointer) {
     object.path = object.member =
         type != nullptr ? type->name : fmt::format("(a block of {} bytes)", good->size);
     object.joint = "::";
+    if (type != nullptr && is_lambda(*type)) {
+      object.path = "";
+      object.member = fmt::format("lambda@{}", fmt::ptr(type));
+      object.joint = "";
+    }
     object.declared = {};
   }
-  if (type != nullptr && !type->name.empty() && type->kind == DebugType::Kind::kStruct)
+  if (type != nullptr && !is_lambda(*type) && type->kind == DebugType::Kind::kStruct)
     object.member = type->name;
   if (object.path.size() > kPathLengthMax)
     object.path = "..." + object.path.substr(object.path.size() - kPathLengthMax / 2);

@@ -30,6 +30,17 @@ struct Difference {
   Transplant transplant;
   const DebugType* type = nullptr;  // Null for raw bytes.
   bool is_reordered = false;
+  bool is_librarys = false;  // A part of a LibraryState, which is copied only whole.
+};
+
+struct TypedObject {
+  const DebugType* type = nullptr;  // Of its first element, if it is an array on the heap.
+  std::string path;
+};
+
+struct Walked {
+  std::vector<Difference> differences;
+  std::map<std::uint64_t, TypedObject> objects;  // By address. Only of a run that is walked against itself.
 };
 
 class Walk {
@@ -42,8 +53,13 @@ class Walk {
 
   // The type may be null.
   void add_root(const Spot& spot, const DebugType* type, std::uint64_t size);
+  // A root at the start of these bytes explains only some of them.
+  void add_rest(const Spot& spot, std::uint64_t size) {
+    unfinished_.try_emplace(spot.good, Block{spot, size});
+  }
+  void add_library_state(const LibraryState& state);
   // Follows the pointers that the roots led to.
-  [[nodiscard]] std::vector<Difference> finish();
+  [[nodiscard]] Walked finish();
   // What it came upon and could not look into.
   [[nodiscard]] const std::set<std::string>& unread() const { return unread_; }
 
@@ -70,6 +86,10 @@ class Walk {
   [[nodiscard]] bool follow(const Pointer& pointer);
   [[nodiscard]] const DebugType* dynamic_type(Spot& object, const DebugType* declared);
   [[nodiscard]] const DebugType* boxed_type(const Spot& pointer, std::uint64_t size);
+  void note_object(const Spot& spot, const DebugType* type);
+  void note_if_arena(MemoryRange range, const DebugType& element);
+  void look_into_arena(const Spot& object, const DebugType& type);
+  void drop_bytes_of_arena_objects();
   void finish_block(std::uint64_t address);
   [[nodiscard]] bool has_equal_bytes(const Spot& spot, std::uint64_t size);
   void add(const Spot& spot, const DebugType* type, std::uint64_t size, std::uint64_t mask = 0,
@@ -82,6 +102,9 @@ class Walk {
   std::deque<Pointer> pointers_[3];  // To the start of a block, into one, and untyped.
   std::map<std::uint64_t, Block> unfinished_;
   std::vector<Difference> differences_;
+  std::map<std::uint64_t, TypedObject> objects_;
+  std::map<std::uint64_t, std::uint64_t> arenas_;  // Their sizes, by address in the good run.
+  std::map<std::uint64_t, const DebugType*> arena_objects_;
   std::set<std::string> unread_;
   int depth_ = 0;
 };

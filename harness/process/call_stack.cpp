@@ -25,7 +25,12 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* context, void* state) {
   if (address == 0) return _URC_END_OF_STACK;
   const LoadedCode code = find_loaded_code(was_interrupted_here != 0 ? address : address - 1);
   const std::string_view module = code.path == nullptr ? "" : *code.path == '\0' ? walk.program : code.path;
-  walk.visit(module, code.build_id, code.offset);
+  FrameRegisters registers;
+#ifdef __x86_64__
+  constexpr int kFramePointer = 6;
+  registers = {_Unwind_GetCFA(context), _Unwind_GetGR(context, kFramePointer)};
+#endif
+  walk.visit(module, code.build_id, code.offset, registers);
   return ++walk.frames < kStackFramesMax ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

@@ -17,7 +17,14 @@ struct CodeAddress {
 
 constexpr std::size_t kStackFramesMax = 64;
 
-using FrameVisitor = void (*)(std::string_view module, std::string_view build_id, std::uint64_t offset);
+// What a function's variables are found by. Known only on x86-64.
+struct FrameRegisters {
+  std::uint64_t stack_pointer = 0;
+  std::uint64_t frame_pointer = 0;
+};
+
+using FrameVisitor = void (*)(std::string_view module, std::string_view build_id, std::uint64_t offset,
+                              FrameRegisters registers);
 
 // Visits this thread's frames, innermost first; on a system other than Linux, none. In a signal handler, pass
 // `from_signal` to begin at the instruction that was interrupted. It allocates nothing, but may crash on a

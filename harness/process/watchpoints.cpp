@@ -23,7 +23,8 @@ namespace {
 
 int watch_events[4];
 std::size_t watch_count;
-void (*watch_handler)();
+void (*watch_handler)(std::uint64_t);
+char handler_stack[1 << 20];
 
 int open_watch_event(MemoryRange range, WatchFor accesses) {
   perf_event_attr event{};
@@ -43,16 +44,19 @@ int open_watch_event(MemoryRange range, WatchFor accesses) {
 
 }  // namespace
 
-std::string start_watching(const std::vector<MemoryRange>& ranges, WatchFor accesses, void (*on_hit)()) {
+std::string start_watching(const std::vector<MemoryRange>& ranges, WatchFor accesses,
+                           void (*on_hit)(std::uint64_t)) {
   if (ranges.empty()) return {};
   watch_handler = on_hit;
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) {
+  action.sa_sigaction = [](int /*signal*/, siginfo_t* info, void* /*context*/) {
     const int error = errno;
-    watch_handler();
+    watch_handler(reinterpret_cast<std::uintptr_t>(info->si_addr));
     errno = error;
   };
-  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  action.sa_flags = SA_ONSTACK | SA_RESTART | SA_SIGINFO;
+  const stack_t stack{.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
+  sigaltstack(&stack, nullptr);
   sigaction(SIGTRAP, &action, nullptr);
   for (const MemoryRange& range : ranges) {
     const int event = watch_count < std::size(watch_events) ? open_watch_event(range, accesses) : -1;
@@ -71,7 +75,7 @@ void stop_watching() {
 
 namespace sametick::harness {
 
-std::string start_watching(const std::vector<MemoryRange>& ranges, WatchFor, void (*)()) {
+std::string start_watching(const std::vector<MemoryRange>& ranges, WatchFor, void (*)(std::uint64_t)) {
   return ranges.empty() ? "" : "they need Linux 5.13 on x86-64";
 }
 void stop_watching() {}

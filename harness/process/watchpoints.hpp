@@ -11,10 +11,11 @@ namespace sametick::harness {
 
 enum class WatchFor : std::uint8_t { kWrites, kReadsAndWrites };
 
-// Calls `on_hit` in a signal handler, right after each such access. Of each range, only what lies in its
-// first aligned word is watched, and a CPU takes about four ranges. Returns why it can take none, or nothing.
+// Calls `on_hit` with the range's address, in a signal handler, right after each such access. The handler has
+// a roomy stack of its own. Of each range, only what lies in its first aligned word is watched. A CPU takes
+// about four ranges in all, and all have the last handler given. Returns why it can take none, or nothing.
 [[nodiscard]] std::string start_watching(const std::vector<MemoryRange>& ranges, WatchFor accesses,
-                                         void (*on_hit)());
+                                         void (*on_hit)(std::uint64_t address));
 // Safe in a signal handler.
 void stop_watching();
 

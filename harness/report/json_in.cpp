@@ -95,12 +95,14 @@ class JsonIn {
     hook = hook_named(name);
     require(hook != Hook::kNone, "a hook that this version knows");
   }
-  void take(const Json& json, Role& role) {
-    std::string name;
-    take(json, name);
-    const auto* found = std::ranges::find(kRoleNames, name);
-    require(found != std::end(kRoleNames), "a role that this version knows");
-    role = static_cast<Role>(found - std::begin(kRoleNames));
+  template <HasWords Enum>
+  void take(const Json& json, Enum& value) {
+    std::string word;
+    take(json, word);
+    const auto words = words_for(value);
+    const auto index = std::ranges::find(words, word) - words.begin();
+    require(std::cmp_less(index, words.size()), "a word that this version knows");
+    value = static_cast<Enum>(index);
   }
   void take(const Json& json, Verdict& verdict) {
     std::string word;

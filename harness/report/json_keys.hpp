@@ -127,13 +127,17 @@ void list_keys(Io& io, RefOf<Io, OriginPlace> place) {
   io("tick", place.tick);
   io("hook", place.hook);
   io("run", place.run);
+  io("pass", place.pass);
+  io("frees", place.frees);
   io("source", place.source);
 }
 
 template <class Io>
 void list_keys(Io& io, RefOf<Io, Origin> origin) {
   io.always("proved", origin.proved);
+  io.always("kind", origin.kind);
   io("variable", origin.variable);
+  io("entity", origin.entity);
   io("a", origin.a);
   io("b", origin.b);
   io("reordered", origin.reordered);

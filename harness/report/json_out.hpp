@@ -44,7 +44,6 @@ class JsonOut {
   void put(const std::string& text) { json_.text(text); }
   void put(Verdict verdict) { json_.text(verdict_word(verdict)); }
   void put(CheckId check) { json_.text(check_name(check)); }
-  void put(Role role) { json_.text(kRoleNames[static_cast<std::size_t>(role)]); }
   void put(Hook hook) { json_.text(hook_name(hook)); }
   void put(const PositionFrame::Point& point);
   template <class T>
@@ -73,6 +72,8 @@ class JsonOut {
   void put(const T& value) {
     if constexpr (std::is_same_v<T, bool>) {
       json_.boolean(value);
+    } else if constexpr (HasWords<T>) {
+      json_.text(word_for(value));
     } else if constexpr (std::is_unsigned_v<T>) {
       json_.number(value);
     } else if constexpr (std::is_arithmetic_v<T>) {
@@ -91,8 +92,8 @@ class JsonOut {
       return !value.number;
     } else if constexpr (requires { value.empty(); }) {
       return value.empty();
-    } else if constexpr (std::is_same_v<T, Hook>) {
-      return value == Hook::kNone;
+    } else if constexpr (std::is_same_v<T, Hook> || std::is_same_v<T, Pass>) {
+      return value == T{};
     } else {
       return !value;
     }

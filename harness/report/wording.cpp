@@ -6,6 +6,7 @@
 
 #include "compare/schedule.hpp"
 #include "report/advice.hpp"
+#include "report/origin_remarks.hpp"
 #include "report/words.hpp"
 #include "symbols/debug_file.hpp"
 #include "symbols/places.hpp"
@@ -143,23 +144,6 @@ void word_named_cause(const std::vector<Phase>& phases, Finding& finding) {
   }
 }
 
-// Empty unless the origin allows better advice than the cause does.
-const char* help_for_origin(const Finding& finding) {
-  if (finding.origins.empty()) return "";
-  switch (finding.diagnosis.cause.kind) {
-    case Cause::Kind::kUnsetHeap:
-      return "give it an initial value where it is allocated (`bool alert = false;`, `new T{}`, calloc)";
-    case Cause::Kind::kReadAfterFree:
-      return "refer to that object by id instead of by pointer, or free it after its last use";
-    case Cause::Kind::kUnknown:
-      return finding.origins.front().reordered
-                 ? "visit its elements in an order that follows from the state, such as sorted by id"
-                 : "";
-    default:
-      return "";
-  }
-}
-
 void word_finding(const Advice& of_check, const std::vector<Phase>& phases, Finding& finding) {
   const Diagnosis& diagnosis = finding.diagnosis;
   const Advice of_cause = advice_on(diagnosis.cause.kind);
@@ -171,8 +155,8 @@ void word_finding(const Advice& of_check, const std::vector<Phase>& phases, Find
   take(finding.wording.cause, of_cause.what);
   take(finding.wording.why, of_check.why);
   take(finding.wording.why, of_cause.why);
+  if (finding.help.empty()) finding.help = help_for_origin(finding);
   if (finding.help.empty()) take(finding.help, *of_cause.help != '\0' ? of_cause.help : of_check.help);
-  take(finding.help, help_for_origin(finding));
   word_named_cause(phases, finding);
   for (const Note& note : diagnosis.notes) finding.notes.push_back(note_in_words(note, diagnosis));
   word_calls(finding);

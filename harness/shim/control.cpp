@@ -202,6 +202,8 @@ extern "C" [[gnu::visibility("default")]] const Control sametick_shim_control = 
     .owns = heap_owns,
     .sum_up = sum_up,
     .list_blocks = list_live_blocks,
+    .has_placed = is_place_for_mappings,
+    .fills = &usage.fills,
 };
 
 }  // namespace sametick::harness::shim

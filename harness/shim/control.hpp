@@ -34,16 +34,43 @@ constexpr std::uint32_t kWithOtherHome = 64;
 // What Layout::kEarlyFill fills with.
 constexpr std::uint32_t kEarlyFill = fill_of(0x3F);
 
-constexpr std::size_t kSitesMax = 1024;
-constexpr std::size_t kSiteFramesMax = 12;
+constexpr std::size_t kSitesMax = 2048;
+constexpr std::size_t kSiteFramesMax = 24;
+
+// The four bytes that lie this far before a heap block are written only as the block is allocated.
+constexpr std::size_t kAllocationMarkOffset = 24;
+// A fill of a new heap block begins this far before it, and ends as far after it.
+constexpr std::size_t kMarginBytes = 16;
+
+// Narrows the fills of a run down to the one that matters. Fills are numbered from 0 as they are made: those
+// of the stack, or those of the chosen sites' heap blocks. Bytes count up from a block's front margin, and
+// down from the top of a stack's fill. What is not chosen gets the baseline's fill.
+struct FillChoice {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;  // 0: there is no choice, and all is filled.
+  std::uint64_t first_byte = 0;
+  std::uint64_t end_byte = 0;
+  bool operator==(const FillChoice&) const = default;
+};
+
+// The last chosen fill that was made, or the last block that was varied in another way.
+struct LastFill {
+  std::uint64_t address = 0;  // Of the block, or the top of the stack.
+  std::uint64_t size = 0;
+  std::uint64_t tick = 0;
+};
+
+// Ids of sites are odd, so a list with only this one varies none. An empty list would vary all.
+constexpr std::uint32_t kNoSite = 2;
 
 // Which call stacks the shim is to tell apart.
 struct SiteChoice {
   bool records = false;  // They are listed in Usage.
-  // If there are any, clock, entropy, maths and new heap blocks are varied only for these. Ascending; the
-  // caller keeps them alive.
+  // If there are any, answers and heap blocks are varied only for these. Ascending; the caller keeps them
+  // alive.
   const std::uint32_t* only = nullptr;
   std::size_t only_count = 0;
+  FillChoice fills;
 };
 
 // In the order of ShimReport.Source.
@@ -58,9 +85,11 @@ enum class Source : std::uint8_t {
   kZone,
   kMachine,
   kStaleWrite,
-  kAllocation  // Counted only while call stacks are told apart.
+  kAllocation,  // Counted only while call stacks are told apart.
+  kLocaleUse,   // Reading a number, or comparing names. Counted only under a foreign locale.
+  kHomeFile     // A site's function is then the file's path.
 };
-constexpr std::size_t kSourceCount = 11;
+constexpr std::size_t kSourceCount = 13;
 
 // A call, as a place in a file. That is noted at once, as a library may be unloaded before the run ends.
 struct Frame {
@@ -70,7 +99,7 @@ struct Frame {
   std::uint8_t build_id_bytes = 0;
 };
 
-// One call stack that reached the clock, entropy or the maths library.
+// One call stack that asked for something that the shim can vary.
 struct Site {
   std::uint32_t id = 0;  // The same in every run of one build; never 0.
   Source source = Source::kClock;
@@ -92,6 +121,8 @@ struct Usage {
   std::uint64_t calls[kSourceCount] = {};
   std::uint64_t early_calls[kSourceCount] = {};
   std::uint32_t threads_started = 0;  // By the simulation.
+  std::uint64_t fills = 0;            // How many were numbered for a FillChoice.
+  LastFill last_fill;
   std::size_t site_count = 0;
   Site sites[kSitesMax];
   char variables[8][64] = {};  // The first that were read from the environment, of those that are not varied.
@@ -114,6 +145,8 @@ struct Control {
   bool (*owns)(const void* block);  // Whether it lies in the simulation's heap.
   const Usage& (*sum_up)();
   std::size_t (*list_blocks)(std::uint64_t* pairs, std::size_t most);  // As list_live_blocks in heap.hpp.
+  bool (*has_placed)(std::uintptr_t address);  // Whether it lies where the simulation's own mappings are put.
+  const std::uint64_t* fills;                  // Usage::fills, for a signal handler to read.
 };
 
 // Raise this with every change to the types above, to settings.hpp, or to what a layout means.

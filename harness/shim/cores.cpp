@@ -13,27 +13,28 @@ namespace {
 
 int shown_cores() { return static_cast<int>(settings.cores != 0 ? settings.cores : kPinnedCores); }
 
-int count_cores() {
-  count_call(Source::kCores);
-  return shown_cores();
+int count_cores(const char* function) {
+  return note_call(Source::kCores, function) ? shown_cores() : static_cast<int>(kPinnedCores);
 }
 
 int show_affinity(std::size_t bytes, cpu_set_t* cores) {
   std::memset(cores, 0, bytes);
-  for (int core = count_cores(); core-- > 0;) CPU_SET_S(core, bytes, cores);
+  for (int core = count_cores("sched_getaffinity"); core-- > 0;) CPU_SET_S(core, bytes, cores);
   return 0;
 }
 
 }  // namespace
 
-SHIM_HOOK(int, get_nprocs) { return is_acting() ? count_cores() : SHIM_NEXT(get_nprocs)(); }
-SHIM_HOOK(int, get_nprocs_conf) { return is_acting() ? count_cores() : SHIM_NEXT(get_nprocs_conf)(); }
+SHIM_HOOK(int, get_nprocs) { return is_acting() ? count_cores("get_nprocs") : SHIM_NEXT(get_nprocs)(); }
+SHIM_HOOK(int, get_nprocs_conf) {
+  return is_acting() ? count_cores("get_nprocs_conf") : SHIM_NEXT(get_nprocs_conf)();
+}
 
 SHIM_HOOK(long, sysconf, int name) {
   if (name == _SC_PHYS_PAGES) return get_phys_pages();
   if (name == _SC_AVPHYS_PAGES) return get_avphys_pages();
   const bool is_count = name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF;
-  return is_count && is_acting() ? count_cores() : SHIM_NEXT(sysconf)(name);
+  return is_count && is_acting() ? count_cores("sysconf") : SHIM_NEXT(sysconf)(name);
 }
 
 SHIM_HOOK(int, sched_getaffinity, pid_t id, std::size_t bytes, cpu_set_t* cores) {

@@ -31,7 +31,6 @@ constexpr std::size_t kMapStepBytes = 1 << 20;
 constexpr std::size_t kQuarantineBytes = 4 << 20;
 constexpr std::size_t kReleasedSlotBytes = 256 << 10;  // From this size, an idle slot gives its pages back.
 constexpr std::size_t kFilledBytesMax = 32 << 20;  // Allocators take larger blocks from the system, zeroed.
-constexpr std::size_t kMarginBytes = 16;  // Filled, on both sides: a read just outside finds the fill.
 constexpr std::size_t kEndBytes = 1024;
 // For each size class of a pool: how much is filled whole when reused in one tick, and when new in one run.
 constexpr std::size_t kReusedFillBytes = 16 << 20;
@@ -50,12 +49,14 @@ struct Header {
   };
   std::uint32_t offset;  // From the start of the slot.
   std::uint8_t size_class;
-  std::uint8_t pool;
+  std::uint8_t pool : 7;
+  bool is_chosen : 1;  // By its site.
   Use use;
 
   char* slot() { return reinterpret_cast<char*>(this) - offset; }
 };
 constexpr std::size_t kFrontBytes = sizeof(Header) + kMarginBytes;
+static_assert(kFrontBytes - offsetof(Header, offset) == kAllocationMarkOffset);
 
 struct Queue {
   Header* first = nullptr;
@@ -114,11 +115,12 @@ constinit Lane lanes[kLanes];
 std::uintptr_t heap_base() { return settings.moves_heap ? 0x2000'0000'0000 : 0x6000'0000'0000; }
 
 // While the harness looks for the allocations that matter, only the blocks of the sites that it chose are
-// moved or filled. A moved block comes from a pool of its own, and keeps its usual place occupied, so that no
-// other block moves.
+// moved, filled or reused at once. A moved block comes from a pool of its own, and keeps its usual place
+// occupied, so that no other block moves.
 constexpr std::size_t kChosenPool = kPools - 2;
 bool varies_by_site() {
-  return process.sites.only_count > 0 && (settings.heap_order != 0 || settings.fresh_fill != 0);
+  return process.sites.only_count > 0 && (settings.heap_order != 0 || settings.fresh_fill != 0 ||
+                                          settings.freed_fill != 0 || settings.reuse_at_once);
 }
 Order heap_order(std::size_t pool) {
   return varies_by_site() && pool != kChosenPool ? Order::kAscending : Order{settings.heap_order};
@@ -243,12 +245,16 @@ void clear_slot(Header* header, bool only_ends) {
   std::memset(header, 0, sizeof *header);
 }
 
+bool is_reused_at_once(const Header* header) {
+  return settings.reuse_at_once && (header->is_chosen || !varies_by_site());
+}
+
 void make_idle(Pool& pool, Header* header) {
   const std::size_t bytes = class_bytes(header->size_class);
   if (bytes >= kReleasedSlotBytes && !pool.turnover[header->size_class].is_heavy(bytes))
     release_pages(header);
   Queue& idle = pool.idle[header->size_class];
-  settings.reuse_at_once ? idle.push_front(header) : idle.push_back(header);
+  is_reused_at_once(header) ? idle.push_front(header) : idle.push_back(header);
 }
 
 // Kept in the front margin of a freed block, to tell whether its start is written to afterwards.
@@ -292,8 +298,10 @@ void quarantine(Pool& pool, Header* header) {
   }
 }
 
+Header* header_of(void* block) { return reinterpret_cast<Header*>(static_cast<char*>(block) - kFrontBytes); }
+
 Header* live_header(void* block) {
-  auto* header = reinterpret_cast<Header*>(static_cast<char*>(block) - kFrontBytes);
+  Header* header = header_of(block);
   if (header->use == Use::kLive) return header;
   abort_with(header->use == Use::kFreed || header->use == Use::kReleased
                  ? "a heap block was freed twice\n"
@@ -332,6 +340,7 @@ void* allocate_in(std::size_t pool, std::uint32_t fill, std::size_t size, std::s
   header->offset = static_cast<std::uint32_t>(block - kFrontBytes - slot);
   header->size_class = static_cast<std::uint8_t>(size_class);
   header->pool = static_cast<std::uint8_t>(pool);
+  header->is_chosen = false;
   header->use = Use::kLive;
   return block;
 }
@@ -339,34 +348,60 @@ void* allocate_in(std::size_t pool, std::uint32_t fill, std::size_t size, std::s
 // Kept in the front margin of a block that was moved by its site.
 void*& usual_place_of(void* block) { return *(static_cast<void**>(block) - 1); }
 
+// Fills what the run's FillChoice leaves of the bytes from `begin` to `end`, which count from the front
+// margin.
+void fill_chosen_bytes(void* block, std::size_t begin, std::size_t end, std::uint32_t fill) {
+  const FillChoice& choice = process.sites.fills;
+  if (choice.end != 0 && (usage.fills < choice.first || usage.fills >= choice.end)) return;
+  usage.last_fill = {reinterpret_cast<std::uintptr_t>(block), header_of(block)->size, process.tick};
+  if (choice.end != 0) begin = std::max<std::size_t>(begin, choice.first_byte);
+  if (choice.end != 0) end = std::min<std::size_t>(end, choice.end_byte);
+  if (fill == 0 || begin >= end) return;
+  fill_bytes(static_cast<char*>(block) - kMarginBytes + begin, std::min(end - begin, kFilledBytesMax), fill,
+             usage.fills);
+}
+
+void count_fill() { __atomic_fetch_add(&usage.fills, 1, __ATOMIC_SEQ_CST); }
+
+void* allocate_by_site(std::size_t size, std::size_t alignment, bool zeroed) {
+  const bool is_chosen = !is_aside() && note_call(Source::kAllocation, "malloc");
+  void* block = allocate_in(own_pool(), 0, size, alignment, zeroed);
+  if (!is_chosen || block == nullptr) return block;
+  if (void* moved = settings.heap_order != 0 ? allocate_in(kChosenPool, 0, size, alignment, zeroed) : nullptr)
+    usual_place_of(moved) = std::exchange(block, moved);
+  header_of(block)->is_chosen = true;
+  if (settings.freed_fill != 0) return block;
+  const std::size_t end = kMarginBytes + size;
+  if (zeroed) fill_chosen_bytes(block, 0, kMarginBytes, settings.fresh_fill);
+  fill_chosen_bytes(block, zeroed ? end : 0, end + kMarginBytes, settings.fresh_fill);
+  count_fill();
+  return block;
+}
+
 }  // namespace
 
 void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
-  if (!varies_by_site()) return allocate_in(own_pool(), settings.fresh_fill, size, alignment, zeroed);
-  const bool is_chosen = !is_aside() && note_call(Source::kAllocation, "malloc");
-  void* usual = allocate_in(own_pool(), is_chosen ? settings.fresh_fill : 0, size, alignment, zeroed);
-  if (!is_chosen || settings.fresh_fill != 0 || usual == nullptr) return usual;
-  void* moved = allocate_in(kChosenPool, 0, size, alignment, zeroed);
-  if (moved == nullptr) return usual;
-  usual_place_of(moved) = usual;
-  return moved;
+  if (varies_by_site()) return allocate_by_site(size, alignment, zeroed);
+  return allocate_in(own_pool(), settings.fresh_fill, size, alignment, zeroed);
 }
 
 void heap_free(void* block) {
   Header* header = live_header(block);
-  if (varies_by_site() && settings.fresh_fill == 0 && header->pool == kChosenPool &&
-      usual_place_of(block) != nullptr)
+  if (header->is_chosen && header->pool == kChosenPool && settings.heap_order != 0)
     heap_free(usual_place_of(block));
   const Locked locked(heap_mutex);
   header->use = Use::kFreed;
   SHIM_ASSERT(header->pool < kPools);
   Pool& pool = pools[header->pool];
-  if (settings.freed_fill != 0) {
+  if (settings.freed_fill != 0 && header->is_chosen) {
+    fill_chosen_bytes(block, kMarginBytes, kMarginBytes + header->size, settings.freed_fill);
+    count_fill();
+  } else if (settings.freed_fill != 0 && !varies_by_site()) {
     const bool only_ends = pool.turnover[header->size_class].is_heavy(class_bytes(header->size_class));
     fill_block(static_cast<char*>(block), header->size, only_ends, settings.freed_fill,
                chance_for(settings.freed_fill, header->pool));
   }
-  settings.reuse_at_once ? make_idle(pool, header) : quarantine(pool, header);
+  is_reused_at_once(header) ? make_idle(pool, header) : quarantine(pool, header);
 }
 
 // A small block always moves as it grows, which shows a pointer that was kept. A large one would take too
@@ -376,8 +411,10 @@ bool heap_resize(void* block, std::size_t size) {
   Header* header = live_header(block);
   const std::size_t room = class_bytes(header->size_class) - header->offset - kFrontBytes - kMarginBytes;
   if (size > room || size < room / 2 || (size > header->size && size <= kAlwaysMovedBytes)) return false;
+  if (varies_by_site() && size > header->size) return false;  // What is added belongs to this site.
   const std::size_t kept = std::min(size, header->size);
-  fill_bytes(static_cast<char*>(block) + kept, size - kept + kMarginBytes, settings.fresh_fill, size);
+  fill_bytes(static_cast<char*>(block) + kept, size - kept + kMarginBytes,
+             varies_by_site() ? 0 : settings.fresh_fill, size);
   header->size = size;
   return true;
 }
@@ -448,6 +485,10 @@ void* place_for_mapping(std::size_t size) {
   offset += bytes;
   const std::size_t within = heap_order(pool) == Order::kDescending ? kLaneBytes - offset : offset - bytes;
   return reinterpret_cast<void*>(heap_base() + (kLanes + pool) * kLaneBytes + within);
+}
+
+bool is_place_for_mappings(std::uintptr_t address) {
+  return address - (heap_base() + kLanes * kLaneBytes) < kPools * kLaneBytes;
 }
 
 void lock_heap() { pthread_mutex_lock(&heap_mutex); }

@@ -42,6 +42,7 @@ void look_for_stale_writes();
 
 // Where to ask for a mapping whose place the simulation leaves to the system.
 void* place_for_mapping(std::size_t size);
+bool is_place_for_mappings(std::uintptr_t address);
 
 // Around fork.
 void lock_heap();

@@ -12,10 +12,17 @@
 
 namespace sametick::harness::shim {
 
+namespace {
+constinit thread_local Order listing_order = Order::kAscending;
+}
+
+void begin_listing(const char* function) {
+  listing_order = note_call(Source::kListing, function) ? Order{settings.listing_order} : Order::kAscending;
+}
+
 bool is_listed_before(const char* a, const char* b) {
-  if (Order{settings.listing_order} == Order::kScrambled && hash_name(a) != hash_name(b))
-    return hash_name(a) < hash_name(b);
-  return Order{settings.listing_order} == Order::kDescending ? std::strcmp(a, b) > 0 : std::strcmp(a, b) < 0;
+  if (listing_order == Order::kScrambled && hash_name(a) != hash_name(b)) return hash_name(a) < hash_name(b);
+  return listing_order == Order::kDescending ? std::strcmp(a, b) > 0 : std::strcmp(a, b) < 0;
 }
 
 namespace {
@@ -39,7 +46,7 @@ Listing** link_to(DIR* folder) {
 }
 
 Listing* read_listing(DIR* folder, dirent* (*read_entry)(DIR*)) {
-  count_call(Source::kListing);
+  begin_listing("readdir");
   Listing listing{.folder = folder};
   for (std::size_t room = 0; const dirent* entry = read_entry(folder);) {
     if (listing.count == room) listing.entries = resized(listing.entries, room = room * 2 + 16);
@@ -112,7 +119,7 @@ SHIM_HOOK(int, scandir, const char* path, dirent*** out, int (*keep)(const diren
   const int count = SHIM_NEXT(scandir)(RealName(path).get(), out, keep, compare);
   if (count <= 0 || !is_acting()) return count;
   for (int index = 0; index < count; ++index) show_name((*out)[index]->d_name);
-  count_call(Source::kListing);
+  begin_listing("scandir");
   std::sort(*out, *out + count, [compare](const dirent* a, const dirent* b) {
     const int order = compare != nullptr ? compare(&a, &b) : 0;
     return order != 0 ? order < 0 : is_listed_before(a->d_name, b->d_name);
@@ -128,7 +135,7 @@ SHIM_HOOK(int, glob, const char* pattern, int flags, int (*on_error)(const char*
   char** paths = found->gl_pathv + ((flags & GLOB_DOOFFS) != 0 ? found->gl_offs : 0);
   std::for_each(paths + earlier, paths + found->gl_pathc, show_name);
   if ((flags & GLOB_NOSORT) != 0) {
-    count_call(Source::kListing);
+    begin_listing("glob");
     std::sort(paths + earlier, paths + found->gl_pathc, is_listed_before);
   } else if ((flags & GLOB_BRACE) == 0) {  // The C library's own sort does not reach the strcoll hook.
     std::sort(paths + earlier, paths + found->gl_pathc,

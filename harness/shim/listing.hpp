@@ -8,6 +8,9 @@
 
 namespace sametick::harness::shim {
 
+// Counts a listing by this function. Call it before is_listed_before, which then keeps to that listing's
+// order.
+void begin_listing(const char* function);
 bool is_listed_before(const char* a, const char* b);
 
 // On the C library's heap, so that the simulation's own blocks do not move.

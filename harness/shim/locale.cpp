@@ -8,6 +8,7 @@
 
 #include <climits>
 #include <clocale>
+#include <cstdarg>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
@@ -95,11 +96,13 @@ int compare_as_words(const char* a, const char* b) {
 
 // The C++ library reads the environment itself, and asks for the user's locale by name.
 template <class Find>
-auto find_locale(const char* name, Find find) {
-  if (name == nullptr || !is_acting()) return find();
-  if (*name == '\0' || std::strstr(name, kPinnedLocale) != nullptr) count_call(Source::kLocale);
+auto find_locale(const char* function, const char* name, Find find) {
+  if (name == nullptr || !is_acting()) return find(name);
+  const bool is_users = *name == '\0' || std::strstr(name, kPinnedLocale) != nullptr || is_foreign(name);
+  const bool is_varied = !is_users || note_call(Source::kLocale, function);
   const Unhooked unhooked;
-  if (!means_foreign_locale(name)) return find();
+  if (!means_foreign_locale(name)) return find(name);
+  if (!is_varied) return find(can_borrow_locale() ? kPinnedLocale : "C");
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   static bool is_loaded = false;
   const Locked locked(mutex);
@@ -110,7 +113,17 @@ auto find_locale(const char* name, Find find) {
     unsetenv("LANG");
   }
   const OwnLocalePath path;
-  return find();
+  return find(name);
+}
+
+// Makes a call that follows the current locale; or, if it is not to be varied, the baseline's.
+template <class Call>
+auto use_locale(const char* function, Call call) {
+  if (!settings.foreign_locale || !is_acting() || note_call(Source::kLocaleUse, function)) return call();
+  const locale_t before = uselocale(call_unhooked(newlocale, LC_ALL_MASK, "C", nullptr));
+  const auto result = call();
+  uselocale(before);
+  return result;
 }
 
 }  // namespace
@@ -124,17 +137,41 @@ void apply_locale_and_zone() {
 }
 
 SHIM_HOOK(char*, setlocale, int category, const char* name) {
-  return find_locale(name, [&] { return SHIM_NEXT(setlocale)(category, name); });
+  return find_locale("setlocale", name, [&](const char* own) { return SHIM_NEXT(setlocale)(category, own); });
 }
 
 SHIM_HOOK(locale_t, newlocale, int categories, const char* name, locale_t base) {
-  return find_locale(name, [&] { return SHIM_NEXT(newlocale)(categories, name, base); });
+  return find_locale("newlocale", name,
+                     [&](const char* own) { return SHIM_NEXT(newlocale)(categories, own, base); });
 }
 SHIM_ALIAS(__newlocale, newlocale);
 
+SHIM_HOOK(double, strtod, const char* text, char** end) {
+  return use_locale("strtod", [&] { return SHIM_NEXT(strtod)(text, end); });
+}
+
+SHIM_HOOK(float, strtof, const char* text, char** end) {
+  return use_locale("strtof", [&] { return SHIM_NEXT(strtof)(text, end); });
+}
+
+SHIM_HOOK(double, atof, const char* text) {
+  return use_locale("atof", [&] { return SHIM_NEXT(atof)(text); });
+}
+
+// The name that sscanf has in a program.
+SHIM_HOOK(int, __isoc99_sscanf, const char* text, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const int count = use_locale("sscanf", [&] { return std::vsscanf(text, format, arguments); });
+  va_end(arguments);
+  return count;
+}
+
 SHIM_HOOK(int, strcoll, const char* a, const char* b) {
-  return is_foreign(nl_langinfo(_NL_LOCALE_NAME(LC_COLLATE))) ? compare_as_words(a, b)
-                                                              : SHIM_NEXT(strcoll)(a, b);
+  return use_locale("strcoll", [&] {
+    return is_foreign(nl_langinfo(_NL_LOCALE_NAME(LC_COLLATE))) ? compare_as_words(a, b)
+                                                                : SHIM_NEXT(strcoll)(a, b);
+  });
 }
 
 SHIM_HOOK(int, strcoll_l, const char* a, const char* b, locale_t locale) {

@@ -22,7 +22,12 @@ const char* other_host_name(const char* name) {
 
 template <class Size>
 Size shown_memory(Size real) {
-  return is_other_machine() ? real / 8 : real;
+  return is_other_machine("sysinfo") ? real / 8 : real;
+}
+
+// Of a variable that names the locale or the time zone.
+char* pinned_value_of(std::string_view name) {
+  return const_cast<char*>(name == "TZ" ? kZones[0].rule : name == "LANG" ? kPinnedLocale : nullptr);
 }
 
 // Any other variable may be a setting, a path or a command, so it is only noted.
@@ -54,15 +59,15 @@ SHIM_HOOK(char*, getenv, const char* text) {
   if (!is_acting()) return value;
   const std::string_view name = text;
   if (name == "USER" || name == "USERNAME" || name == "LOGNAME" || name == "HOSTNAME") {
-    return is_other_machine() ? other_user_name() : value;
+    return is_other_machine("getenv") ? other_user_name() : value;
   }
   // A variable that is not set stays so, and the game then falls back on $HOME, which is varied.
   if (std::find(std::begin(kHomeVariables), std::end(kHomeVariables), name) != std::end(kHomeVariables))
     return value;
   if (name == "LANG" || name == "LANGUAGE" || name.starts_with("LC_")) {
-    count_call(Source::kLocale);
+    if (!note_call(Source::kLocale, "getenv") && settings.foreign_locale) return pinned_value_of(name);
   } else if (name == "TZ") {
-    count_call(Source::kZone);
+    if (!note_call(Source::kZone, "getenv")) return pinned_value_of(name);
   } else {
     note_variable(name);
   }
@@ -70,11 +75,13 @@ SHIM_HOOK(char*, getenv, const char* text) {
 }
 SHIM_ALIAS(secure_getenv, getenv);  // The shim is never loaded with raised rights.
 
-SHIM_HOOK(long, gethostid) { return SHIM_NEXT(gethostid)() ^ (is_other_machine() ? 0x5A5A5A5B : 0); }
+SHIM_HOOK(long, gethostid) {
+  return SHIM_NEXT(gethostid)() ^ (is_other_machine("gethostid") ? 0x5A5A5A5B : 0);
+}
 
 SHIM_HOOK(int, gethostname, char* name, std::size_t room) {
   const int status = SHIM_NEXT(gethostname)(name, room);
-  if (status == 0 && is_other_machine()) std::snprintf(name, room, "%s", other_host_name(name));
+  if (status == 0 && is_other_machine("gethostname")) std::snprintf(name, room, "%s", other_host_name(name));
   return status;
 }
 
@@ -84,7 +91,7 @@ SHIM_HOOK(int, __gethostname_chk, char* name, std::size_t size, std::size_t room
 
 SHIM_HOOK(int, uname, utsname* names) {
   const int status = SHIM_NEXT(uname)(names);
-  if (status == 0 && is_other_machine()) {
+  if (status == 0 && is_other_machine("uname")) {
     std::snprintf(names->nodename, sizeof names->nodename, "%s", other_host_name(names->nodename));
   }
   return status;

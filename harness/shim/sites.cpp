@@ -51,9 +51,11 @@ Frame frame_of(std::uintptr_t return_address) {
 // The place in `usage` for a site that is new; null if it is known, or there is no room.
 Site* add_site(std::uint32_t id) {
   const Locked locked(notes_mutex);
-  const auto is_same = [id](const Site& other) { return other.id == id; };
-  if (usage.site_count == kSitesMax || std::any_of(usage.sites, usage.sites + usage.site_count, is_same))
-    return nullptr;
+  static constinit std::uint32_t known_ids[2 * kSitesMax] = {};
+  std::size_t slot = id / 2 % std::size(known_ids);
+  while (known_ids[slot] != 0 && known_ids[slot] != id) slot = (slot + 1) % std::size(known_ids);
+  if (usage.site_count == kSitesMax || known_ids[slot] == id) return nullptr;
+  known_ids[slot] = id;
   usage.sites[usage.site_count].id = id;
   return &usage.sites[usage.site_count++];
 }
@@ -65,7 +67,7 @@ void record_site(std::uint32_t id, Source source, const char* function, const Wa
   const int error = errno;
   site->source = source;
   site->is_early = process.is_early;
-  site->function = function;
+  site->function = source == Source::kHomeFile ? copy_off_heap(function) : function;
   for (std::size_t at = 0; at < walk.depth; ++at) site->frames[at] = frame_of(walk.return_addresses[at]);
   __atomic_store_n(&site->frame_count, walk.depth, __ATOMIC_RELEASE);
   report_site(*site);
@@ -78,8 +80,11 @@ std::uint32_t walk_stack(Source source, const char* function) {
   Walk walk;
   _Unwind_Backtrace(add_frame, &walk);
   // Only the offset within a page is the same wherever the system puts the code.
-  std::uint64_t hash = hash_name(function) + (process.is_early ? 1 : 0);
-  for (const std::uintptr_t address : walk.return_addresses) hash = scramble(hash, address % 4096);
+  std::uint64_t hash =
+      hash_name(function) + (process.is_early ? 1 : 0) + 2 * static_cast<std::uint64_t>(source);
+  // Outer frames would make a site of every path through the game, and soon fill the list.
+  constexpr std::size_t kTellingFrames = 12;
+  for (std::size_t at = 0; at < kTellingFrames; ++at) hash = scramble(hash, walk.return_addresses[at] % 4096);
   if (has_python_stack(source)) hash = scramble(hash, hash_name(PythonStack().text));
   const std::uint32_t id = static_cast<std::uint32_t>(hash) | 1;
   if (process.sites.records) record_site(id, source, function, walk);
@@ -102,12 +107,19 @@ std::uint32_t site_of(Source source, const char* function, const void* caller) {
   return entry.id;
 }
 
+// Games ask these two so often that a walk of the stack must be worth it.
+bool is_left_as_it_is(Source source) {
+  if (source == Source::kLibm) return settings.libm_ulps == 0;
+  return source == Source::kClock && settings.clock_offset_ns == 0 && settings.clock_rate <= 1 &&
+         settings.tick_ns == 0;
+}
+
 }  // namespace
 
 bool note_call(Source source, const char* function, const void* caller) {
   count_call(source);
   const SiteChoice& sites = process.sites;
-  if (!sites.records && sites.only_count == 0) return true;
+  if (sites.only_count == 0 ? !sites.records : is_left_as_it_is(source)) return true;
   const std::uint32_t id = site_of(source, function, caller);
   return sites.only_count == 0 || std::binary_search(sites.only, sites.only + sites.only_count, id);
 }

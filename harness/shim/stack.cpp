@@ -16,6 +16,14 @@ void find_stack_bounds() {
   this_thread.stack_high = this_thread.stack_low + bytes;
 }
 
+bool count_stack_fill() {
+  if (settings.stack_fill == 0 || this_thread.number != 0) return false;
+  const std::uint64_t number = usage.fills++;
+  const bool is_chosen = number >= process.sites.fills.first && number < process.sites.fills.end;
+  if (is_chosen) usage.last_fill.tick = process.tick;
+  return is_chosen;
+}
+
 void call_on_clean_stack(void (*body)(void*), void* context) {
   fill_stack(kLongCallBytes);
 #if defined(__x86_64__)

@@ -31,6 +31,31 @@ void call_on_clean_stack(void (*body)(void*), void* context);
   return pointer;
 }
 
+// Counts a fill for the run's FillChoice, and says whether it is a chosen one.
+[[gnu::noinline]] bool count_stack_fill();
+
+// As fill_stack, and as frameless: clears `bytes`, and then fills only the chosen ones.
+template <class Result>
+[[gnu::noinline]] Result fill_chosen_stack(std::size_t bytes, Result result, bool is_chosen) {
+  const std::uintptr_t top = stack_pointer();
+  for (std::size_t depth = 8; depth <= bytes; depth += 8)
+    *reinterpret_cast<volatile std::uint64_t*>(top - depth) = 0;
+  if (!is_chosen) return result;
+  usage.last_fill.address = top;
+  const volatile FillChoice& choice = process.sites.fills;  // Read again, so that no register is spilled.
+  for (std::size_t depth = choice.first_byte; depth < bytes && depth < choice.end_byte; ++depth) {
+    *reinterpret_cast<volatile unsigned char*>(top - 1 - depth) =
+        static_cast<unsigned char>(settings.stack_fill);
+  }
+  return result;
+}
+
+// Its own frame is gone before the tail call fills the stack.
+template <class Result>
+[[gnu::noinline]] Result fill_stack_by_choice(std::size_t bytes, Result result) {
+  return fill_chosen_stack(bytes, result, count_stack_fill());
+}
+
 // Returns `result`. This has no frame, so as a tail call it also covers the frame of the function that called
 // it.
 template <class Result = int>
@@ -41,6 +66,7 @@ template <class Result = int>
   // Outside these bounds is a fiber's stack, whose size is unknown.
   if (this_thread.side == Side::kHarness || top <= floor || top > this_thread.stack_high) return result;
   if (bytes > top - floor) bytes = top - floor;
+  if (process.sites.fills.end != 0) return fill_stack_by_choice(bytes, result);
   const std::uint64_t word = settings.stack_fill == kVaryingFill
                                  ? 0x5B476D524E796443
                                  : (settings.stack_fill & 0xFFULL) * 0x0101010101010101;

@@ -52,8 +52,8 @@ using Visitor = int (*)(const char*, const struct stat*, int, FTW*);
 template <class Call>
 int walk_in_order(int (*walk_tree)(const char*, Visitor, int, int), const char* root, int descriptors,
                   int flags, Call call) {
-  count_call(Source::kListing);
   int result = walk_tree(RealName(root).get(), gather, descriptors, flags);
+  begin_listing("nftw");
   const Tree tree = std::exchange(gathered, {});
   std::sort(tree.visits, tree.visits + tree.count, [flags](const Visit& a, const Visit& b) {
     return is_visited_before(a.path, b.path, (flags & FTW_DEPTH) != 0);
@@ -91,7 +91,7 @@ SHIM_ALIAS(ftw64, ftw);
 SHIM_HOOK(FTS*, fts_open, char* const* roots, int options, int (*compare)(const FTSENT**, const FTSENT**)) {
   FTS* walk = SHIM_NEXT(fts_open)(RealNames(roots).get(), options, compare);
   if (walk == nullptr || compare != nullptr || !is_acting()) return walk;
-  count_call(Source::kListing);
+  begin_listing("fts_open");
   walk->fts_compar = [](const void* a, const void* b) {
     const char* first = (*static_cast<FTSENT* const*>(a))->fts_name;
     const char* second = (*static_cast<FTSENT* const*>(b))->fts_name;

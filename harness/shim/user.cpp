@@ -62,12 +62,13 @@ passwd* shown_account(passwd* account) {
   if (account == nullptr || !is_acting() || account->pw_uid != getuid()) return account;
   if (account_home == nullptr) account_home = copy_off_heap(account->pw_dir);
   if (char* home = find_variable(kAccountHomeVariable)) account->pw_dir = home;
-  if (is_other_machine()) account->pw_name = account->pw_gecos = other_user_name();
+  if (is_other_machine("getpwuid")) account->pw_name = account->pw_gecos = other_user_name();
   return account;
 }
 
 group* shown_group(group* entry) {
-  if (entry != nullptr && entry->gr_gid == getgid() && is_other_machine()) entry->gr_name = other_user_name();
+  if (entry != nullptr && entry->gr_gid == getgid() && is_other_machine("getgrgid"))
+    entry->gr_name = other_user_name();
   return entry;
 }
 
@@ -75,10 +76,8 @@ bool is_other_user(const char* name) { return std::strcmp(name, other_user_name(
 
 }  // namespace
 
-bool is_other_machine() {
-  if (!is_acting()) return false;
-  count_call(Source::kMachine);
-  return settings.other_machine;
+bool is_other_machine(const char* function) {
+  return is_acting() && note_call(Source::kMachine, function) && settings.other_machine;
 }
 
 char* other_user_name() {
@@ -91,9 +90,11 @@ void note_if_users_file(const char* path) {
   std::size_t size = holder_size(path, account_home);
   for (const char* name : kHomeVariables) size = std::max(size, holder_size(path, find_variable(name)));
   if (size == 0) return;
-  const Unhooked unhooked;
   const int error = errno;
-  if (!is_in_project(path, size)) remember_file(path);
+  if (!call_unhooked(is_in_project, path, size)) {
+    call_unhooked(remember_file, path);
+    note_call(Source::kHomeFile, path);
+  }
   errno = error;
 }
 
@@ -134,11 +135,11 @@ SHIM_HOOK(int, getgrgid_r, gid_t id, group* into, char* room, std::size_t size, 
 }
 
 SHIM_HOOK(char*, getlogin) {
-  return is_other_machine() ? other_user_name() : call_unhooked(SHIM_NEXT(getlogin));
+  return is_other_machine("getlogin") ? other_user_name() : call_unhooked(SHIM_NEXT(getlogin));
 }
 
 SHIM_HOOK(int, getlogin_r, char* name, std::size_t size) {
-  if (!is_other_machine()) return call_unhooked(SHIM_NEXT(getlogin_r), name, size);
+  if (!is_other_machine("getlogin_r")) return call_unhooked(SHIM_NEXT(getlogin_r), name, size);
   std::snprintf(name, size, "%s", other_user_name());
   return 0;
 }
@@ -148,7 +149,7 @@ SHIM_HOOK(int, __getlogin_r_chk, char* name, std::size_t size, std::size_t room)
 }
 
 SHIM_HOOK(char*, cuserid, char* name) {
-  if (!is_other_machine()) return call_unhooked(SHIM_NEXT(cuserid), name);
+  if (!is_other_machine("cuserid")) return call_unhooked(SHIM_NEXT(cuserid), name);
   constexpr std::size_t kRoomBytes = 9;  // L_cuserid
   if (name == nullptr) return other_user_name();
   std::snprintf(name, kRoomBytes, "%.8s", other_user_name());

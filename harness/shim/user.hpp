@@ -4,7 +4,7 @@
 namespace sametick::harness::shim {
 
 // Counts a question about the machine or its user, and says whether the answer is to be another's.
-bool is_other_machine();
+bool is_other_machine(const char* function);
 char* other_user_name();
 
 // Call before an attempt to read `path`. Notes it if it lies in the home folder or an XDG folder.

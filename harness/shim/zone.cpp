@@ -1,22 +1,31 @@
-// The time zone comes from the environment. These hooks only tell that the simulation cares.
+// The time zone comes from the environment. These hooks tell that the simulation cares, and give the
+// baseline's UTC to a call that is not to be varied.
 #include <ctime>
 
 #include "shim/state.hpp"
 
 namespace sametick::harness::shim {
+namespace {
 
-#define SHIM_USES_ZONE(Result, name, arguments, ...) \
-  SHIM_HOOK(Result, name, __VA_ARGS__) {             \
-    if (is_acting()) count_call(Source::kZone);      \
-    return SHIM_NEXT(name) arguments;                \
+char* utc_text(const time_t* time, char* out) {
+  tm date{};
+  return out != nullptr ? asctime_r(gmtime_r(time, &date), out) : asctime(gmtime_r(time, &date));
+}
+
+}  // namespace
+
+#define SHIM_USES_ZONE(Result, name, arguments, in_utc, ...)            \
+  SHIM_HOOK(Result, name, __VA_ARGS__) {                                \
+    if (is_acting() && !note_call(Source::kZone, #name)) return in_utc; \
+    return SHIM_NEXT(name) arguments;                                   \
   }
 
-SHIM_USES_ZONE(tm*, localtime, (time), const time_t* time)
-SHIM_USES_ZONE(tm*, localtime_r, (time, out), const time_t* time, tm* out)
-SHIM_USES_ZONE(char*, ctime, (time), const time_t* time)
-SHIM_USES_ZONE(char*, ctime_r, (time, out), const time_t* time, char* out)
-SHIM_USES_ZONE(time_t, mktime, (date), tm* date)
-SHIM_USES_ZONE(time_t, timelocal, (date), tm* date)
-SHIM_USES_ZONE(void, tzset, (), void)
+SHIM_USES_ZONE(tm*, localtime, (time), gmtime(time), const time_t* time)
+SHIM_USES_ZONE(tm*, localtime_r, (time, out), gmtime_r(time, out), const time_t* time, tm* out)
+SHIM_USES_ZONE(char*, ctime, (time), utc_text(time, nullptr), const time_t* time)
+SHIM_USES_ZONE(char*, ctime_r, (time, out), utc_text(time, out), const time_t* time, char* out)
+SHIM_USES_ZONE(time_t, mktime, (date), timegm(date), tm* date)
+SHIM_USES_ZONE(time_t, timelocal, (date), timegm(date), tm* date)
+SHIM_USES_ZONE(void, tzset, (), SHIM_NEXT(tzset)(), void)
 
 }  // namespace sametick::harness::shim

@@ -11,6 +11,7 @@
 
 #include "symbols/names.hpp"
 #include "symbols/open_module.hpp"
+#include "symbols/scopes.hpp"
 #include "symbols/type_reader.hpp"
 
 namespace sametick::harness {
@@ -20,28 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr int kScopeDepthMax = 200;  // Against damaged files.
 
-// Address ranges, each with the entry of the debug information that covers it.
-class RangeIndex {
- public:
-  void add(Dwarf_Die entry, Dwarf_Die owner) {
-    Dwarf_Addr base = 0, begin = 0, end = 0;
-    for (std::ptrdiff_t at = 0; (at = dwarf_ranges(&entry, at, &base, &begin, &end)) > 0;) {
-      // Linkers leave the code that they dropped at address 0 or 1.
-      if (begin > 1 && begin < end) ranges_.try_emplace(begin, end, owner);
-    }
-  }
-
-  [[nodiscard]] std::optional<Dwarf_Die> at(Dwarf_Addr address) const {
-    const auto next = ranges_.upper_bound(address);
-    if (next == ranges_.begin()) return std::nullopt;
-    const auto& [end, owner] = std::prev(next)->second;
-    return address < end ? std::optional(owner) : std::nullopt;
-  }
-
- private:
-  std::map<Dwarf_Addr, std::pair<Dwarf_Addr, Dwarf_Die>> ranges_;  // By their beginnings.
-};
-
 // Functions lie at any depth: Clang puts them inside namespaces, and GCC a lambda inside its function.
 void index_functions(Dwarf_Die parent, RangeIndex& index, int depth = 0) {
   Dwarf_Die child;
@@ -50,21 +29,6 @@ void index_functions(Dwarf_Die parent, RangeIndex& index, int depth = 0) {
     if (dwarf_tag(&child) == DW_TAG_subprogram) index.add(child, child);
     index_functions(child, index, depth + 1);
   } while (dwarf_siblingof(&child, &child) == 0);
-}
-
-// The function, and then the inlined calls inside it that hold the address, from the outside in.
-std::vector<Dwarf_Die> calls_at(Dwarf_Die function, Dwarf_Addr address) {
-  std::vector<Dwarf_Die> calls = {function};
-  Dwarf_Die scope;
-  for (int status = dwarf_child(&function, &scope); status == 0;) {
-    if (dwarf_haspc(&scope, address) != 1) {
-      status = dwarf_siblingof(&scope, &scope);
-      continue;
-    }
-    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) calls.push_back(scope);
-    status = dwarf_child(&scope, &scope);
-  }
-  return calls;
 }
 
 std::string name_of(Dwarf_Die function) {
@@ -134,7 +98,8 @@ class DebugFile {
     if (!function) return;
     Dwarf_Files* files = nullptr;
     dwarf_getsrcfiles(&unit, &files, nullptr);
-    std::vector<Dwarf_Die> calls = calls_at(*function, address);
+    std::vector<Dwarf_Die> calls = scopes_at(*function, address);
+    std::erase_if(calls, [](Dwarf_Die scope) { return dwarf_tag(&scope) == DW_TAG_lexical_block; });
     for (; calls.size() > 1; calls.pop_back()) {
       locations.back().function = name_of(calls.back());
       const std::optional<Dwarf_Word> file = entry_number(calls.back(), DW_AT_call_file);

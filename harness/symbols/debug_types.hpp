@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/source_location.hpp"
+#include "process/call_stack.hpp"
 #include "process/own_memory.hpp"
 
 namespace sametick::harness {
@@ -20,6 +21,8 @@ struct Declaration {
   std::uint32_t line = 0;
 
   [[nodiscard]] SourceLocation location() const;
+  // False in the system's headers and in ours, and if the file is not known.
+  [[nodiscard]] bool is_users() const;
 };
 
 // Without typedefs and qualifiers. A reference is a pointer, and an enumeration is an integer.
@@ -33,6 +36,11 @@ struct DebugType {
     std::uint32_t bits = 0;
     const DebugType* type = nullptr;
     Declaration declared;
+
+    // False for a base class, and for the standard library's own members, such as a queue's `c`.
+    [[nodiscard]] bool is_in_users_paths() const {
+      return !name.empty() && ((!name.starts_with('_') && name != "c") || declared.is_users());
+    }
   };
 
   Kind kind = Kind::kBytes;
@@ -49,9 +57,22 @@ struct DebugType {
 
 struct GlobalVariable {
   std::string name;
-  std::uint64_t offset = 0;  // From the module's base.
+  std::uint64_t offset = 0;  // From the module's base, or from the start of its thread-local variables.
   std::uint64_t size = 0;
   const DebugType* type = nullptr;  // Null if only a symbol tells of it.
+  Declaration declared;
+  bool is_thread_local = false;
+};
+
+struct StackFrame {
+  FrameRegisters registers;
+  std::uint64_t end = 0;  // The caller's stack pointer.
+};
+
+struct LocalVariable {
+  std::string name;
+  std::uint64_t address = 0;
+  const DebugType* type = nullptr;
   Declaration declared;
 };
 
@@ -74,10 +95,16 @@ class DebugTypes {
   // The class whose vtable holds this offset; or null. The table of functions that our ECS keeps beside each
   // system and service counts as its vtable.
   [[nodiscard]] const DebugType* class_of_vtable(std::uint64_t offset);
-  // A variable of these functions that points to a struct of this size. If they have none, one of their
-  // neighbours' will do, provided that no other struct there has the size. Otherwise its target is null.
+  // The variable of these functions that most likely points to a struct in so many bytes. If they have none,
+  // one of their neighbours' will do, provided that no other struct there has just that size. Otherwise its
+  // target is null.
   [[nodiscard]] TypedPointer pointer_in(const std::vector<std::uint64_t>& function_offsets,
                                         std::uint64_t size);
+  // Those that lie whole on the stack while this instruction runs.
+  [[nodiscard]] std::vector<LocalVariable> locals_at(std::uint64_t offset, const StackFrame& frame);
+  // What this instruction's call allocates a block of this size for: the element of a standard allocator, or
+  // the only struct of that size that the code around it points to. Otherwise null.
+  [[nodiscard]] const DebugType* type_allocated_at(std::uint64_t offset, std::uint64_t size);
 
  private:
   class Reader;

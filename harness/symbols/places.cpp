@@ -26,10 +26,8 @@ bool is_runtime_module(std::string_view path) {
 
 // Templates and inline functions of the standard library, and our ECS and headers, lie in the user's modules.
 bool is_library_code(const SourceLocation& location) {
-  const auto is_below = [&](const char* folder) { return location.file.find(folder) != std::string::npos; };
-  return is_below("/include/c++/") || is_below("include/sametick/") ||
-         (location.file.starts_with("/usr/include/") && is_below("/bits/")) ||
-         starts_with_any(location.function, {"sametick::"}) ||
+  return is_library_header(location.file) ||
+         starts_with_any(location.function, {"sametick::", "_ZN8sametick", "_ZZN8sametick"}) ||
          (location.file.empty() && starts_with_any(location.function, {"std::", "__gnu_cxx::"}));
 }
 
@@ -70,6 +68,19 @@ std::vector<SourceLocation> users_frames(const std::vector<CodeAddress>& stack) 
   return frames;
 }
 
+bool is_library_header(std::string_view path) {
+  const auto is_below = [&](const char* folder) { return path.find(folder) != std::string::npos; };
+  return is_below("/include/c++/") || is_below("include/sametick/") || path.starts_with("/usr/include/") ||
+         path.starts_with("/usr/lib/");
+}
+
+std::vector<SourceLocation> users_lines(const std::vector<CodeAddress>& stack) {
+  std::vector<SourceLocation> frames = users_frames(stack);
+  const auto lacks_line = [](const SourceLocation& frame) { return frame.file.empty(); };
+  if (!std::ranges::all_of(frames, lacks_line)) std::erase_if(frames, lacks_line);
+  return frames;
+}
+
 bool is_users_module(std::string_view path) {
   return !is_runtime_module(path) &&
          !starts_with_any(file_name_of(path),
@@ -78,10 +89,17 @@ bool is_users_module(std::string_view path) {
 
 void locate_sites(ShimReport& report) {
   for (ShimReport::Site& site : report.sites) {
-    site.locations = users_frames(site.frames);
+    site.locations = users_lines(site.frames);
     for (const std::string& place : site.places) site.locations.push_back(location_from_text(place));
     site.locations.resize(std::min(site.locations.size(), kSiteLocationsMax));
   }
+}
+
+std::optional<SourceLocation> line_of(const ShimReport::Site& site, std::size_t depth) {
+  if (depth >= site.locations.size()) return std::nullopt;
+  SourceLocation location = site.locations[depth];
+  if (location.line > 0) location.offset = 0;
+  return location;
 }
 
 std::string place_text(const SourceLocation& location) {

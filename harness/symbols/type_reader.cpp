@@ -18,6 +18,20 @@ std::optional<Dwarf_Die> entry_at(Dwarf_Die entry, unsigned name) {
 
 bool is_only_declared(Dwarf_Die entry) { return dwarf_hasattr(&entry, DW_AT_declaration) != 0; }
 
+// The last typedef on the way to the type itself; or null.
+const char* nearest_alias(Dwarf_Die entry) {
+  constexpr int kStepsMax = 64;  // Against damaged files.
+  const char* alias = nullptr;
+  for (int step = 0; step < kStepsMax; ++step) {
+    const int tag = dwarf_tag(&entry);
+    const std::optional<Dwarf_Die> next = entry_at(entry, DW_AT_type);
+    if (!next || (tag != DW_TAG_typedef && tag != DW_TAG_const_type && tag != DW_TAG_volatile_type)) break;
+    if (tag == DW_TAG_typedef) alias = entry_text(entry, DW_AT_name);
+    entry = *next;
+  }
+  return alias;
+}
+
 // DWARF 4 counts a bit-field's place from the top of its storage, and DWARF 5 from the start of the struct.
 std::uint64_t first_bit_of(Dwarf_Die entry, const DebugType::Member& member) {
   if (const auto from_start = entry_number(entry, DW_AT_data_bit_offset)) return *from_start;
@@ -90,7 +104,9 @@ const DebugType* TypeReader::with_all_it_refers_to(const DebugType* type) {
 
 const DebugType* TypeReader::read_type_of(Dwarf_Die owner) {
   std::optional<Dwarf_Die> entry = entry_at(owner, DW_AT_type);
+  const char* alias = entry ? nearest_alias(*entry) : nullptr;
   if (!entry || dwarf_peel_type(&*entry, &*entry) != 0) return &void_;
+  if (alias != nullptr) aliases_.try_emplace(entry->addr, alias);
   if (const auto in_type_unit = entry_at(*entry, DW_AT_signature)) return read(*in_type_unit);
   const char* name = is_only_declared(*entry) ? entry_text(*entry, DW_AT_name) : nullptr;
   const auto found = name != nullptr ? definitions_.find(name) : definitions_.end();
@@ -101,6 +117,7 @@ const DebugType* TypeReader::read(Dwarf_Die entry) {
   if (const auto known = by_entry_.find(entry.addr); known != by_entry_.end()) return known->second;
   DebugType& type = types_.emplace_back();
   by_entry_[entry.addr] = &type;
+  if (const auto alias = aliases_.find(entry.addr); alias != aliases_.end()) type.name = alias->second;
   if (const char* name = entry_text(entry, DW_AT_name)) type.name = name;
   type.size = entry_number(entry, DW_AT_byte_size).value_or(0);
   switch (dwarf_tag(&entry)) {
@@ -192,6 +209,10 @@ void TypeReader::read_struct(Dwarf_Die entry, DebugType& type) {
         .bits = static_cast<std::uint32_t>(entry_number(child, DW_AT_bit_size).value_or(0)),
         .type = read_type_of(child),
         .declared = declaration_of(child)};
+    // GCC names a lambda's capture `__x`, and Clang `x`.
+    if (type.name.empty() || type.name.starts_with("<lambda")) {
+      if (member.name.starts_with("__") && member.declared.is_users()) member.name.erase(0, 2);
+    }
     if (member.bits > 0) {
       const std::uint64_t bit = first_bit_of(child, member);
       member.offset = bit / 8;

@@ -40,6 +40,7 @@ class TypeReader {
   std::deque<DebugType> types_;
   DebugType void_;
   std::unordered_map<const void*, const DebugType*> by_entry_;
+  std::unordered_map<const void*, const char*> aliases_;  // In C, a struct often has only a typedef's name.
   std::unordered_map<std::string_view, std::optional<Dwarf_Die>> definitions_;  // Empty if ambiguous.
   // Pointers and template arguments are read last, as they lead in circles, and far.
   std::vector<std::pair<const DebugType**, Dwarf_Die>> postponed_;

@@ -6,8 +6,9 @@ else()
 endif()
 sametick_program(sametick-faults ${sources})
 # As games are built, since the tests hold each fault to its variable and its lines.
-sametick_target(sametick-faults OPTIMIZE 2)
-target_compile_options(sametick-faults PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-g2>)
+if(NOT MSVC)
+  target_compile_options(sametick-faults PRIVATE -g2 $<$<CONFIG:Release>:-O2>)
+endif()
 
 find_package(Threads REQUIRED)
 target_link_libraries(sametick-faults PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)

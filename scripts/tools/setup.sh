@@ -55,7 +55,31 @@ need_test_packages() {
   need_build_packages protobuf-compiler libprotobuf-dev nlohmann-json3-dev \
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
     libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver \
-    lammps ffmpeg
+    lammps ffmpeg retroarch-dev libretro-nestopia
+}
+
+# fetch_debian_sources FOLDER PACKAGE...: unpacks each source package as FOLDER/PACKAGE, unless that is there. It
+# uses a private copy of apt's lists, so that the system's settings stay as they are.
+fetch_debian_sources() {
+  local folder=$1 work=$1/fetching name missing=()
+  shift
+  for name in "$@"; do [ -d "$folder/$name" ] || missing+=("$name"); done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  rm -rf "$work"
+  mkdir -p "$work"/{lists/partial,cache,parts}
+  # shellcheck disable=SC2016  # apt expands these.
+  local line='deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) main'
+  apt-get indextargets --format "$line" 'Codename: bookworm' | sort -u >"$work/sources.list" || return
+  if [ ! -s "$work/sources.list" ]; then
+    echo "error: apt knows no mirror of Debian 12 (try apt-get update). Elsewhere, unpack Debian 12's sources of" \
+      "${missing[*]} in $folder, each in a folder of that name" >&2
+    return 1
+  fi
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
+  "${apt[@]}" update && (cd "$work" && "${apt[@]}" source "${missing[@]}") || return
+  for name in "${missing[@]}"; do mv "$work/$name"-*/ "$folder/$name" || return; done
+  rm -rf "$work"
 }
 
 # A compiler that we do not test may warn of more, which is no reason to stop a user's build.

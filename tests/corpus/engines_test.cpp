@@ -45,5 +45,17 @@ TEST_P(RealEngine, IsNotRestoredByTransformsAndVelocities) {
 INSTANTIATE_TEST_SUITE_P(Corpus, RealEngine, ::testing::Values("box2d", "bullet"),
                          [](const auto& engine) { return engine.param; });
 
+// Debian's core is stripped, so the counter has no name here. scripts/real-origins builds one with -g.
+TEST_F(CorpusTest, NestopiaLosesTheCounterOfItsTurboButtons) {
+  const std::string core = "/usr/lib/x86_64-linux-gnu/libretro/nestopia_libretro.so";
+  if (!path_exists(core) || !path_exists(program("sametick-engines")))
+    GTEST_SKIP() << "the core is not installed";
+  const Verdict verdict = ask(verify_line("sametick-engines", "scenarios/engines/nestopia-turbo.toml") +
+                              " --checks restore --set core=" + core);
+  EXPECT_THAT(verdict.causes(), ::testing::ElementsAre("restore")) << verdict.output.all();
+  EXPECT_THAT(verdict.check("restore").value("unread", nlohmann::json()).dump(),
+              ::testing::HasSubstr("nestopia_libretro.so, which has no debug information"));
+}
+
 }  // namespace
 }  // namespace sametick::harness::test

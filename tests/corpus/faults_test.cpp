@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "corpus/files.hpp"
 #include "corpus/verdict.hpp"
 
 namespace sametick::harness::test {
@@ -14,36 +15,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
-
-constexpr std::string_view kCorpus = "scenarios/faults/";
-
-std::string folder_of(const std::string& path) {
-  const std::size_t start = path.find(kCorpus) + kCorpus.size();
-  return path.substr(start, path.find('/', start) - start);
-}
-
-// The files in these folders, or in all the others.
-std::vector<std::string> scenarios(std::initializer_list<std::string_view> folders, bool inside) {
-  std::vector<std::string> paths = find_files(std::string(kCorpus), ".toml");
-  std::erase_if(paths, [&](const std::string& path) {
-    return (std::find(folders.begin(), folders.end(), folder_of(path)) != folders.end()) != inside;
-  });
-  return paths;
-}
-
-std::string test_name(const ::testing::TestParamInfo<std::string>& info) {
-  std::string name = info.param.substr(info.param.find(kCorpus) + kCorpus.size());
-  name.resize(name.rfind('.'));
-  std::replace_if(name.begin(), name.end(), [](char c) { return c == '/' || c == '-'; }, '_');
-  return name;
-}
-
-std::vector<std::string> seeds() {
-  const char* wanted = std::getenv("SAMETICK_CORPUS_SEEDS");
-  std::vector<std::string> list(wanted != nullptr ? std::max(std::stoi(wanted), 1) : 1);
-  for (int seed = 0; std::string & text : list) text = std::to_string(++seed);
-  return list;
-}
 
 // "# Found in: COMPONENT, by SYSTEM", or "by SYSTEM or SYSTEM".
 struct Place {

@@ -131,7 +131,7 @@ void WorldSchema::show(sametick_state* state, bool in_tick) {
   for (std::size_t handle = 0; handle < components_.size(); ++handle) {
     auto& [table, offsets, columns, commands, commands_span] = components_[handle];
     const Column& column = table->columns[0];
-    if (table->local || column.pages == 0) continue;
+    if (column.pages == 0) continue;  // A local table is not read, unless an origin is looked for in it.
     for (std::size_t i = 0; i < columns.size(); ++i) columns[i].data = column.data + offsets[i];
     if (table->bookkeeping && Inspector::synced_commands(world_, *table, commands)) {
       commands_span = {commands.data(), commands.size()};

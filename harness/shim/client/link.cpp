@@ -110,7 +110,8 @@ void configure(const Surroundings& surroundings, bool name_callers) {
   link.only_sites.assign(surroundings.only_sites.begin(), surroundings.only_sites.end());
   std::sort(link.only_sites.begin(), link.only_sites.end());
   shim_control->configure(settings);
-  shim_control->choose_sites({name_callers, link.only_sites.data(), link.only_sites.size()});
+  shim_control->choose_sites(
+      {name_callers, link.only_sites.data(), link.only_sites.size(), surroundings.only_fills});
 }
 
 void enter() {
@@ -169,6 +170,14 @@ std::vector<std::uint64_t> live_blocks(std::size_t most) {
   return pairs;
 }
 
+bool has_placed(std::uint64_t address) {
+  return shim_control != nullptr && shim_control->has_placed(address);
+}
+
+std::uint64_t fills_made() {
+  return shim_control != nullptr ? *static_cast<const volatile std::uint64_t*>(shim_control->fills) : 0;
+}
+
 void report(ShimReport& out) {
   const Link& link = the_link();
   out.unavailable = link.loaded.unavailable;
@@ -178,6 +187,8 @@ void report(ShimReport& out) {
   if (shim_control == nullptr) return;
   const Usage& usage = shim_control->sum_up();
   out.threads_started = usage.threads_started;
+  out.fills = usage.fills;
+  out.last_fill = usage.last_fill;
   for (std::size_t source = 0; source < kSourceCount; ++source) {
     out.calls.push_back(usage.calls[source]);
     out.early_calls.push_back(usage.early_calls[source]);

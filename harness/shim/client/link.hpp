@@ -51,6 +51,11 @@ void begin_tick(std::uint64_t tick);
 // Pairs of address and size, for up to `most` blocks of the simulation's heap.
 [[nodiscard]] std::vector<std::uint64_t> live_blocks(std::size_t most);
 
+// Whether this is where the shim puts the memory that the simulation maps for itself.
+[[nodiscard]] bool has_placed(std::uint64_t address);
+// As Usage::fills. Safe in a signal handler.
+[[nodiscard]] std::uint64_t fills_made();
+
 // What the shim could do, and what the simulation has asked of it so far.
 void report(ShimReport& out);
 

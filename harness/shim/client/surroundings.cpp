@@ -4,6 +4,23 @@
 
 namespace sametick::harness {
 
+namespace shim {
+
+static void fields(Codec& codec, FillChoice& choice) {
+  codec(1, choice.first);
+  codec(2, choice.end);
+  codec(3, choice.first_byte);
+  codec(4, choice.end_byte);
+}
+
+static void fields(Codec& codec, LastFill& fill) {
+  codec(1, fill.address);
+  codec(2, fill.size);
+  codec(3, fill.tick);
+}
+
+}  // namespace shim
+
 void fields(Codec& codec, Surroundings& surroundings) {
   // Fields are written in the order of their numbers.
   const auto settings_numbered = [&](std::uint32_t first, std::uint32_t last) {
@@ -19,7 +36,8 @@ void fields(Codec& codec, Surroundings& surroundings) {
   settings_numbered(20, 21);
   codec(22, surroundings.copied_home_files);
   codec(23, surroundings.alter_home_files);
-  settings_numbered(24, UINT32_MAX);
+  codec(24, surroundings.only_fills);
+  settings_numbered(25, UINT32_MAX);
 }
 
 void fields(Codec& codec, CodeAddress& address) {
@@ -59,6 +77,8 @@ void fields(Codec& codec, ShimReport& report) {
   codec(8, report.variables);
   codec(9, report.home_files);
   codec(10, report.has_other_home);
+  codec(11, report.fills);
+  codec(12, report.last_fill);
   codec(40, report.threads_started);
 }
 

@@ -24,11 +24,13 @@ struct Surroundings : shim::Settings {
   std::vector<std::string> copied_home_files;
   bool alter_home_files = false;  // The numbers in the copies of text files are changed.
 
-  // Clock, entropy, maths and new heap blocks are varied only for these calls; if there is none, for all.
+  // Answers and heap blocks are varied only for these calls; if there is none, for all.
   std::vector<std::uint32_t> only_sites;
 
   Rounding rounding = Rounding::kUntouched;
   bool flip_flush_to_zero = false;
+
+  shim::FillChoice only_fills;
 
   bool operator==(const Surroundings&) const = default;
 };
@@ -63,6 +65,8 @@ struct ShimReport {
   std::vector<HomeFile> home_files;
   bool has_other_home = false;        // The run had a home folder of its own.
   std::uint32_t threads_started = 0;  // By the simulation.
+  std::uint64_t fills = 0;            // These two are explained in shim::Usage.
+  shim::LastFill last_fill;
 };
 
 // From a child that has the shim: what its parent needs to preload that into later runs.

@@ -81,8 +81,42 @@ INSTANTIATE_TEST_SUITE_P(Farm, KindOfVariable,
                                            HiddenState{"deque", "Farm::queue_", "3 elements", "0 elements"},
                                            HiddenState{"list", "Farm::chores_", "2 elements", "0 elements"},
                                            HiddenState{"chain", "Farm::orders_", "0x", "null"},
+                                           HiddenState{"luck", "t_luck", "2", "0"},
+                                           HiddenState{"arena", "Farm::shed_->weeds", "3", "0"},
+                                           HiddenState{"rand", "rand() state", "", ""},
+                                           HiddenState{"drand48", "drand48() state", "", ""},
                                            HiddenState{"order", "Farm::rota_", "3 elements", "3 elements"}),
                          [](const auto& each) { return each.param.fault; });
+
+TEST_F(Origins, AVariableThatWentWrongBecauseOfAnotherComesAfterThatOne) {
+  const Output output =
+      run({program("sametick-farm"), "verify", path("farm.toml"), "--checks", "presentation", "--set",
+           "fault=seedlings", "--artifacts", path("kept"), "--json"});
+  const json found = json::parse(output.out).at("scenarios").at(0).at("checks").at(0);
+  if (lacks_watchpoints(found)) GTEST_SKIP() << found["unread"];
+  ASSERT_EQ(found.at("origins").size(), 2U) << found;
+  EXPECT_EQ(found["origins"][0].at("variable"), "Farm::saplings_");
+  EXPECT_THAT(found["origins"][0].dump(), HasSubstr("// writes saplings"));
+  EXPECT_EQ(found["origins"][1].at("variable"), "Farm::seedlings_");
+  EXPECT_THAT(found.value("help", ""), HasSubstr("saplings_"));
+}
+
+TEST_F(Origins, NothingHarmlessIsProvedGuiltyInTwentySeeds) {
+  for (int seed = 1; seed <= 20; ++seed) {
+    const auto& [fault, variable] =
+        std::array{std::pair("global", "g_weather.rain"), std::pair("order", "Farm::rota_"),
+                   std::pair("rand", "rand() state")}[seed % 3];
+    const json origins =
+        finding(std::string("--set fault=") + fault + " --seed " + std::to_string(seed)).at("origins");
+    ASSERT_EQ(origins.size(), 1U) << origins;
+    EXPECT_EQ(origins[0].at("variable"), variable);
+  }
+}
+
+TEST_F(Origins, ALargeArrayDoesNotHideAVariable) {
+  EXPECT_EQ(finding("--set fault=element --set ballast=24").at("origins").at(0).at("variable"),
+            "Farm::plots_[3].weeds");
+}
 
 TEST_F(Origins, TwoVariablesThatAreBothNeededAreBothNamed) {
   const json origins = finding("--set fault=pair").at("origins");
@@ -119,11 +153,12 @@ TEST_F(Origins, NoSourceIsQuotedFromOutsideTheWorkingFolder) {
   EXPECT_THAT(output.out, AllOf(HasSubstr("declared at"), Not(HasSubstr("float rain"))));
 }
 
-TEST_F(Origins, ACauseThatIsOutOfReachGetsNoOriginButANote) {
-  const json found = finding("--set fault=thread-local");
+TEST_F(Origins, ACauseThatIsOutOfReachGetsNoProvedOriginButANote) {
+  const json found = finding("--set fault=umask");
   EXPECT_EQ(found.at("status"), "fail");
-  EXPECT_FALSE(found.contains("origins")) << found;
-  EXPECT_THAT(found.at("unread").dump(), HasSubstr("thread-local"));
+  for (const json& origin : found.value("origins", json::array()))
+    EXPECT_EQ(origin.at("proved"), false) << origin;
+  EXPECT_THAT(found.at("unread").dump(), HasSubstr("no variable explains the divergence"));
 }
 
 TEST_F(Origins, APassHasNone) {
@@ -135,7 +170,7 @@ TEST_F(Origins, APassHasNone) {
 TEST_F(Origins, WithoutDebugInformationASymbolIsNamedAndTheLackIsToo) {
   const json found = finding("--set fault=global", "sametick-farm-bare");
   EXPECT_THAT(found.at("origins").at(0).value("variable", ""), HasSubstr("g_weather"));
-  EXPECT_THAT(found.at("unread").dump(), HasSubstr("sametick-farm-bare has no debug information"));
+  EXPECT_THAT(found.at("unread").dump(), HasSubstr("sametick-farm-bare, which has no debug information"));
 }
 
 TEST_F(Origins, AGameThatCannotBeForkedIsSearchedInFreshRuns) {
@@ -149,6 +184,7 @@ TEST_F(Origins, TheBudgetChangesNothingButTheOrigins) {
     for (json& check : scenario.at("checks")) {
       check.erase("origins");
       check.erase("unread");
+      check.erase("help");
     }
     return scenario;
   };

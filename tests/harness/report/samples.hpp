@@ -126,7 +126,16 @@ inline ScenarioResult filled_with(const std::string& s) {
         {{UINT64_MAX, std::pair(0.1F, -2.F), {}, true}, {2, std::pair(1.F, 1.F), std::pair(1.F, 1.F)}},
         2}}};
   const Crash crash{.tick = 3, .system = s, .stack = {{s, 41, s, s}}};
-  const Origin origin{true, s, s, s, true, 2, 1, {{Role::kWritten, {s, 41, s, s}, 3, Hook::kLoad, s, s}}};
+  const Origin origin{true,
+                      s,
+                      s,
+                      s,
+                      true,
+                      2,
+                      1,
+                      {{Role::kWritten, {s, 41, s, s}, 3, Hook::kLoad, s, s, Pass::kRolledBack, true}},
+                      Origin::Kind::kShared,
+                      s};
   const Finding finding{
       s,        divergence, crash, s,    s,           {{s, s, s}}, {}, {s, s, s, list, list},
       {origin}, list,       s,     list, {s, s, list}};

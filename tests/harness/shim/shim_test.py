@@ -75,9 +75,11 @@ class Causes(Project):
         self.assertEqual((code, scenario.get("causes")), (1, [kind]), shown)
         self.assertIn(words, json.dumps(checks[kind]))
         self.assertEqual(checks[kind]["divergence"]["system"], "Rule")
-        if kind in ("clock", "entropy", "libm"):
-            self.assertTrue(checks[kind].get("callers"), shown)
-        for caller in checks[kind].get("callers", []):
+        callers = checks[kind].get("callers", [])
+        if kind in ("clock", "entropy", "libm") or (kind == "host" and "home folder" not in words):
+            self.assertTrue(callers, shown)
+        # After the call that follows a locale comes the one that adopted it.
+        for caller in callers[:1] if kind == "host" else callers:
             places = re.findall(r"games/(\w+\.cpp):(\d+)", caller)
             self.assertTrue(places, caller)
             source = (Path(__file__).parent / "games" / places[-1][0]).read_text().splitlines()
@@ -98,7 +100,8 @@ class Causes(Project):
 
 class Detail(Project):
     def test_more_detail_moves_no_fault(self) -> None:
-        for game in self.games():
+        # Threads that race for the clock give another digest each time.
+        for game in (name for name in self.games() if not name.endswith("runtimes-threads")):
             with self.subTest(game):
                 details = (self.ask("record", self.write(game), "-o", "game.trace", "--detail", detail)
                            for detail in ("digests", "systems", "state"))

@@ -96,8 +96,10 @@ TEST_F(Stacks, ALibraryThatWasUnloadedKeepsItsLines) {
 
 TEST_F(Stacks, AStrippedLibraryNamesOnlyWhatItExports) {
   objcopy({"--strip-all", PLUGIN_PATH, scratch("plugin.so")});
-  const std::vector<SourceLocation> calls = site_in(scratch("plugin.so")).locations;
-  ASSERT_EQ(calls.size(), 3U);
+  const ShimReport::Site site = site_in(scratch("plugin.so"));
+  EXPECT_THAT(place_text(site.locations.at(0)), EndsWith(marked("entry")));
+  const std::vector<SourceLocation> calls = users_frames(site.frames);
+  ASSERT_GE(calls.size(), 3U);
   EXPECT_THAT(place_text(calls[0]), StartsWith("plugin.so+0x"));
   EXPECT_EQ(calls[0].function, "");
   EXPECT_EQ(calls[1].function, "plugin_entry");

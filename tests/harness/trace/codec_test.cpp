@@ -54,7 +54,8 @@ Variation full_variation() {
            true,
            {17, UINT32_MAX},
            Surroundings::Rounding::kDownward,
-           true},
+           true,
+           {1, 2, 3, 4}},
           true,
           4,
           5,
@@ -102,12 +103,15 @@ TEST(Codec, AnInspectionIsWhatTheLibraryWouldWrite) {
   const InspectOrder order{MemoryRange{4, 5}, TickTrial{{patch}, {patch}, {{6, 7}}, "Move", 8}};
   EXPECT_EQ(through_the_library<pb::InspectOrder>(order).trial().patches(0).links(1), 3U);
   const InspectAnswer answer{
-      PausedProcess{{{"path", "id", 1, {2, 3}, {{4, 5}}}}, {6, 7}, true, 8, {9}, 10, true},
+      PausedProcess{
+          {{"path", "id", 1, {2, 3}, {{4, 5}}}}, {6, 7}, true, 8, {9}, {}, true, {{"rand", {{1, 2}}}}},
       "bytes",
+      0,
       true,
-      true,
-      MemoryAccess{{{"path", "id", 11}}, 12, Hook::kLoad},
-      "why"};
+      RunPoint{{{"path", "id", 11}}, 12, Hook::kLoad, {{1, 2}}, Pass::kRolledBack},
+      "why",
+      {{"3", "Position.x", "1", "2"}},
+      RunPoint{}};
   EXPECT_EQ(through_the_library<pb::InspectAnswer>(answer).paused().modules(0).writable(0).size(), 5U);
 }
 

@@ -45,25 +45,35 @@ class Box {
     std::string_view name;  // Of a class with a `kName`, which two modules may each have a Handler for.
   };
 
+  // Debug information tells the type of a boxed object only through the type of its handler.
   template <class T>
-  static constexpr Handler kHandler{
-      []([[maybe_unused]] const void* object) -> void* {
-        if constexpr (std::is_copy_constructible_v<T>) return new T(*static_cast<const T*>(object));
-        return nullptr;
-      },
-      [](void* object) { delete static_cast<T*>(object); },
-      // A class or lambda is identified by its type, but functions share theirs.
-      []([[maybe_unused]] const void* a, [[maybe_unused]] const void* b) {
-        if constexpr (std::is_pointer_v<T>) return *static_cast<const T*>(a) == *static_cast<const T*>(b);
-        return true;
-      },
-      requires {T::kName;
-} ? unique_name_of<T>() : std::string_view()
-};  // namespace sametick::detail
+  struct HandlerOf : Handler {
+    T* never_set = nullptr;
+  };
 
-void* object_ = nullptr;
-const Handler* handler_ = nullptr;
-}
-;
+  template <class T>
+  static constexpr std::string_view name_of_class() {
+    constexpr bool kHasName = requires { T::kName; };
+    if constexpr (kHasName) return unique_name_of<T>();
+    return {};
+  }
+
+  template <class T>
+  static constexpr HandlerOf<T> kHandler{
+      {[]([[maybe_unused]] const void* object) -> void* {
+         if constexpr (std::is_copy_constructible_v<T>) return new T(*static_cast<const T*>(object));
+         return nullptr;
+       },
+       [](void* object) { delete static_cast<T*>(object); },
+       // A class or lambda is identified by its type, but functions share theirs.
+       []([[maybe_unused]] const void* a, [[maybe_unused]] const void* b) {
+         if constexpr (std::is_pointer_v<T>) return *static_cast<const T*>(a) == *static_cast<const T*>(b);
+         return true;
+       },
+       name_of_class<T>()}};
+
+  void* object_ = nullptr;
+  const Handler* handler_ = nullptr;
+};
 
 }  // namespace sametick::detail

@@ -1,6 +1,9 @@
 // A noisy game that keeps state in many kinds of variable, and saves none of them. The parameter `fault` says
 // which of them the harvest depends on. All the others differ after a load too, and are harmless.
+#include <sys/stat.h>
+
 #include <chrono>
+#include <cstdlib>
 #include <deque>
 #include <list>
 #include <map>
@@ -61,6 +64,9 @@ class Farm {
     if (run.param("threaded", false))
       std::thread([] { std::this_thread::sleep_for(std::chrono::hours(1)); }).detach();
     favourite_ = &plots_[0];
+    umask(022);
+    if (const std::int64_t mebibytes = run.param("ballast", 0); mebibytes > 0)
+      ballast_.assign(mebibytes << 17, 1.5);
   }
 
   void tick(Run run) {
@@ -68,8 +74,13 @@ class Farm {
     ++barn_.day;
     profile();
     if (barn_.day == 3) sow();
+    if (barn_.day == 9) seedlings_ = saplings_ + 1;
     barn_.grain += profiler_.squares.try_emplace(barn_.day, barn_.day * barn_.day).first->second;
     if (barn_.day == 20) barn_.grain += bonus();
+  }
+  void present(Run /*run*/, std::uint32_t /*player*/) {
+    if (barn_.day == 5) saplings_ = 7;  // writes saplings
+    profile();
   }
   void show(State state) const { state.put(barn_component_, 1, barn_); }
   void save(Writer out) const { out.write(barn_); }
@@ -92,6 +103,9 @@ class Farm {
     g_weather.windy = 1;
     g_weather.frost = -3;
     t_luck = 2;
+    shed_->weeds = 3;
+    umask(027);
+    static_cast<void>(std::rand() + lrand48());
     for (Plot& plot : plots_) plot = {5, 6};
     for (std::size_t row = 0; row < 4; ++row) rows_[row].seeds = 9;
     favourite_ = &plots_[2];
@@ -120,7 +134,12 @@ class Farm {
     if (fault_ == "chain") return orders_ ? orders_->next->amount : 0;
     if (fault_ == "order") return rota_.front();
     if (fault_ == "pair") return sun_ * water_;
-    return fault_ == "thread-local" ? t_luck : 0;
+    if (fault_ == "arena") return shed_->weeds;
+    if (fault_ == "rand") return std::rand() % 1000;
+    if (fault_ == "drand48") return static_cast<int>(lrand48() % 1000);
+    if (fault_ == "seedlings") return seedlings_;
+    if (fault_ == "umask") return static_cast<int>(umask(022));
+    return fault_ == "luck" ? t_luck : 0;
   }
 
   std::string fault_;
@@ -140,6 +159,11 @@ class Farm {
   std::vector<int> rota_{1, 2, 3};
   int sun_ = 0;
   int water_ = 0;
+  alignas(Plot) char arena_[512] = {};
+  Plot* shed_ = new (arena_ + 64) Plot;
+  int saplings_ = 0;
+  int seedlings_ = 0;
+  std::vector<double> ballast_;
 };
 
 const Simulation<Farm> kFarm("farm", "a farm that saves only its barn");

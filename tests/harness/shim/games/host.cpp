@@ -33,7 +33,7 @@ namespace {
 
 std::vector<std::string> mods() {
   std::vector<std::string> names;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator("mods"))
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("mods"))  // Blamed
     names.push_back(entry.path());
   return names;
 }
@@ -61,28 +61,30 @@ int visit(const char* path, const struct stat* /*status*/, int /*kind*/, FTW* /*
 }
 
 std::vector<std::string> walk_mods(int flags) {
-  nftw("mods", visit, 4, flags);
+  nftw("mods", visit, 4, flags);  // Blamed
   return std::exchange(visited, {});
 }
 
-std::tm local_date(std::time_t time) { return *std::localtime(&time); }
+std::tm local_date(std::time_t time) {
+  return *std::localtime(&time);  // Blamed
+}
 
 const int kEpochHour = local_date(0).tm_hour;
-const unsigned kWorkers = std::thread::hardware_concurrency();
+const unsigned kWorkers = std::thread::hardware_concurrency();                           // Blamed
 const float kDrag = std::getenv("NO_DRAG") != nullptr ? 0 : std::exp(from_afar(-0.3F));  // Blamed
 
 }  // namespace
 
 GAME("host-stream-locale", "locale") {
   std::istringstream rules("1.75");
-  rules.imbue(std::locale(""));
+  rules.imbue(std::locale(""));  // Blamed
   double speed = 0;
   rules >> speed;
   return speed;
 }
 
 GAME("host-printf-locale", "locale") {
-  std::locale::global(std::locale(""));
+  std::locale::global(std::locale(""));  // Blamed
   char text[16];
   std::snprintf(text, sizeof text, "%.2f", 0.25 * match.tick);
   double volume = 0;
@@ -92,53 +94,55 @@ GAME("host-printf-locale", "locale") {
 
 GAME("host-time-zone", "time zone") {
   std::tm season_start{.tm_mday = 1, .tm_year = 120};
-  return static_cast<double>(std::mktime(&season_start));
+  return static_cast<double>(std::mktime(&season_start));  // Blamed
 }
 
 GAME("host-day-of-a-midnight", "time zone") { return local_date(86400L * 400).tm_mday; }
 GAME("host-zone-before-main", "time zone") { return kEpochHour; }
 
 GAME("host-language-variable", "locale") {
-  const char* language = std::getenv("LANG");
+  const char* language = std::getenv("LANG");  // Blamed
   return language != nullptr && std::strncmp(language, "de", 2) == 0;
 }
 
 GAME("host-collation", "locale") {
   std::setlocale(LC_ALL, "");
-  return std::strcoll("Zeppelin", from_afar("archer")) < 0;
+  return std::strcoll("Zeppelin", from_afar("archer")) < 0;  // Blamed
 }
 
 GAME("host-sort-by-locale", "locale") {
   std::vector<std::string> names = {"Zeppelin", "archer"};
-  std::sort(names.begin(), names.end(), std::locale(""));
+  std::sort(names.begin(), names.end(), std::locale(""));  // Blamed
   return names[0][0];
 }
 
 GAME("host-alphasort", "locale") {
   std::setlocale(LC_ALL, "");
   dirent** entries = nullptr;
-  const int count = scandir("mods", &entries, nullptr, alphasort);
+  const int count = scandir("mods", &entries, nullptr, alphasort);  // Blamed
   return first_letter(entries[count - 1]->d_name);
 }
 
 GAME("host-name", "machine's name") {
   char name[256] = "";
-  gethostname(name, sizeof name);
+  gethostname(name, sizeof name);  // Blamed
   return static_cast<double>(std::hash<std::string>()(name) % 1009);
 }
 
 GAME("host-user", "machine's name") {
-  const char* user = std::getenv("USER");
+  const char* user = std::getenv("USER");  // Blamed
   return user != nullptr ? user[0] : 0;
 }
 
-GAME("host-account", "machine's name") { return getpwuid(getuid())->pw_name[0]; }
+GAME("host-account", "machine's name") {
+  return getpwuid(getuid())->pw_name[0];  // Blamed
+}
 
 GAME("host-account-by-name", "machine's name") {
   passwd account{};
   passwd* found = nullptr;
   char room[4096];
-  getpwnam_r(getpwuid(getuid())->pw_name, &account, room, sizeof room, &found);
+  getpwnam_r(getpwuid(getuid())->pw_name, &account, room, sizeof room, &found);  // Blamed
   return static_cast<double>(std::strlen(found->pw_gecos));
 }
 
@@ -146,14 +150,16 @@ GAME("host-account-home", "home folder") {
   return static_cast<double>(std::strlen(getpwuid(getuid())->pw_dir));
 }
 GAME("host-home", "home folder") { return static_cast<double>(std::strlen(std::getenv("HOME"))); }
-GAME("host-memory", "amount of memory") { return static_cast<double>(sysconf(_SC_PHYS_PAGES)); }
+GAME("host-memory", "amount of memory") {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES));  // Blamed
+}
 
 GAME("host-nftw-order", "directory listing") { return first_letter(walk_mods(FTW_PHYS).back()); }
 
 GAME("host-fts-order", "directory listing") {
   char root[] = "mods";
   char* roots[] = {root, nullptr};
-  FTS* walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, nullptr);
+  FTS* walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, nullptr);  // Blamed
   fts_read(walk);
   const double first = fts_read(walk)->fts_name[0];
   fts_close(walk);
@@ -162,7 +168,7 @@ GAME("host-fts-order", "directory listing") {
 
 GAME("host-glob-order", "directory listing") {
   glob_t found{};
-  glob("mods/*", GLOB_NOSORT, nullptr, &found);
+  glob("mods/*", GLOB_NOSORT, nullptr, &found);  // Blamed
   const double first = first_letter(found.gl_pathv[0]);
   globfree(&found);
   return first;
@@ -172,20 +178,22 @@ GAME("host-filesystem-order", "directory listing") { return first_letter(mods().
 
 GAME("host-scandir-order", "directory listing") {
   dirent** entries = nullptr;
-  const int count =
-      scandir("mods", &entries, [](const dirent* each) -> int { return each->d_name[0] != '.'; }, nullptr);
+  const int count = scandir(
+      "mods", &entries, [](const dirent* each) -> int { return each->d_name[0] != '.'; }, nullptr);  // Blamed
   const double last = first_letter(entries[count - 1]->d_name);
   std::for_each(entries, entries + count, std::free);
   std::free(static_cast<void*>(entries));
   return last;
 }
 
-GAME("host-sysconf-cores", "number of cores") { return total_mass(sysconf(_SC_NPROCESSORS_ONLN)); }
+GAME("host-sysconf-cores", "number of cores") {
+  return total_mass(sysconf(_SC_NPROCESSORS_ONLN));  // Blamed
+}
 GAME("host-cores-before-main", "number of cores") { return total_mass(kWorkers); }
 
 GAME("host-affinity", "number of cores") {
   cpu_set_t cores;
-  sched_getaffinity(0, sizeof cores, &cores);
+  sched_getaffinity(0, sizeof cores, &cores);  // Blamed
   return total_mass(std::min(CPU_COUNT(&cores), 4));
 }
 

@@ -1,0 +1,45 @@
+#include "origins/places.hpp"
+
+#include <algorithm>
+
+#include "symbols/places.hpp"
+
+namespace sametick::harness {
+
+std::optional<OriginPlace> place_of(const std::optional<RunPoint>& point, Role role) {
+  if (!point) return std::nullopt;
+  std::vector<CodeAddress> stack = point->stack;
+  // The harness reads what the show hook hands it, and that is the hook's doing.
+  if (point->hook != Hook::kShow && point->hook != Hook::kSave) {
+    const auto is_harness = [](const CodeAddress& frame) {
+      return std::string_view(frame.module).substr(frame.module.rfind('/') + 1).starts_with("libsametick.");
+    };
+    stack.erase(std::ranges::find_if(stack, is_harness), stack.end());
+  }
+  const std::vector<SourceLocation> frames = users_lines(stack);
+  if (frames.empty()) return std::nullopt;
+  return OriginPlace{.role = role,
+                     .location = frames.front(),
+                     .tick = point->tick,
+                     .hook = point->hook == Hook::kTick ? Hook::kNone : point->hook,
+                     .pass = point->pass};
+}
+
+void add_place(Origin& origin, std::optional<OriginPlace> place) {
+  if (!place) return;
+  origin.places.insert(std::ranges::upper_bound(origin.places, place->role, {}, &OriginPlace::role),
+                       std::move(*place));
+}
+
+void add_declaration(Origin& origin, const Declaration& declared) {
+  if (declared.file != nullptr) add_place(origin, OriginPlace{Role::kDeclared, declared.location()});
+}
+
+bool could_watch(const Search& search, const InspectAnswer& answer) {
+  if (answer.cannot_watch.empty()) return true;
+  search.note_unread("the lines that write and read it, as there are no watchpoints here (" +
+                     answer.cannot_watch + ")");
+  return false;
+}
+
+}  // namespace sametick::harness

@@ -178,8 +178,8 @@ GAME("host-filesystem-order", "directory listing") { return first_letter(mods().
 
 GAME("host-scandir-order", "directory listing") {
   dirent** entries = nullptr;
-  const int count = scandir(
-      "mods", &entries, [](const dirent* each) -> int { return each->d_name[0] != '.'; }, nullptr);  // Blamed
+  const auto is_shown = [](const dirent* each) -> int { return each->d_name[0] != '.'; };
+  const int count = scandir("mods", &entries, is_shown, nullptr);  // Blamed
   const double last = first_letter(entries[count - 1]->d_name);
   std::for_each(entries, entries + count, std::free);
   std::free(static_cast<void*>(entries));

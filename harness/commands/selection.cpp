@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -41,9 +42,13 @@ std::string name_prefix(const std::string& folder) {
 std::vector<ScenarioFile> find_scenarios(const std::vector<std::string>& paths) {
   std::map<std::string, ScenarioFile> by_name;
   const auto add = [&](const std::string& path, bool is_named) {
-    const auto [place, is_new] = by_name.try_emplace(scenario_name(path));
+    auto [place, is_new] = by_name.try_emplace(scenario_name(path));
+    // The dumps of two players often have one name, and no golden to share.
+    for (int number = 2; place->second.is_recording && place->second.scenario.path != path; ++number)
+      std::tie(place, is_new) = by_name.try_emplace(fmt::format("{}-{}", scenario_name(path), number));
     ScenarioFile& file = place->second;
     if (is_new) file = read_scenario_file(path);
+    if (file.is_recording) file.scenario.name = place->first;
     if (absolute_path(file.scenario.path) != absolute_path(path)) {
       throw InputError(path, fmt::format("it has the same name, `{}`, as {}, so they would share a golden",
                                          place->first, file.scenario.path));

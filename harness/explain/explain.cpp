@@ -88,7 +88,8 @@ class Explainer {
     const bool has_fresh_pair = (is_unstable() || is_vague) && try_fresh_pairs();
     const bool is_one_sided = evidence_[0].came_back != evidence_[1].came_back;
     if (!has_fresh_pair && is_one_sided && !divergence_.has_place() && divergence_.exact && tick_ > 0)
-      name_suspects(evidence_[0].trace_path, evidence_[1].trace_path, evidence_[0].came_back, finding_);
+      name_suspects(evidence_[0].trace_path, evidence_[1].trace_path, evidence_[0].came_back, options_.ignore,
+                    finding_);
     if (!has_fresh_pair) note_limits();
     return evidence_;
   }

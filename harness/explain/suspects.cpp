@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "compare/blame.hpp"
+#include "logs/ignore.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace sametick::harness {
@@ -66,7 +67,7 @@ const Suspect* single_out(const std::vector<Suspect>& suspects) {
 }  // namespace
 
 void name_suspects(const std::string& trace_a, const std::string& trace_b, bool is_a_probed,
-                   Finding& finding) {
+                   const std::vector<std::string>& ignore, Finding& finding) {
   Divergence& divergence = *finding.divergence;
   const auto probe = open_trace(is_a_probed ? trace_a : trace_b);
   const auto other = open_trace(is_a_probed ? trace_b : trace_a);
@@ -80,7 +81,8 @@ void name_suspects(const std::string& trace_a, const std::string& trace_b, bool 
   const std::vector<Suspect> suspects = find_suspects(probe->header(), start, *probed, divergence);
   const Suspect* guilty = single_out(suspects);
   const StateRef own{probe->header().schema, *probed->state};
-  const StateRef others{other->header().schema, *kept->state};
+  const Schema not_ignored = IgnoreFilter(ignore).hide_in(other->header().schema);
+  const StateRef others{not_ignored, *kept->state};
   const StateRef before{own.schema, guilty != nullptr ? *guilty->before : start};
   DiffOptions options{.before = &before};
   if (guilty != nullptr)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <clocale>
 #include <cstdarg>
@@ -38,16 +39,30 @@ struct NumericFile {
 
 char locale_folder[PATH_MAX];
 
-// LOCPATH hides the system's other locales, so it is set only while ours is looked up.
+// LOCPATH hides the system's other locales, so it is set only while ours is looked up. Perl and shells own
+// their environment, and setenv would change it behind their backs, so this puts another in its place.
 class OwnLocalePath {
  public:
-  OwnLocalePath() : before_(std::getenv("LOCPATH")) { setenv("LOCPATH", locale_folder, 1); }
+  OwnLocalePath() : before_(environ) {
+    // These last, as another thread may still be reading them afterwards.
+    static char variable[PATH_MAX + 8];
+    static char** variables = nullptr;
+    static std::size_t room = 0;
+    std::size_t count = 0;
+    while (before_ != nullptr && before_[count] != nullptr) ++count;
+    if (count + 2 > room) variables = static_cast<char**>(std::calloc(room = 2 * count + 2, sizeof(char*)));
+    SHIM_ASSERT(variables != nullptr);
+    std::snprintf(variable, sizeof variable, "LOCPATH=%s", locale_folder);
+    variables[0] = variable;
+    *std::copy_n(before_, count, variables + 1) = nullptr;
+    environ = variables;
+  }
   OwnLocalePath(const OwnLocalePath&) = delete;
   OwnLocalePath& operator=(const OwnLocalePath&) = delete;
-  ~OwnLocalePath() { before_ != nullptr ? setenv("LOCPATH", before_, 1) : unsetenv("LOCPATH"); }
+  ~OwnLocalePath() { environ = before_; }
 
  private:
-  const char* before_;
+  char** before_;
 };
 
 constexpr const char* kBorrowedFiles[] = {

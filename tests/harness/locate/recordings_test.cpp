@@ -46,6 +46,14 @@ TEST_F(Recordings, APassSaysSoIfTheDumpDoesNotReplayHere) {
               ExitsSaying(0, "parts from this build's pinned run at tick 2990, and no check here explains"));
 }
 
+TEST_F(Recordings, TwoPlayersDumpsMayHaveOneName) {
+  play("dump.trace");
+  const Answer both =
+      ask("mkdir bob; cp dump.trace bob; fleet verify dump.trace bob/dump.trace --checks repeat");
+  EXPECT_EQ(both.exit_code, 0) << both.all();
+  EXPECT_EQ(both.scenario(1).at("name"), "dump-2");
+}
+
 TEST_F(Recordings, WhatCannotBeRunIsRefused) {
   play("unsaved.trace", "FLEET_NO_SAVES=1");
   EXPECT_THAT(sh("fleet verify unsaved.trace"), ExitsSaying(2, "holds no checkpoint"));
@@ -129,6 +137,9 @@ TEST_F(Ignoring, ReplayAndBisectGoPastItToo) {
     EXPECT_THAT(place(found), testing::StartsWith("2990 "));
     EXPECT_THAT(found.all(), HasSubstr("left out `Hull.glow`"));
   }
+  // The ignored field differs on the same tick.
+  EXPECT_THAT(sh("FLEET_TWINKLES=1 fleet replay dump.trace --ignore Hull.glow --verbose").out,
+              AllOf(HasSubstr("Motion.speed"), Not(HasSubstr(" Hull.glow"))));
   // Traces without state are enough if each can be made again.
   must("FLEET_BLIP_TICK=5 fleet record voyage.toml -o a.trace; fleet-other record voyage.toml -o b.trace");
   EXPECT_EQ(

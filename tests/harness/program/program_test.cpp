@@ -203,6 +203,8 @@ TEST_F(Programs, ShellScripts) {
   replace_file(path("sound.sh"), R"(f=$(mktemp); seq 5 | while read -r n; do echo $((n * n)); done > "$f"
                                     sleep 0.01 & wait; kill -0 $$; LC_ALL=C sort -r "$f"; rm "$f")");
   EXPECT_THAT(sh(verify("sh -e sound.sh")), ExitsSaying(0, "6 checks passed"));
+  // Perl frees its own copy of the environment as it ends.
+  EXPECT_THAT(sh(verify("perl -e 'print 1.5'", "--checks host")), ExitsSaying(0, "1 check passed"));
   sh("mkdir units; touch units/a units/b units/c");
   EXPECT_THAT(sh(verify("find units", "--checks host")), ExitsSaying(1, "order of a directory listing"));
   EXPECT_THAT(sh(verify("echo user $USER", "--checks host")), ExitsSaying(1, "the machine's name, user"));

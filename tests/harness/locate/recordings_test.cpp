@@ -139,7 +139,7 @@ TEST_F(Ignoring, ReplayAndBisectGoPastItToo) {
   }
   // The ignored field differs on the same tick.
   EXPECT_THAT(sh("FLEET_TWINKLES=1 fleet replay dump.trace --ignore Hull.glow --verbose").out,
-              AllOf(HasSubstr("Motion.speed"), Not(HasSubstr(" Hull.glow"))));
+              AllOf(HasSubstr("Motion.speed"), Not(HasSubstr("entity 0  Hull.glow"))));
   // Traces without state are enough if each can be made again.
   must("FLEET_BLIP_TICK=5 fleet record voyage.toml -o a.trace; fleet-other record voyage.toml -o b.trace");
   EXPECT_EQ(

@@ -17,6 +17,7 @@
 #include "commands/program_findings.hpp"
 #include "commands/recordings.hpp"
 #include "commands/suite.hpp"
+#include "launch/program.hpp"
 #include "report/result_store.hpp"
 #include "report/tally.hpp"
 #include "report/wording.hpp"
@@ -88,6 +89,7 @@ class Session final : private SuiteWatcher {
   void run(const ScenarioJob& job) {
     const ScenarioJob worded_job = [&](const Scenario& file, const Overrides& overrides) {
       ScenarioResult each = job(file, overrides);
+      if (verifying.lab.launcher.program) verifying.lab.launcher.program->forget(each.seed);
       put_into_words(each);
       return each;
     };

@@ -16,7 +16,7 @@ namespace sametick::harness {
 namespace {
 
 constexpr Tick kPiecesMax = 50'000'000;
-constexpr std::size_t kRunNameBytes = 8;
+constexpr std::size_t kRunNameBytes = 12;
 constexpr const char* kRunKey = "run";  // In the build of a trace: the name of its run's folder.
 
 Schema output_schema() {
@@ -71,8 +71,17 @@ Reply Program::describe(const Launcher& launcher) const {
 }
 
 // The names have one length, as that of a path may move the blocks of a program's heap.
-std::string Program::new_folder() {
-  return absolute_path(fmt::format("{}/{:0{}}", scratch_.path(), runs_++, kRunNameBytes));
+std::string Program::new_folder(std::uint64_t seed) {
+  const std::scoped_lock lock(mutex_);
+  return folders_[seed].emplace_back(
+      absolute_path(fmt::format("{}/{:0{}}", scratch_.path(), runs_++, kRunNameBytes)));
+}
+
+void Program::forget(std::uint64_t seed) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& folder : folders_[seed]) remove_folder(folder);
+  folders_.erase(seed);
+  baselines_.erase(seed);
 }
 
 std::string Program::folder_of(const TraceHeader& trace) const {
@@ -124,7 +133,7 @@ Tick Program::count_pieces(Baseline& baseline) const {
 }
 
 Tick Program::run_baseline(const Launcher& launcher, const Scenario& scenario) {
-  Baseline first{.folder = new_folder()};
+  Baseline first{.folder = new_folder(scenario.seed)};
   first.reply = run_program(launcher, baseline_plan(scenario), options_.log, first.folder);
   const std::string output = first.folder + kOutputName;
   if (!path_exists(output) || size_of_file(output) == 0) {
@@ -207,8 +216,8 @@ Reply Program::run(const Launcher& launcher, const Plan& plan, ByteSink& trace) 
   const OutputForm form = first.form;
   // Were the first run not compared, a program that differs only then, as with an empty cache, would pass.
   std::optional<Reply> reply = plan.examine ? std::exchange(first.reply, {}) : std::nullopt;
-  const std::string folder = reply ? first.folder : new_folder();
   lock.unlock();
+  const std::string folder = reply ? first.folder : new_folder(plan.scenario.seed);
   if (!reply) reply = run_program(launcher, plan, options_.log, folder);
   const bool has_diverged = write_trace(plan, folder, form, trace);
   const bool has_agreed_with_first = plan.last_tick == plan.scenario.ticks && !plan.expected.empty() &&

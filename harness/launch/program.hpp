@@ -4,7 +4,6 @@
 // than the baseline's diverges from it.
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
@@ -44,6 +43,9 @@ class Program {
   // Makes a run, and writes its trace to the sink. Throws as run_program does.
   Reply run(const Launcher& launcher, const Plan& plan, ByteSink& trace);
 
+  // Removes the outputs of that seed's runs, once its checks are over.
+  void forget(std::uint64_t seed);
+
   // These need the baseline of that seed.
   [[nodiscard]] Baseline baseline(std::uint64_t seed) const;
   // The output in a run's folder. Throws an InputError if it is not of that form.
@@ -56,16 +58,17 @@ class Program {
   [[nodiscard]] static std::string without_path(const std::string& message, const std::string& folder);
 
  private:
-  [[nodiscard]] std::string new_folder();
+  [[nodiscard]] std::string new_folder(std::uint64_t seed);
   [[nodiscard]] Tick count_pieces(Baseline& baseline) const;
   bool write_trace(const Plan& plan, const std::string& folder, OutputForm form, ByteSink& sink) const;
   bool keep_if_noisy(std::uint64_t seed, const std::string& folder);
 
   const ProgramOptions options_;
   TempFolder scratch_;
-  std::atomic<unsigned> runs_ = 0;
   mutable std::mutex mutex_;
-  std::map<std::uint64_t, Baseline> baselines_;  // By seed.
+  std::map<std::uint64_t, Baseline> baselines_;                // By seed.
+  std::map<std::uint64_t, std::vector<std::string>> folders_;  // Likewise.
+  std::uint64_t runs_ = 0;
 };
 
 }  // namespace sametick::harness

@@ -8,8 +8,8 @@ class Programs : public Project {
  protected:
   Programs() {
     for (const std::string name : {"walker", "walker-static", "walker-sanitized"})
-      sh("ln -s " + shell_word(program("sametick-" + name)) + " bin/" + name);
-    sh("ln -s " + shell_word(program("sametick")) + " bin/sametick");
+      sh(shell_line({"ln", "-s", program("sametick-" + name), "bin/" + name}));
+    sh(shell_line({"ln", "-s", program("sametick"), "bin"}));
   }
 
   static std::string verify(const std::string& command, const std::string& flags = "") {
@@ -175,6 +175,10 @@ TEST_F(Programs, SeedsAndOtherBuilds) {
   const Answer sweep = ask(verify("echo start; [ {seed} != 3 ] || date", "--seeds 2..4 --checks clock -j 2"));
   EXPECT_EQ(sweep.exit_code, 1);
   EXPECT_THAT(sweep.all(), HasSubstr("--checks clock --seed 3"));
+  // A long sweep must not fill the disk: each run finds the outputs of no earlier seed.
+  EXPECT_THAT(
+      sh(verify("! grep -rlx seed$(({seed} - 1)) tmp && echo seed{seed}", "--seeds 1..3 --checks repeat")),
+      ExitsSaying(0, ""));
   EXPECT_THAT(sh(verify("walker none", "--checks build --against 'walker-static none'")), ExitsSaying(0, ""));
   EXPECT_THAT(sh(verify("walker none", "--checks build --against 'walker libm'")),
               ExitsSaying(1, "at tick 50"));

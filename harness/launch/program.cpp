@@ -6,6 +6,7 @@
 
 #include "base/signals.hpp"
 #include "launch/program_process.hpp"
+#include "logs/limits.hpp"
 #include "protocol/check_id.hpp"
 #include "state/hash.hpp"
 #include "state/state_view.hpp"
@@ -15,7 +16,6 @@
 namespace sametick::harness {
 namespace {
 
-constexpr Tick kPiecesMax = 50'000'000;
 constexpr std::size_t kRunNameBytes = 12;
 constexpr const char* kRunKey = "run";  // In the build of a trace: the name of its run's folder.
 
@@ -119,7 +119,8 @@ Tick Program::count_pieces(Baseline& baseline) const {
   Tick pieces = 0;
   bool has_value = false;
   for (MaskedLine piece = reader->next(); !piece.text.empty(); piece = reader->next()) {
-    if (++pieces > kPiecesMax) throw InputError(fmt::format("the output has more than {} ticks", kPiecesMax));
+    if (++pieces > kOutputPiecesMax)
+      throw InputError(fmt::format("the output has more than {} ticks", kOutputPiecesMax));
     has_value = has_value || baseline.form != OutputForm::kRecords ||
                 OutputRecord::from_piece(piece.text).has_column();
   }

@@ -9,13 +9,13 @@
 #include "base/files.hpp"
 #include "launch/program_shim.hpp"
 #include "launch/watchdog.hpp"
+#include "logs/limits.hpp"
 
 namespace sametick::harness {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kOutputBytesMax = 1 << 30;
 // A program that hangs may go on writing, so a whole run has a limit too.
 constexpr int kTimeoutsPerRun = 20;
 

@@ -15,4 +15,8 @@ constexpr std::size_t kLogTickCellsMax = 16'000'000;
 constexpr std::size_t kLogTickBytesMax = 512 << 20;
 constexpr std::size_t kLogRestartsMax = 4'000'000;
 
+// Of what one run of an unmodified program writes.
+constexpr std::size_t kOutputBytesMax = 1 << 30;
+constexpr std::size_t kOutputPiecesMax = 50'000'000;
+
 }  // namespace sametick::harness

@@ -1,3 +1,4 @@
+#include "checks/runtime_trials.hpp"
 #include "checks/surroundings.hpp"
 #include "scenario/scenario.hpp"
 
@@ -37,6 +38,7 @@ Trials plan_address(Lab& lab) {
                  placement_trial(lab, Order::kScrambled, seed + 2, Layout::kPlain),
                  placement_trial(lab, Order::kScrambled, seed + 3, Layout::kRandom)},
                 "heap reversed and scrambled 3 ways; stack and statics moved"};
+  for (Trial& trial : factor_trials(lab, CheckId::kAddress, 3)) trials.list.push_back(std::move(trial));
   if (baseline_calls(lab, shim::Source::kFree) > 0 && baseline_calls(lab, shim::Source::kStaleWrite) == 0) {
     try_reusing_blocks(lab, trials);
   }

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "checks/guilty_calls.hpp"
+#include "checks/runtime_trials.hpp"
 #include "checks/surroundings.hpp"
 #include "scenario/scenario.hpp"
 
@@ -22,8 +23,9 @@ Trials plan_entropy(Lab& lab) {
     trials.list.push_back(trial_in(lab, surroundings));
   }
   if (draws > 0) trials.summary = counted(draws, "draw") + ", from " + counted(streams, "other stream");
-  if (early > 0) {
-    trials.list.push_back(trial_in(lab, pinned_surroundings(lab, shim::Layout::kEarlyEntropy)));
+  if (early > 0 || lab.description().runtime.seeds_hashes) {
+    for (Trial& trial : early_entropy_trials(lab, std::max(4U, lab.runs_wanted())))
+      trials.list.push_back(std::move(trial));
     trials.summary = (draws > 0 ? trials.summary + "; " : "") + counted(early, "draw") + " at start-up";
   }
   return trials;
@@ -31,7 +33,14 @@ Trials plan_entropy(Lab& lab) {
 
 void narrow_entropy(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
   diagnosis.cause.kind = Cause::Kind::kEntropy;
-  name_guilty_callers(lab, failed, shim::Source::kEntropy, diagnosis);
+  if (!narrow_to_runtime_entropy(lab, failed))
+    name_guilty_callers(lab, failed, shim::Source::kEntropy, diagnosis);
+}
+
+// A set of two strings has the baseline's order after every other start.
+std::vector<Trial> try_more_starts(Lab& lab, const Trial& /*unpinned*/, Tick /*diverged*/) {
+  if (!lab.description().runtime.seeds_hashes) return {};
+  return early_entropy_trials(lab, shim::kEarlyStreams);
 }
 
 }  // namespace
@@ -39,6 +48,8 @@ void narrow_entropy(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
 extern const Check kEntropyCheck = {.id = CheckId::kEntropy,
                                     .plan = plan_entropy,
                                     .had_no_effect = why_setting_had_no_effect,
-                                    .narrow = narrow_entropy};
+                                    .narrow = narrow_entropy,
+                                    .prompted_by = CheckId::kRepeat,
+                                    .look_closer = try_more_starts};
 
 }  // namespace sametick::harness

@@ -88,7 +88,11 @@ void name_guilty_callers(Lab& lab, const Trial& failed, shim::Source source, Dia
   // A call made before the plan is read cannot be varied by itself.
   const bool is_elsewhere = search.matters({});
   std::vector<CallSite> callers = callers_in(report, source, is_elsewhere);
-  if (callers.empty()) return;
+  // In a runtime, machine code without a source line is not the user's.
+  const auto is_nameable = [&](const CallSite& caller) {
+    return !lab.description().runtime.is_registered() || !caller.call.place.file.empty();
+  };
+  if (std::ranges::none_of(callers, is_nameable)) return;
   if (is_elsewhere) {
     for (CallSite& caller : callers) caller.is_guilty = true;
   } else {
@@ -100,7 +104,8 @@ void name_guilty_callers(Lab& lab, const Trial& failed, shim::Source source, Dia
       return !other.is_guilty && other.call.place == call.place;
     };
     if (std::ranges::none_of(callers, is_harmless_twin)) call.called_from.reset();
-    if (caller.is_guilty && !contains(diagnosis.calls, call)) diagnosis.calls.push_back(std::move(call));
+    if (caller.is_guilty && is_nameable(caller) && !contains(diagnosis.calls, call))
+      diagnosis.calls.push_back(std::move(call));
   }
   if (callers.size() > 1 && (is_elsewhere || !search.is_exact()))
     diagnosis.notes.push_back({Note::Kind::kCallsVariedTogether});

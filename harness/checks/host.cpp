@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "checks/guilty_calls.hpp"
 #include "checks/host_home.hpp"
+#include "checks/runtime_trials.hpp"
 #include "checks/surroundings.hpp"
 
 namespace sametick::harness {
@@ -62,6 +63,7 @@ Trials plan_host(Lab& lab) {
   }
   trials.summary = "locale, time zone, directory order, core count, and the machine's name, user and memory";
   if (trials.list.empty()) trials.summary += ", none of which the simulation was seen to ask for";
+  for (Trial& trial : factor_trials(lab, CheckId::kHost, 1)) trials.list.push_back(std::move(trial));
   const HomeOutcome home = add_home_trial(lab, trials.list);
   trials.summary += "; " + home.covered;
   // Otherwise a game that saves its settings would put another user's name or a decimal comma in the real
@@ -90,6 +92,7 @@ std::vector<const HostChange*> changes_in(const Trial& trial) {
 }
 
 void narrow_host(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
+  if (!failed.variation.surroundings.runtime_factor.empty()) return;
   if (is_home_trial(failed)) return narrow_home(lab, failed, diagnosis);
   const std::vector<const HostChange*> changes = changes_in(failed);
   SAMETICK_ASSERT(!changes.empty());

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "checks/guilty_calls.hpp"
+#include "checks/runtime_trials.hpp"
 #include "checks/surroundings.hpp"
 
 namespace sametick::harness {
@@ -23,10 +24,19 @@ Trial coarse_libm_trial(const Lab& lab) {
   return trial;
 }
 
+std::string cannot_vary(const std::string& own_maths) {
+  return "the maths functions inside " + own_maths + " cannot be varied";
+}
+
 Trials plan_libm(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
-  if (saw_no_inexact_maths(lab.baseline().reply.shim))
-    return {{}, "no call of an inexact function of the system's maths library was seen"};
+  const std::string own_maths = own_maths_in(lab.baseline().reply);
+  if (saw_no_inexact_maths(lab.baseline().reply.shim)) {
+    return {{},
+            own_maths.empty() ? "no call of an inexact function of the system's maths library was seen; one "
+                                "that a language compiles into the program would not be"
+                              : cannot_vary(own_maths)};
+  }
   const std::uint64_t calls = baseline_calls(lab, shim::Source::kLibm);
   const std::uint64_t early = baseline_early_calls(lab, shim::Source::kLibm);
   Trials trials{{libm_trial(lab, kStrongUlps)}};
@@ -42,7 +52,15 @@ Trials plan_libm(Lab& lab) {
     trials.summary = (calls > 0 ? trials.summary + "; " : "") +
                      fmt::format("{} at start-up, off by {} ULP", counted(early, "call"), kStrongUlps);
   }
+  if (!own_maths.empty()) trials.summary += "; but " + cannot_vary(own_maths);
   return trials;
+}
+
+// Calls of the system's library at start-up alone say nothing of the maths in the ticks.
+std::string why_libm_proves_nothing(const Lab& lab, const Trial& trial, const Reply& reply) {
+  const std::string own_maths = own_maths_in(lab.baseline().reply);
+  if (!own_maths.empty() && baseline_calls(lab, shim::Source::kLibm) == 0) return cannot_vary(own_maths);
+  return why_setting_had_no_effect(lab, trial, reply);
 }
 
 void narrow_libm(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
@@ -60,7 +78,7 @@ void narrow_libm(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
 
 extern const Check kLibmCheck = {.id = CheckId::kLibm,
                                  .plan = plan_libm,
-                                 .had_no_effect = why_setting_had_no_effect,
+                                 .had_no_effect = why_libm_proves_nothing,
                                  .narrow = narrow_libm,
                                  .portable_only = true};
 

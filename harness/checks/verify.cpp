@@ -10,6 +10,7 @@
 #include "checks/golden.hpp"
 #include "checks/lint.hpp"
 #include "checks/run_checks.hpp"
+#include "checks/runtime_trials.hpp"
 #include "checks/show.hpp"
 #include "checks/surroundings.hpp"
 #include "explain/kept_traces.hpp"
@@ -41,6 +42,7 @@ class Verifier {
     }
     result.left_out = local_names(scenario_.digested.value_or(prepared.description.schema));
     result.phases = prepared.description.phases;
+    result.runtime = prepared.description.runtime;
   }
 
   void run(Workers& workers, ScratchTraces& scratch) {
@@ -110,12 +112,12 @@ class Verifier {
   void check_against_baseline(Lab& lab, Workers& workers) {
     std::optional<ShowResult> shown;
     if (CheckResult* check = wanted(CheckId::kShow)) *check = shown.emplace(check_show(lab, workers)).result;
-    if (shown && shown->result.status == Status::kFail) return report_show_fault(shown->result);
+    if (shown && shown->result.status == Status::kFail) return report_show_fault(lab, shown->result);
     CheckOutcomes outcomes =
         run_checks(lab, wanted_checks_with_trials(), workers, shown ? shown->odd_run : std::nullopt);
     if (outcomes.unstable && !shown && !is_waived(CheckId::kShow)) {
       const CheckResult show = check_show(lab, workers).result;
-      if (show.status == Status::kFail) return report_show_fault(show);
+      if (show.status == Status::kFail) return report_show_fault(lab, show);
     }
     for (CheckResult& each : outcomes.results) *find(each.id) = std::move(each);
     if (outcomes.unstable)
@@ -125,7 +127,7 @@ class Verifier {
     check_activity(lab.baseline().reply);
     judge_nan(lab.baseline().reply.first_nan);
     for (const CheckId cause : name_causes(result_.checks)) result_.causes.emplace_back(check_name(cause));
-    refuse_named_skips(lab.baseline().reply.shim);
+    refuse_named_skips(lab.baseline().reply);
   }
 
   CheckResult* wanted(CheckId id) {
@@ -220,12 +222,16 @@ class Verifier {
                     "another way"}};
   }
 
-  void report_show_fault(CheckResult show) {
-    skip_all_but(CheckId::kShow,
-                 "the show hook changes the simulation, and every other check relies on that hook");
-    if (show.finding.divergence) result_.change = change_in_words(*show.finding.divergence);
-    find_or_add(CheckId::kShow) = std::move(show);
-    result_.causes = {check_name(CheckId::kShow)};
+  void report_show_fault(Lab& lab, CheckResult show) {
+    CheckResult guilty = blame_runtime_addresses(lab).value_or(std::move(show));
+    const CheckId id = guilty.id;
+    skip_all_but(id,
+                 id == CheckId::kShow
+                     ? "the show hook changes the simulation, and every other check relies on that hook"
+                     : "the state depends on the identities of objects, which every other check moves too");
+    if (guilty.finding.divergence) result_.change = change_in_words(*guilty.finding.divergence);
+    find_or_add(id) = std::move(guilty);
+    result_.causes = {check_name(id)};
     result_.verdict = Verdict::kNondeterministic;
   }
 
@@ -284,7 +290,7 @@ class Verifier {
     if (check.finding.divergence) result_.change = change_in_words(*check.finding.divergence);
   }
 
-  void refuse_named_skips(const ShimReport& shim) {
+  void refuse_named_skips(const Reply& reply) {
     std::vector<std::string> refusals;
     const auto is_skipped = [](const CheckResult& check) { return check.status == Status::kSkipped; };
     const bool has_nothing_run = std::all_of(result_.checks.begin(), result_.checks.end(), is_skipped);
@@ -292,7 +298,9 @@ class Verifier {
       if (!is_skipped(check) || !(has_nothing_run || contains(options_.required_checks, check.name())))
         continue;
       // Calling no inexact function is the very thing that `libm` asks for.
-      if (check.id == CheckId::kLibm && !check.waived && saw_no_inexact_maths(shim)) continue;
+      if (check.id == CheckId::kLibm && !check.waived && saw_no_inexact_maths(reply.shim) &&
+          own_maths_in(reply).empty())
+        continue;
       refusals.push_back(fmt::format("`{}` had to be skipped: {}", check.name(), check.reason));
     }
     result_.error = join(refusals, "; ");

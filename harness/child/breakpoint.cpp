@@ -4,6 +4,7 @@
 
 #include "base/self.hpp"
 #include "base/stream.hpp"
+#include "child/runtime.hpp"
 
 namespace sametick::harness {
 
@@ -16,7 +17,8 @@ void BreakpointTrap::reach(Tick tick, std::string_view system, Hook hook) {
       hook != Hook::kNone ? fmt::format("the {} hook", hook_name(hook)) : printable(system);
   Stream(2).write(
       fmt::format("sametick: stopping before {}{}tick {}\n", code, code.empty() ? "" : " on ", tick));
-  if (!trap_debugger()) Stream(2).write("sametick: no debugger is attached, so the run goes on\n");
+  if (!runtime::stop_debugger() && !trap_debugger())
+    Stream(2).write("sametick: no debugger is attached, so the run goes on\n");
 }
 
 }  // namespace sametick::harness

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "child/patches.hpp"
+#include "child/runtime.hpp"
 #include "process/forks.hpp"
 #include "process/watchpoints.hpp"
 #include "shim/client/link.hpp"
@@ -97,7 +98,10 @@ void Inspector::end_tick(Tick tick, std::uint64_t digest) {
   digest_ = chain(digest_, digest);
   if (tick < last_tried_tick_) return;
   stop_watching();
-  answer({.digest = digest_, .access = access_.take(), .cannot_watch = cannot_watch_});
+  answer({.digest = digest_,
+          .access = access_.take(),
+          .cannot_watch = cannot_watch_,
+          .runtime = runtime::take_followed()});
   std::_Exit(0);
 }
 
@@ -151,7 +155,8 @@ void Inspector::await_use_of_fill() {
 
 void Inspector::pause(bool in_handler) {
   stop_watching();
-  InspectAnswer first{.access = access_.take(), .cannot_watch = cannot_watch_};
+  InspectAnswer first{
+      .access = access_.take(), .cannot_watch = cannot_watch_, .runtime = runtime::take_followed()};
   PausedProcess& process = first.paused.emplace(describe_process(
       simulation_named(plan_.scenario.simulation).hooks, subject_ != nullptr ? subject_->root() : nullptr));
   access_.note(moment_, in_handler);
@@ -168,6 +173,7 @@ void Inspector::pause(bool in_handler) {
     if (record->kind != RecordKind::kInspectOrder || !parse(record->body, order)) break;
     if (order.read) answer({.bytes = read_own_memory(*order.read)});
     if (order.hash) answer({.digest = hash_own_memory(*order.hash)});
+    if (order.runtime) answer({.runtime = runtime::carry_out(*order.runtime)});
     if (!order.trial) continue;
     if (!process.forks || forks.branch() == Forks::Side::kCopy) return begin_trial(*order.trial);
     // The fork shared these with us.
@@ -191,6 +197,7 @@ void Inspector::begin_trial(const TickTrial& trial) {
     std::_Exit(0);
   }
   apply_patches(trial);
+  runtime::begin_trial(trial);
   last_tried_tick_ = trial.last_tick;
   reading_system_ = trial.system.substr(0, Progress::kNameBytes);
   cannot_watch_ = start_watching(trial.watched, WatchFor::kReadsAndWrites, on_hit);

@@ -6,6 +6,7 @@
 #include "base/self.hpp"
 #include "child/inspector.hpp"
 #include "child/observer.hpp"
+#include "child/runtime.hpp"
 #include "shim/client/link.hpp"
 #include "trace/messages.hpp"
 
@@ -108,6 +109,7 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
   const Simulation& simulation = simulation_named(scenario.simulation);
   const Variation& variation = plan.variation;
   shim::configure(variation.surroundings, plan.name_callers);
+  runtime::begin_run(plan, progress);
   const auto set_pass = [&](Pass pass) {
     if (inspector != nullptr) inspector->set_pass(pass);
   };
@@ -159,6 +161,7 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
   match.report(reply);
   match.subject().teardown();
   shim::report(reply.shim);
+  runtime::name_places(reply.shim);
 }
 
 }  // namespace
@@ -172,6 +175,7 @@ void describe_plan(const Plan& plan, Progress& progress, Reply& reply) {
   try {
     Match match(simulation_named(plan.scenario.simulation), plan.scenario, plan.variation, progress);
     described.description = match.subject().description();
+    described.description->runtime = runtime::description();
     match.report(reply);
     match.subject().teardown();
   } catch (const RefusedParam& refusal) {

@@ -52,6 +52,8 @@ std::vector<FlagSyntax> flag_table() {
       {"--golden-budget", "KIB", "A golden keeps as much state as fits in this size (256)",
        WholeRange{0, 1 << 22}},
       {"--artifacts", "DIR", "Where failing traces are kept (sametick-artifacts)"},
+      {"--rerun-as", "CMD",
+       "For a wrapper that writes the scenario: the command that findings give to rerun it"},
       {"--force", nullptr, "Write goldens although CI is set"},
       {"--prune", nullptr, "Remove the goldens that no scenario has"},
       {"--git-bisect", nullptr,
@@ -106,7 +108,7 @@ std::vector<Command> command_table() {
   return {
       {{"verify", "[PATH...]", 0, kMany,
         "Run every check on these scenarios, folders or recordings (scenarios)",
-        "--checks --against --from --seeds --shard --git-bisect" + overrides + suite},
+        "--checks --against --from --seeds --shard --git-bisect --rerun-as" + overrides + suite},
        verify_command},
       {{"review", "[PATH...]", 0, kMany, "Say how each scenario differs from its golden",
         "--golden-budget" + suite},

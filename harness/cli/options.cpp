@@ -161,6 +161,7 @@ LogOptions Options::logs() const {
 
 LeadOptions Options::leads() const {
   LeadOptions leads{.program = caller_.typed, .overrides = overrides(), .guard = guard_of_inputs(*this)};
+  if (has("--rerun-as")) leads.rerun_as = split_command(*text("--rerun-as"));
   if (has("--exec")) leads.exec = launcher().command;
   leads.flags = given({"--exec", "--golden-dir", "--timeout"});
   leads.is_of_program = has("--program");

@@ -97,11 +97,14 @@ bool reaches_guilty_code(const std::string& probe_path, const Divergence& diverg
          });
 }
 
-std::string debugger_command(const std::vector<std::string>& program, const std::string& path,
-                             const Breakpoint& breakpoint, const std::vector<Phase>& phases,
-                             const std::vector<std::string>& flags) {
+std::string debugger_command(const std::vector<std::string>& program, const Runtime& runtime,
+                             const std::string& path, const Breakpoint& breakpoint,
+                             const std::vector<Phase>& phases, const std::vector<std::string>& flags) {
   if (program.empty() || is_script(program.front())) return {};
-  std::vector<std::string> words = {"gdb", "-ex", "run", "--args"};
+  // gdb would stop in the runtime's own code.
+  if (runtime.is_registered() && !runtime.stops_debugger) return {};
+  std::vector<std::string> words;
+  if (!runtime.stops_debugger) words = {"gdb", "-ex", "run", "--args"};
   words.insert(words.end(), program.begin(), program.end());
   words.insert(words.end(), {"replay", as_operand(path)});
   words.insert(words.end(), flags.begin(), flags.end());
@@ -118,8 +121,8 @@ std::string debugger_command(const ComparedRun& run, const Workspace& workspace,
   if (from) flags.insert(flags.end(), {"--from", std::to_string(*from)});
   const Launcher& launcher = run.source.launcher;
   return debugger_command(
-      workspace.is_this_build(launcher) ? workspace.caller->typed : debuggable(launcher.command), run.path,
-      breakpoint, run.prepared.description.phases, flags);
+      workspace.is_this_build(launcher) ? workspace.caller->typed : debuggable(launcher.command),
+      run.prepared.description.runtime, run.path, breakpoint, run.prepared.description.phases, flags);
 }
 
 Breakpoint parse_breakpoint(const std::string& text) {

@@ -24,8 +24,9 @@ namespace sametick::harness {
 
 // A shell command that replays a trace or scenario under a debugger, and stops at the breakpoint. Empty if
 // the program is not one that a debugger can start.
-[[nodiscard]] std::string debugger_command(const std::vector<std::string>& program, const std::string& path,
-                                           const Breakpoint& breakpoint, const std::vector<Phase>& phases,
+[[nodiscard]] std::string debugger_command(const std::vector<std::string>& program, const Runtime& runtime,
+                                           const std::string& path, const Breakpoint& breakpoint,
+                                           const std::vector<Phase>& phases,
                                            const std::vector<std::string>& flags = {});
 [[nodiscard]] std::string debugger_command(const ComparedRun& run, const Workspace& workspace,
                                            const Breakpoint& breakpoint, std::optional<Tick> from = {});

@@ -29,6 +29,10 @@ std::vector<std::string> override_flags(const LeadOptions& options, const Scenar
 std::string rerun_command(const LeadOptions& options, const Lab& lab, const ScenarioResult& result,
                           const CheckResult& check) {
   std::vector<std::string> words = command_on(options, "verify", result.path);
+  if (!options.rerun_as.empty()) {
+    words = options.rerun_as;
+    words.insert(words.end(), options.flags.begin(), options.flags.end());
+  }
   words.insert(words.end(), options.verify_flags.begin(), options.verify_flags.end());
   words.insert(words.end(), {"--checks", join(checks_to_rerun(check), ",")});
   for (std::string& word : override_flags(options, result)) words.push_back(std::move(word));
@@ -54,14 +58,15 @@ std::string debug_command(const LeadOptions& options, const ScenarioResult& resu
   if (finding.divergence) {
     const bool only_baseline_ran_it = !reaches_guilty_code(traces.back(), *finding.divergence) &&
                                       reaches_guilty_code(traces.front(), *finding.divergence);
-    return debugger_command(program_to_debug(options), only_baseline_ran_it ? traces.front() : traces.back(),
+    return debugger_command(program_to_debug(options), result.runtime,
+                            only_baseline_ran_it ? traces.front() : traces.back(),
                             breakpoint_before(*finding.divergence), result.phases);
   }
   if (!finding.crash) return {};
   const std::optional<Trial>& trial = finding.diagnosis.trial;
   const std::optional<Tick> loaded = trial && trial->start ? std::optional(trial->start->tick) : std::nullopt;
-  return debugger_command(program_to_debug(options), traces.back(), breakpoint_before(*finding.crash, loaded),
-                          result.phases);
+  return debugger_command(program_to_debug(options), result.runtime, traces.back(),
+                          breakpoint_before(*finding.crash, loaded), result.phases);
 }
 
 // The digests of builds with different fields never agree, but `bisect` compares what both have.
@@ -134,9 +139,9 @@ void add_crash_leads(const LeadOptions& options, ScenarioResult& result) {
   Finding& finding = result.baseline_failure;
   if (!finding.leads.traces.empty())
     keep_traces(options, fmt::format("{}.seed{}.crash", result.name, result.seed), finding);
-  finding.leads.debug =
-      debugger_command(program_to_debug(options), result.path, breakpoint_before(finding.crash.value(), {}),
-                       result.phases, override_flags(options, result));
+  finding.leads.debug = debugger_command(program_to_debug(options), result.runtime, result.path,
+                                         breakpoint_before(finding.crash.value(), {}), result.phases,
+                                         override_flags(options, result));
 }
 
 }  // namespace sametick::harness

@@ -14,6 +14,7 @@ struct LeadOptions {
   std::vector<std::string> exec;          // The other program that made the runs; or empty.
   std::vector<std::string> flags;         // Those that any further command needs too.
   std::vector<std::string> verify_flags;  // Those that only `verify` does.
+  std::vector<std::string> rerun_as;      // In place of `PROGRAM verify PATH`; or empty.
   Overrides overrides;
   std::string artifacts_folder = "sametick-artifacts";
   bool is_of_program = false;  // An unmodified one: `flags` name it, and it leaves logs in place of traces.

@@ -37,6 +37,7 @@ struct Origin {
     kAddresses,   // `variable` is the type of the blocks.
     kReused,      // Likewise; it matters whether a new block lies where a freed one did.
     kLastWriter,  // `variable` is the shown field that differs. Never proved.
+    kSuspect,     // A line that a language's runtime points to. Never proved.
   };
 
   bool proved = false;   // Changing only this decided whether the runs diverge, and a control did not.
@@ -56,8 +57,8 @@ constexpr std::array<const char*, 5> words_for(Role) {
   return {"declared", "allocated", "written", "read", "called"};
 }
 constexpr std::array<const char*, 3> words_for(Pass) { return {"kept", "rolled back", "earlier match"}; }
-constexpr std::array<const char*, 8> words_for(Origin::Kind) {
-  return {"variable", "shared", "call", "unset", "freed", "addresses", "reused", "last writer"};
+constexpr std::array<const char*, 9> words_for(Origin::Kind) {
+  return {"variable", "shared", "call", "unset", "freed", "addresses", "reused", "last writer", "suspect"};
 }
 template <class Enum>
 concept HasWords = requires(Enum value) { words_for(value); };

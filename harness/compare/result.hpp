@@ -117,6 +117,7 @@ struct ScenarioResult {
   std::vector<std::string> left_out;  // Local components and fields.
   double seconds = 0;
 
+  Runtime runtime;           // For its words. Not stored.
   Finding baseline_failure;  // If `error` is a crash: its stack and leads.
 
   // From `review` and `accept`.

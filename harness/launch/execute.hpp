@@ -20,12 +20,14 @@ struct Source {
   bool can_run = true;
   bool can_load = false;   // It can start a run from a checkpoint.
   bool can_pause = false;  // It takes a plan with an inspection.
+  Runtime runtime;
 
   [[nodiscard]] static Source program(Launcher launcher, const Description& description) {
     const bool can_pause = description.revision >= 2 && !launcher.program;
     return {.launcher = std::move(launcher),
             .can_load = description.has_hook(Hook::kLoad),
-            .can_pause = can_pause};
+            .can_pause = can_pause,
+            .runtime = description.runtime};
   }
   // A trace that no program at hand gives again, such as a golden.
   [[nodiscard]] static Source file() { return {.can_run = false}; }

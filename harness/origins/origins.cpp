@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "compare/topic.hpp"
 #include "origins/allocations.hpp"
 #include "origins/hidden_state.hpp"
 #include "origins/last_writer.hpp"
+#include "origins/runtime_origins.hpp"
 #include "origins/source_text.hpp"
 #include "symbols/debug_file.hpp"
 
@@ -19,6 +21,7 @@ void add_calls(Finding& finding) {
   for (GuiltyCall& call : finding.diagnosis.calls) {
     correct_merged_call(call);
     if (finding.origins.size() == kOriginsMax) return;
+    if (call.place == SourceLocation()) continue;
     Origin& origin =
         finding.origins.emplace_back(Origin{.proved = are_singled_out, .kind = Origin::Kind::kCall});
     origin.places.push_back({.role = Role::kCalled, .location = call.place});
@@ -31,6 +34,7 @@ struct Runs {
   Source source;
   std::optional<Plan> a;
   std::optional<Plan> b;
+  std::string topic;  // Of a failed check, for a language's runtime.
 };
 
 // What the bad run's memory was varied for, if only for one thing.
@@ -74,7 +78,9 @@ void search_both_runs(const Search& search) {
 
 void search_for_origins(Runs runs, const OriginOptions& options, Finding& finding) {
   using Clock = std::chrono::steady_clock;
-  if (!can_read_symbols()) {
+  const bool has_runtime = runs.source.runtime.is_registered();
+  if (has_runtime && (runs.topic.empty() || !runs.b || !finding.divergence)) return;
+  if (!can_read_symbols() && !has_runtime) {
     finding.unread.emplace_back("the program's variables, as sametick was built without libdw");
     return;
   }
@@ -93,6 +99,7 @@ void search_for_origins(Runs runs, const OriginOptions& options, Finding& findin
                                        std::string(why.substr(0, why.find('\n'))));
   };
   try {
+    if (has_runtime) return find_runtime_origins(search, runs.topic);
     if (runs.a && runs.b) search_both_runs(search);
     const bool has_field = finding.divergence && !finding.divergence->state.first.empty();
     const bool is_racing = own.variation.workers > 1 && own.variation.job_order_seed == 0;
@@ -118,7 +125,7 @@ std::optional<Runs> runs_of(const Lab& lab, const CheckResult& check) {
   if (check.explained_by || !finding.diagnosis.calls.empty() || check.id == CheckId::kShow ||
       (!finding.divergence && !has_crashed))
     return std::nullopt;
-  Runs runs{.source = lab.baseline().source};
+  Runs runs{.source = lab.baseline().source, .topic = topic_of(check)};
   const Plan baseline = lab.plan_for(lab.baseline_trial());
   const std::optional<Trial>& trial = finding.diagnosis.trial;
   if (check.id == CheckId::kGolden) {

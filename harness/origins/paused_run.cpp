@@ -131,6 +131,11 @@ InspectAnswer PausedRun::try_tick(TickTrial trial) {
   }
 }
 
+RuntimeAnswer PausedRun::ask_runtime(RuntimeOrder order) {
+  run_.send(InspectOrder{.runtime = std::move(order)});
+  return next_answer().runtime;
+}
+
 InspectAnswer PausedRun::last_write_to(std::vector<MemoryRange> ranges) const {
   Inspection inspection = plan_.inspection.value();
   inspection.watched = std::move(ranges);

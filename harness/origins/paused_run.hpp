@@ -44,6 +44,7 @@ class PausedRun {
   [[nodiscard]] InspectAnswer try_tick(TickTrial trial);
   // Makes the same run again, to learn what last wrote to these.
   [[nodiscard]] InspectAnswer last_write_to(std::vector<MemoryRange> ranges) const;
+  [[nodiscard]] RuntimeAnswer ask_runtime(RuntimeOrder order);
   void require_time() const;
 
  private:

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "protocol/hook.hpp"
+#include "protocol/runtime.hpp"
 #include "trace/trace.hpp"
 
 namespace sametick::harness {
@@ -31,6 +32,7 @@ struct Description {
   bool has_own_lint = false;
   Build build;
   std::uint32_t revision = 0;  // Of the protocol, in the child that sent this.
+  Runtime runtime;
 
   [[nodiscard]] bool has_hook(Hook hook) const { return contains(hooks, hook_name(hook)); }
   [[nodiscard]] std::uint32_t engine_phases() const {

@@ -18,6 +18,7 @@ void fields(Codec& codec, Inspection& inspection) {
   codec(5, inspection.job_batch);
   codec(6, inspection.reverses_jobs);
   codec(7, inspection.after_fills);
+  codec(70, inspection.watched_variable);
 }
 
 static void fields(Codec& codec, FrameRegisters& registers) {
@@ -48,12 +49,14 @@ static void fields(Codec& codec, TickTrial& trial) {
   codec(5, trial.cpu_ms);
   codec(6, trial.last_tick);
   codec(7, trial.shows);
+  codec(70, trial.runtime);
 }
 
 void fields(Codec& codec, InspectOrder& order) {
   codec(1, order.read);
   codec(2, order.trial);
   codec(3, order.hash);
+  codec(70, order.runtime);
 }
 
 static void fields(Codec& codec, LoadedModule& module) {
@@ -97,6 +100,7 @@ void fields(Codec& codec, InspectAnswer& answer) {
   codec(6, answer.cannot_watch);
   codec(7, answer.changes);
   codec(8, answer.fill);
+  codec(70, answer.runtime);
 }
 
 }  // namespace sametick::harness

@@ -10,6 +10,7 @@
 #include "process/call_stack.hpp"
 #include "process/own_memory.hpp"
 #include "protocol/hook.hpp"
+#include "protocol/runtime.hpp"
 #include "scenario/scenario.hpp"
 
 namespace sametick::harness {
@@ -30,6 +31,7 @@ struct Inspection {
   // Above 0: the run does not pause. From `tick` on it waits for the shim to have made so many fills, answers
   // with the next access to `watched`, and ends.
   std::uint64_t after_fills = 0;
+  std::string watched_variable;  // The key of one of the runtime's, in place of `watched`.
 };
 
 // Which run of a tick something happened in.
@@ -65,6 +67,7 @@ struct TickTrial {
   // At least the paused tick is finished. Later ones have a frame each, and no presentation or rollback.
   Tick last_tick = 0;
   Shows shows = Shows::kNothing;
+  RuntimeTrial runtime;
 };
 
 // One of the three.
@@ -72,6 +75,7 @@ struct InspectOrder {
   std::optional<MemoryRange> read;
   std::optional<TickTrial> trial;
   std::optional<MemoryRange> hash;
+  std::optional<RuntimeOrder> runtime;
 };
 
 struct PausedProcess {
@@ -105,6 +109,7 @@ struct InspectAnswer {
   std::string cannot_watch;  // The system's reason.
   std::vector<ShownChange> changes;
   std::optional<RunPoint> fill;  // With Inspection::after_fills: the last access before, if on the heap.
+  RuntimeAnswer runtime;
 };
 
 void fields(Codec& codec, Inspection& inspection);

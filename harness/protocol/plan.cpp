@@ -106,6 +106,7 @@ static void fields(Codec& codec, Described& described) {
   codec(7, all.has_own_lint);
   codec(8, described.refused_param);
   codec(9, all.revision);
+  codec(70, all.runtime);
   if (!codec.is_reading() || !header) return;
   if (header->phases.size() < static_cast<std::size_t>(OwnPhase::kCount))
     malformed("the description lacks the harness's own phases");

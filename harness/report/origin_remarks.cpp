@@ -64,6 +64,10 @@ std::string origin_in_words(const Origin& origin, const Finding& finding) {
     case Kind::kLastWriter:
       return fmt::format("{} got its value here; the cause lies in this line, or in what it reads",
                          name_of(origin));
+    case Kind::kSuspect:
+      return !origin.places.empty() && origin.places[0].role == Role::kCalled
+                 ? "a call that can cause this; no experiment has singled it out"
+                 : "the first line that goes otherwise in the two runs, which may be harmless";
     case Kind::kCall:
       break;
   }
@@ -116,7 +120,8 @@ std::vector<Remark> origin_remarks(const Finding& finding) {
   std::vector<Remark> remarks;
   for (const Origin& origin : finding.origins) {
     if (origin.kind != Kind::kCall)
-      remarks.push_back({"origin", printable(origin_in_words(origin, finding))});
+      remarks.push_back({origin.kind == Kind::kSuspect ? "suspect" : "origin",
+                         printable(origin_in_words(origin, finding))});
     for (const OriginPlace& place : origin.places) {
       // A call has a remark of its own already, so it is repeated only to quote its line.
       if (origin.kind == Kind::kCall && place.source.empty()) continue;

@@ -122,6 +122,7 @@ std::string computing(const Surroundings& with) {
 std::string trial_in_words(CheckId check, const Trial& trial, const std::vector<Phase>& phases) {
   const Variation& variation = trial.variation;
   const Surroundings& with = variation.surroundings;
+  if (!with.runtime_factor.empty()) return fmt::format("the runtime's `{}`", with.runtime_factor);
   switch (check) {
     case CheckId::kShow:
       return showing(trial);
@@ -156,7 +157,7 @@ std::string trial_in_words(CheckId check, const Trial& trial, const std::vector<
       return timing(with);
     case CheckId::kEntropy:
       return fmt::format("the system's random source gave other numbers{}",
-                         layout_of(with) == Layout::kEarlyEntropy ? " as the program started" : "");
+                         with.layout != 0 ? " as the program started" : "");
     case CheckId::kHost:
       return hosting(trial);
     case CheckId::kLibm:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compare/schedule.hpp"
+#include "compare/topic.hpp"
 #include "report/advice.hpp"
 #include "report/origin_remarks.hpp"
 #include "report/words.hpp"
@@ -77,7 +78,7 @@ void word_calls(Finding& finding) {
   }
   if (calls.size() > kCallsNamed)
     finding.notes.push_back(counted(calls.size() - kCallsNamed, "more call") + " not shown");
-  if (!calls.empty() && calls.front().place.file.empty())
+  if (!calls.empty() && calls.front().place.file.empty() && calls.front().place != SourceLocation())
     finding.notes.emplace_back(can_read_symbols() ? "to see source lines, build with -g"
                                                   : "to see source lines, build sametick with libdw");
 }
@@ -162,6 +163,16 @@ void word_finding(const Advice& of_check, const std::vector<Phase>& phases, Find
   word_calls(finding);
 }
 
+void prefer_words_of(const Runtime& runtime, CheckResult& check) {
+  const auto topic = std::ranges::find(runtime.topics, topic_of(check), &Topic::name);
+  if (topic == runtime.topics.end()) return;
+  Finding& finding = check.finding;
+  if (!topic->varied.empty()) finding.wording.varied = topic->varied;
+  if (!topic->cause.empty()) finding.wording.cause = topic->cause;
+  if (!topic->why.empty()) finding.wording.why = topic->why;
+  if (!topic->help.empty()) finding.help = topic->help;
+}
+
 }  // namespace
 
 void put_into_words(ScenarioResult& result) {
@@ -170,6 +181,7 @@ void put_into_words(ScenarioResult& result) {
     const Diagnosis& diagnosis = finding.diagnosis;
     word_finding(diagnosis.trial ? advice_on(check.id) : Advice(), result.phases, finding);
     if (diagnosis.trial) finding.wording.varied = trial_in_words(check.id, *diagnosis.trial, result.phases);
+    prefer_words_of(result.runtime, check);
     if (diagnosis.cause.kind != Cause::Kind::kUnexplained) continue;
     const std::vector<std::string>& why_not_pinned = diagnosis.cause.names;
     finding.wording.varied = why_not_pinned.empty()

@@ -207,6 +207,10 @@ clockid_t clock_of(const timespec& deadline) {
 }
 
 void begin_clock_tick() {
+  // The threads of a runtime have moved the shared clock since the process started, each time by another
+  // span.
+  constexpr std::int64_t kStillStartNs = 100 * kNsPerSecond;
+  if (settings.still_clock && pinned_elapsed < kStillStartNs) varied_elapsed = pinned_elapsed = kStillStartNs;
   if (process.tick > 0) varied_elapsed += static_cast<std::int64_t>(settings.tick_ns);
   readings_this_tick = 0;
   forget_real_time();

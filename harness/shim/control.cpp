@@ -204,6 +204,7 @@ extern "C" [[gnu::visibility("default")]] const Control sametick_shim_control = 
     .list_blocks = list_live_blocks,
     .has_placed = is_place_for_mappings,
     .fills = &usage.fills,
+    .set_place = [](std::uint32_t place) { this_thread.place = place; },
 };
 
 }  // namespace sametick::harness::shim

@@ -31,6 +31,13 @@ enum class Layout : std::uint32_t {
 constexpr Layout kLastLayout = Layout::kOtherHome;
 // Added to the number of any layout, this gives the run such a home folder too.
 constexpr std::uint32_t kWithOtherHome = 64;
+// Two runs of further layouts, for a runtime that seeds its hashes as it starts. The first are as
+// kEarlyEntropy, each with other numbers. The second change only the runtime's hash seed, as the first do.
+constexpr std::uint32_t kEarlyStreams = 8;
+constexpr std::uint32_t kFirstEarlyStream = 32;
+constexpr std::uint32_t kFirstHashSeed = kFirstEarlyStream + kEarlyStreams;
+constexpr bool is_early_stream(std::uint32_t layout) { return layout - kFirstEarlyStream < kEarlyStreams; }
+constexpr bool is_hash_seed(std::uint32_t layout) { return layout - kFirstHashSeed < kEarlyStreams; }
 // What Layout::kEarlyFill fills with.
 constexpr std::uint32_t kEarlyFill = fill_of(0x3F);
 
@@ -107,6 +114,7 @@ struct Site {
   const char* function = nullptr;
   std::size_t frame_count = 0;
   Frame frames[kSiteFramesMax];  // Innermost first.
+  std::uint32_t place = 0;       // A runtime's own line, in place of the frames.
 };
 
 constexpr std::size_t kHomeFilesMax = 256;
@@ -147,10 +155,11 @@ struct Control {
   std::size_t (*list_blocks)(std::uint64_t* pairs, std::size_t most);  // As list_live_blocks in heap.hpp.
   bool (*has_placed)(std::uintptr_t address);  // Whether it lies where the simulation's own mappings are put.
   const std::uint64_t* fills;                  // Usage::fills, for a signal handler to read.
+  void (*set_place)(std::uint32_t place);      // For this thread.
 };
 
 // Raise this with every change to the types above, to settings.hpp, or to what a layout means.
-constexpr std::uint32_t kControlVersion = 5;
+constexpr std::uint32_t kControlVersion = 6;
 constexpr const char* kControlSymbol = "sametick_shim_control";
 
 }  // namespace sametick::harness::shim

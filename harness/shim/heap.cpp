@@ -129,6 +129,7 @@ bool grows_down(std::size_t lane) { return lane >= kLanes - kPools; }
 
 std::size_t own_pool() {
   if (is_aside()) return kPools - 1;
+  if (settings.parts_early_heap && process.is_early) return kPools - 3;  // Few games have a seventh thread.
   return this_thread.number == 0 ? 0 : 1 + (this_thread.number - 1) % (kPools - 2);
 }
 

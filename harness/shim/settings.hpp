@@ -95,6 +95,9 @@ void for_each_setting(Settings& all, Visit visit) {
 // from the first instruction. A child of the harness replaces the Settings with its plan's, just before
 // set-up.
 struct StartSettings : Settings {
+  // What is allocated before sametick_main does not move later blocks. An interpreter's start-up allocates
+  // according to its surroundings, such as the names of the files in the working folder.
+  bool parts_early_heap = false;
   bool moves_heap = false;  // The heap lies below the statics instead of above them.
   bool fills_stack_guard =
       false;  // The stack protector's value, which functions leave behind, is kEarlyFill.
@@ -104,6 +107,7 @@ struct StartSettings : Settings {
 template <class Visit>
 void for_each_start_setting(StartSettings& all, Visit visit) {
   for_each_setting(all, [&](int, const char* name, auto& value, auto) { visit(name, value); });
+  visit("parts_early_heap", all.parts_early_heap);
   visit("moves_heap", all.moves_heap);
   visit("fills_stack_guard", all.fills_stack_guard);
 }

@@ -68,6 +68,7 @@ void record_site(std::uint32_t id, Source source, const char* function, const Wa
   site->source = source;
   site->is_early = process.is_early;
   site->function = source == Source::kHomeFile ? copy_off_heap(function) : function;
+  site->place = this_thread.place;
   for (std::size_t at = 0; at < walk.depth; ++at) site->frames[at] = frame_of(walk.return_addresses[at]);
   __atomic_store_n(&site->frame_count, walk.depth, __ATOMIC_RELEASE);
   report_site(*site);
@@ -78,10 +79,10 @@ void record_site(std::uint32_t id, Source source, const char* function, const Wa
 std::uint32_t walk_stack(Source source, const char* function) {
   const Unhooked unhooked;
   Walk walk;
-  _Unwind_Backtrace(add_frame, &walk);
+  if (this_thread.place == 0) _Unwind_Backtrace(add_frame, &walk);
   // Only the offset within a page is the same wherever the system puts the code.
-  std::uint64_t hash =
-      hash_name(function) + (process.is_early ? 1 : 0) + 2 * static_cast<std::uint64_t>(source);
+  std::uint64_t hash = hash_name(function) + (process.is_early ? 1 : 0) +
+                       2 * static_cast<std::uint64_t>(source) + this_thread.place;
   // Outer frames would make a site of every path through the game, and soon fill the list.
   constexpr std::size_t kTellingFrames = 12;
   for (std::size_t at = 0; at < kTellingFrames; ++at) hash = scramble(hash, walk.return_addresses[at] % 4096);
@@ -93,7 +94,7 @@ std::uint32_t walk_stack(Source source, const char* function) {
 
 // Walking the stack is slow, so calls with the same return address and stack pointer share one walk.
 std::uint32_t site_of(Source source, const char* function, const void* caller) {
-  if (caller == nullptr) return walk_stack(source, function);
+  if (caller == nullptr || this_thread.place != 0) return walk_stack(source, function);
   if (has_python_stack(source)) return walk_stack(source, function);
   struct Known {
     std::uint32_t key, id;

@@ -34,6 +34,7 @@ struct ThreadState {
   std::uint32_t number = 0;  // The simulation's threads count from 1, as they are started.
   std::uintptr_t stack_low = 0;
   std::uintptr_t stack_high = 0;
+  std::uint32_t place = 0;  // The line that a runtime says it is running, which its call stack does not tell.
 };
 
 struct ProcessState {

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "symbols/debug_file.hpp"
+#include "symbols/runtimes.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -58,9 +59,9 @@ std::vector<SourceLocation> users_frames(const std::vector<CodeAddress>& stack) 
   for (const CodeAddress& address : stack) {
     const bool is_harness = file_name_of(address.module).starts_with("libsametick.");
     if (is_harness && !frames.empty()) break;
-    if (is_harness || is_runtime_module(address.module)) continue;
+    if (is_harness || is_runtime_module(address.module) || is_interpreter_module(address.module)) continue;
     for (SourceLocation& location : look_up(address)) {
-      if (is_library_code(location)) continue;
+      if (is_library_code(location) || is_foreign_standard_library(location)) continue;
       if (location.line == 0) location.file.clear();  // The compiler merged code from several lines.
       frames.push_back(std::move(location));
     }
@@ -89,7 +90,7 @@ bool is_users_module(std::string_view path) {
 
 void locate_sites(ShimReport& report) {
   for (ShimReport::Site& site : report.sites) {
-    site.locations = users_lines(site.frames);
+    site.locations = site.lines.empty() ? users_lines(site.frames) : site.lines;
     for (const std::string& place : site.places) site.locations.push_back(location_from_text(place));
     site.locations.resize(std::min(site.locations.size(), kSiteLocationsMax));
   }
@@ -104,6 +105,9 @@ std::optional<SourceLocation> line_of(const ShimReport::Site& site, std::size_t 
 
 std::string place_text(const SourceLocation& location) {
   if (!location.file.empty()) return fmt::format("{}:{}", location.file, location.line);
+  if (location == SourceLocation()) return "a place inside a runtime or a standard library";
+  if (location.offset == 0 && !location.module.empty() && !location.function.empty())
+    return fmt::format("{}, in {}", file_name_of(location.module), location.function);
   return fmt::format("{}+{:#x}{}{}", location.module.empty() ? kGeneratedCode : file_name_of(location.module),
                      location.offset, location.function.empty() ? "" : ", in ", location.function);
 }

@@ -54,6 +54,7 @@ need_build_packages() { need_packages "${build_packages[@]}" "$@"; }
 need_test_packages() {
   need_build_packages protobuf-compiler libprotobuf-dev nlohmann-json3-dev \
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libbox2d-dev libbullet-dev \
+    mono-mcs mono-runtime python3-numpy python3-pytest python3-pip \
     libjemalloc-dev libmimalloc-dev pkg-config dpkg-dev file git gdb python3 locales chromium chromium-driver \
     lammps ffmpeg retroarch-dev libretro-nestopia
 }

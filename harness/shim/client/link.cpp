@@ -15,6 +15,7 @@ namespace {
 struct Link {
   Loaded loaded;
   Start start;
+  RuntimeEnvironment runtime;
   Surroundings surroundings;
   std::vector<std::uint32_t> only_sites;
   bool name_callers = false;
@@ -61,8 +62,11 @@ void report_sites(const Usage& usage, ShimReport& out) {
   const std::string program = program_module_path();
   for (const Site& site : std::span(usage.sites, usage.site_count)) {
     if (site.function == nullptr) continue;  // A thread of the game is noting it just now.
-    ShimReport::Site& reported = out.sites.emplace_back(ShimReport::Site{
-        .id = site.id, .source = site.source, .is_early = site.is_early, .function = site.function});
+    ShimReport::Site& reported = out.sites.emplace_back(ShimReport::Site{.id = site.id,
+                                                                         .source = site.source,
+                                                                         .is_early = site.is_early,
+                                                                         .function = site.function,
+                                                                         .runtime_place = site.place});
     for (const Frame& frame : std::span(site.frames, site.frame_count)) {
       reported.frames.push_back({.module = frame.module == nullptr ? ""
                                            : *frame.module == '\0' ? program
@@ -80,6 +84,12 @@ void load(char** argv, unsigned layout) {
   if (shim_control != nullptr) return;
   the_link().loaded = preload(argv, the_link().start);
   shim_control = the_link().loaded.control;
+}
+
+RuntimeEnvironment& runtime_environment() { return the_link().runtime; }
+
+void set_place(std::uint32_t place) {
+  if (shim_control != nullptr) shim_control->set_place(place);
 }
 
 void require_sound_installation() {

@@ -13,6 +13,12 @@ namespace sametick::harness::shim {
 // that new process, or where the shim cannot load.
 void load(char** argv, unsigned layout);
 
+// That of this process's runtime. It is to be set before `load`.
+[[nodiscard]] RuntimeEnvironment& runtime_environment();
+
+// Until the next call, what this thread asks of the system is blamed on this line of a runtime; 0 for none.
+void set_place(std::uint32_t place);
+
 // Whether this process was started with the shim. `load` then executes nothing, and may be called again.
 [[nodiscard]] bool is_preloaded();
 

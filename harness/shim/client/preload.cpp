@@ -65,7 +65,8 @@ Loaded preload(char** argv, const Start& start) {
     loaded.statics_wander = !control->attach(harness.segment_begin, harness.segment_end);
     loaded.control = control;
   }
-  loaded.files = {link_target("/proc/self/exe"), library_folder() + "/libsametick-shim.so", kControlVersion};
+  loaded.files = {link_target("/proc/self/exe"), library_folder() + "/libsametick-shim.so", kControlVersion,
+                  runtime_environment()};
   if (loaded.control != nullptr) return loaded;
   const std::string& shim = loaded.files.shim;
   if (control != nullptr)

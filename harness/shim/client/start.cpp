@@ -10,7 +10,9 @@ namespace sametick::harness::shim {
 Start start_of(std::uint32_t layout) {
   constexpr std::uint64_t kFifteenMonthsNs = 40'271'723 * kNsPerSecond + 577'215'665;
   constexpr auto kDescending = static_cast<std::uint32_t>(Order::kDescending);
-  const Layout kind = std::min(Layout{layout & ~kWithOtherHome}, kLastLayout);
+  const std::uint32_t number = layout & ~kWithOtherHome;
+  const bool is_runtimes = is_early_stream(number) || is_hash_seed(number);
+  const Layout kind = is_runtimes ? Layout::kPlain : std::min(Layout{number}, kLastLayout);
   Start start{.moves_stack = kind == Layout::kMoved,
               .randomizes_addresses = kind == Layout::kRandom,
               .has_other_home = kind == Layout::kOtherHome || (layout & kWithOtherHome) != 0};
@@ -28,6 +30,9 @@ Start start_of(std::uint32_t layout) {
   if (kind == Layout::kEarlyLibm) early.libm_ulps = kStrongUlps;
   if (kind == Layout::kEarlyZone) early.time_zone = 1;
   if (kind == Layout::kEarlyMachine) early.other_machine = true;
+  if (is_early_stream(number)) early.entropy_seed = 1 + number % kEarlyStreams;
+  if (is_runtimes || kind == Layout::kEarlyEntropy)
+    start.hash_seed = 2 + (is_runtimes ? number % kEarlyStreams : 0);
   return start;
 }
 
@@ -117,6 +122,17 @@ void add_shim_variables(std::vector<std::string>& variables, const std::string& 
   add(kSettingsVariable, settings_as_text(settings));
 }
 
+void add_runtime_variables(std::vector<std::string>& variables, RuntimeEnvironment runtime,
+                           const Start& start) {
+  if (!runtime.hash_seed_variable.empty())
+    runtime.variables.push_back(fmt::format("{}={}", runtime.hash_seed_variable, start.hash_seed));
+  for (std::string& wanted : runtime.variables) {
+    const std::string name = wanted.substr(0, wanted.find('=')) + "=";
+    std::erase_if(variables, [&](const std::string& variable) { return variable.starts_with(name); });
+    variables.push_back(std::move(wanted));
+  }
+}
+
 }  // namespace
 
 struct PreloadedStart::Resources {
@@ -151,7 +167,10 @@ PreloadedStart::PreloadedStart(const Preloadable& files, const std::vector<std::
     close(std::exchange(file, -1));
   }
   if (start.has_other_home) resources_->home.emplace(exact_.variables);
-  add_shim_variables(exact_.variables, shim, start.settings);
+  add_runtime_variables(exact_.variables, files.runtime, start);
+  StartSettings settings = start.settings;
+  settings.parts_early_heap = !files.runtime.variables.empty();
+  add_shim_variables(exact_.variables, shim, settings);
   pad_environment(exact_, arguments, start.moves_stack);
 }
 

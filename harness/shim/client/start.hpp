@@ -19,6 +19,7 @@ struct Start {
   bool randomizes_addresses =
       false;  // The system places stack, statics and libraries, differently each time.
   bool has_other_home = false;
+  std::uint32_t hash_seed = 1;  // For a runtime that takes it from its environment.
 };
 
 // What a number of Surroundings::layout means. Any number will do.

@@ -37,7 +37,9 @@ void fields(Codec& codec, Surroundings& surroundings) {
   codec(22, surroundings.copied_home_files);
   codec(23, surroundings.alter_home_files);
   codec(24, surroundings.only_fills);
-  settings_numbered(25, UINT32_MAX);
+  settings_numbered(25, 69);
+  codec(70, surroundings.runtime_factor);
+  codec(71, surroundings.runtime_value);
 }
 
 void fields(Codec& codec, CodeAddress& address) {
@@ -46,10 +48,19 @@ void fields(Codec& codec, CodeAddress& address) {
   codec(3, address.offset);
 }
 
+void fields(Codec& codec, SourceLocation& line) {
+  codec(1, line.file);
+  codec(2, line.line);
+  codec(3, line.function);
+  codec(4, line.module);
+}
+
 void fields(Codec& codec, Preloadable& preloadable) {
   codec(1, preloadable.program);
   codec(2, preloadable.shim);
   codec(3, preloadable.control_version);
+  codec(70, preloadable.runtime.variables);
+  codec(71, preloadable.runtime.hash_seed_variable);
 }
 
 static void fields(Codec& codec, ShimReport::Site& site) {
@@ -59,6 +70,7 @@ static void fields(Codec& codec, ShimReport::Site& site) {
   codec(4, site.function);
   codec(5, site.places);
   codec(6, site.frames);
+  codec(70, site.lines);
 }
 
 static void fields(Codec& codec, ShimReport::HomeFile& file) {

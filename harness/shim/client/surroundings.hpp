@@ -32,6 +32,10 @@ struct Surroundings : shim::Settings {
 
   shim::FillChoice only_fills;
 
+  // One of the topics that the program's runtime can vary itself, and which of its values, from 1.
+  std::string runtime_factor;
+  std::uint32_t runtime_value = 0;
+
   bool operator==(const Surroundings&) const = default;
 };
 
@@ -47,6 +51,10 @@ struct ShimReport {
     std::vector<CodeAddress> frames;
     std::vector<std::string> places;
     std::vector<SourceLocation> locations;
+    // In place of a stack: the handle of a runtime's line, for which the child sends that line and its
+    // caller.
+    std::uint32_t runtime_place = 0;
+    std::vector<SourceLocation> lines;
   };
   // A path in the user's home or XDG folders that the simulation tried to read.
   struct HomeFile {
@@ -69,14 +77,22 @@ struct ShimReport {
   shim::LastFill last_fill;
 };
 
+// What a language's runtime needs in the environment of a pinned run.
+struct RuntimeEnvironment {
+  std::vector<std::string> variables;  // NAME=VALUE
+  std::string hash_seed_variable;
+};
+
 // From a child that has the shim: what its parent needs to preload that into later runs.
 struct Preloadable {
   std::string program;  // The file that the system executed.
   std::string shim;
   std::uint32_t control_version = 0;
+  RuntimeEnvironment runtime;
 };
 
 void fields(Codec& codec, CodeAddress& address);
+void fields(Codec& codec, SourceLocation& line);
 void fields(Codec& codec, Preloadable& preloadable);
 void fields(Codec& codec, Surroundings& surroundings);
 void fields(Codec& codec, ShimReport& report);

@@ -95,6 +95,26 @@ TEST(Codec, ARequestIsWhatTheLibraryWouldWrite) {
   EXPECT_EQ(seen.start().labels(0).ids(1), 2U);
 }
 
+TEST(Codec, ARuntimesMessagesAreWhatTheLibraryWouldWrite) {
+  const Runtime runtime{"Lua", {{"a", "b", "c", "d", "e", "f"}}, true, true, true, true, true, true};
+  EXPECT_EQ(through_the_library<pb::Runtime>(runtime).topics(0).help(), "f");
+  const InspectOrder order{.trial = TickTrial{.runtime = {{{"key", "bytes"}}, true}},
+                           .runtime = RuntimeOrder{true, {"key"}, "game", "clock"}};
+  EXPECT_EQ(through_the_library<pb::InspectOrder>(order).runtime().topic(), "clock");
+  const SourceLocation line{"a.lua", 1, "tick", "a.out"};
+  const InspectAnswer answer{
+      .runtime = {{{"key", "name", "text", 1, 2}}, {"x"}, {{"key", "y"}}, {line}, {3}, 4, 5}};
+  EXPECT_EQ(through_the_library<pb::InspectAnswer>(answer).runtime().places(0).function(), "tick");
+  EXPECT_EQ(through_the_library<pb::Surroundings>(Surroundings{.runtime_factor = "a", .runtime_value = 2})
+                .runtime_value(),
+            2U);
+  EXPECT_EQ(
+      through_the_library<pb::ShimReport>(ShimReport{.sites = {{.lines = {line}}}}).sites(0).lines(0).line(),
+      1U);
+  EXPECT_EQ(through_the_library<pb::Preloadable>(Preloadable{.runtime = {{"A=1"}, "B"}}).hash_seed_variable(),
+            "B");
+}
+
 TEST(Codec, AnInspectionIsWhatTheLibraryWouldWrite) {
   const Plan plan{
       .work = Work::kInspect, .scenario = full_scenario(), .inspection = Inspection{1, {{2, 3}}, "Move"}};

@@ -9,6 +9,16 @@ option(SAMETICK_TESTS "Build the tests, the fault corpus and the benchmarks" OFF
 option(SAMETICK_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SAMETICK_WERROR "Treat warnings as errors" OFF)
 
+# In a project that sametick_add_variants configures again, the libraries are those of the usual build.
+if(SAMETICK_VARIANT_IMPORTS)
+  find_package(Threads REQUIRED GLOBAL)
+  include(${SAMETICK_VARIANT_IMPORTS})
+  set_target_properties(sametick::c sametick::recorder sametick::recorder_static sametick::ecs sametick::harness
+    PROPERTIES IMPORTED_GLOBAL ON)
+  include(scripts/cmake/package/AddTests.cmake)
+  return()
+endif()
+
 include(scripts/cmake/Targets.cmake)
 
 add_subdirectory(ecs)

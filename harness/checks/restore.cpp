@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "checks/late_join.hpp"
 #include "checks/many_loads.hpp"
 #include "checks/trials.hpp"
 #include "protocol/description.hpp"
@@ -72,19 +73,8 @@ void locate_with_reloads(Lab& lab, Trial reloads, Trials& trials) {
   trials.summary += "; fresh instances failed, and do not count, as `reuse` is waived";
 }
 
-Trials plan_restore(Lab& lab) {
-  if (std::string reason = missing_hook(lab, {Hook::kSave, Hook::kLoad}); !reason.empty())
-    return {{}, reason};
-  const std::vector<Tick> many = ticks_to_sample(lab, saves_to_try(lab), 2);
-  // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
-  Trials trials{{lab.baseline_trial()}};
-  trials.list.back().variation.save_ticks = many;
-  for (Trial& restart : restart_trials(lab, ticks_to_sample(lab, std::max(kRestarts, lab.runs_wanted()), 1)))
-    trials.list.push_back(std::move(restart));
-  trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
-                               counted(trials.list.size() - 1, "load"));
-  if (load_after_one_setup(lab, many, trials)) return trials;
-  // The last resort costs a set-up for each load, and varies what `reuse` does too.
+// The last resort costs a set-up for each load, and varies what `reuse` does too.
+void add_reloads(Lab& lab, const std::vector<Tick>& many, Trials& trials) {
   Trial reloads = lab.baseline_trial();
   reloads.variation.reload_ticks = many;
   reloads.overlaps = CheckId::kReuse;
@@ -95,10 +85,38 @@ Trials plan_restore(Lab& lab) {
     trials.list.push_back(std::move(reloads));
     trials.summary += fmt::format(", and {} in fresh instances", many.size());
   }
+}
+
+// The save hook may put each save off, and may agree only early in the match.
+std::vector<Checkpoint> saves_for_restarts(Lab& lab) {
+  for (const auto& ticks :
+       {ticks_to_sample(lab, std::max(kRestarts, lab.runs_wanted()), 1), std::vector<Tick>{0}}) {
+    std::vector<Checkpoint> saves = lab.checkpoints(ticks);
+    std::erase_if(saves, [&](const Checkpoint& save) { return save.tick >= lab.scenario().ticks; });
+    if (!saves.empty()) return saves;
+  }
+  return {};
+}
+
+Trials plan_restore(Lab& lab) {
+  if (std::string reason = missing_hook(lab, {Hook::kSave, Hook::kLoad}); !reason.empty())
+    return {{}, reason};
+  const std::vector<Tick> many = ticks_to_sample(lab, saves_to_try(lab), 2);
+  // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
+  Trials trials{{lab.baseline_trial()}};
+  trials.list.back().variation.save_ticks = many;
+  const std::vector<Checkpoint> saves = saves_for_restarts(lab);
+  if (saves.empty()) return {{}, kNeverSaves};
+  for (const Checkpoint& save : saves) trials.list.push_back(restart_from(lab, save));
+  trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
+                               counted(trials.list.size() - 1, "load"));
+  if (!load_after_one_setup(lab, many, trials)) add_reloads(lab, many, trials);
+  add_late_joins(lab, saves, trials);
   return trials;
 }
 
 void narrow_restore(Lab& lab, Trial& failed, Diagnosis& diagnosis) {
+  if (failed.variation.set_up_for.differs()) return narrow_late_join(lab, failed, diagnosis);
   if (failed.start) return;
   if (!failed.variation.save_ticks.empty()) {
     narrow_ticks(lab, failed, &Variation::save_ticks);

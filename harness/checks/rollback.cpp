@@ -25,13 +25,19 @@ Trials plan_rollback(Lab& lab) {
   return trials;
 }
 
+std::string rollback_had_no_effect(const Lab& /*lab*/, const Trial& /*trial*/, const Reply& reply) {
+  return reply.saves == 0 && reply.postponed_saves > 0 ? kNeverSaves : "";
+}
+
 void narrow_rollback(Lab& lab, Trial& failed, Diagnosis& /*diagnosis*/) {
   narrow_ticks(lab, failed, &Variation::rollback_ticks);
 }
 
 }  // namespace
 
-extern const Check kRollbackCheck = {
-    .id = CheckId::kRollback, .plan = plan_rollback, .narrow = narrow_rollback};
+extern const Check kRollbackCheck = {.id = CheckId::kRollback,
+                                     .plan = plan_rollback,
+                                     .had_no_effect = rollback_had_no_effect,
+                                     .narrow = narrow_rollback};
 
 }  // namespace sametick::harness

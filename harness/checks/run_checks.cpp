@@ -207,6 +207,11 @@ class CheckRunner {
       each.result.covered =
           each.trials.summary + (each.result.runs < each.runs.size() ? "; but " + reason : "");
     }
+    const auto postponed = [](const std::optional<RecordedRun>& run) {
+      return run->reply.postponed_saves > 0;
+    };
+    if (each.result.runs > 0 && std::ranges::any_of(each.runs, postponed))
+      each.result.covered += "; fewer, as the save hook said \"not now\" on some ticks";
     if (each.result.runs == 0) each.result.reason = reason;
   }
 

@@ -59,8 +59,10 @@ Tick narrow_ticks(Lab& lab, Trial& failed, TickList list) {
   };
   const std::size_t count =
       least_failing(ticks.size(), [&](std::size_t end) { return !lab.run(with(0, end)).agrees(); });
-  failed = lab.run(with(count - 1, count)).agrees() ? with(0, count) : with(count - 1, count);
-  return ticks[count - 1];
+  const RecordedRun alone = lab.run(with(count - 1, count));
+  failed = alone.agrees() ? with(0, count) : with(count - 1, count);
+  // These runs have one tick a frame, and the save hook is asked again after each.
+  return (failed.variation.*list).back() += alone.reply.postponed_saves;
 }
 
 }  // namespace sametick::harness

@@ -17,6 +17,8 @@ namespace sametick::harness {
 // ticks before something unusual happened, and the rest are scattered so that they follow no rhythm.
 [[nodiscard]] std::vector<Tick> ticks_to_sample(const Lab& lab, std::size_t count, std::uint64_t stream,
                                                 Tick lead = 0);
+// Why `restore` and `rollback` are skipped, if they got no save.
+constexpr const char* kNeverSaves = "the save hook said \"not now\" every time";
 // How many ticks `restore` and `rollback` save at.
 [[nodiscard]] std::size_t saves_to_try(const Lab& lab);
 // The least count from 1 to `most` for which `fails` holds, given that it does for `most` and not for 0.

@@ -167,6 +167,29 @@ int sametick_save_slot(sametick_run* run) {
   return static_cast<int>(slot);
 }
 
+void sametick_postpone_save(sametick_run* run) {
+  in_run(run, [](Subject& subject) { subject.postpone_save(); });
+}
+
+void sametick_declare_complete_saves(sametick_run* run, const char* shared_params) {
+  in_harness(run, [&](Subject& subject) {
+    Description& description = subject.declarations("sametick_declare_complete_saves");
+    description.has_complete_saves = true;
+    description.shared_params = split(shared_params == nullptr ? "" : shared_params, ',');
+  });
+}
+
+void sametick_next_tick(sametick_run* run) {
+  if (run != nullptr) in_run(run, [](Subject& subject) { subject.wait_in_loop(EngineLoop::Pace::kTicks); });
+}
+
+int64_t sametick_next_frame(sametick_run* run) {
+  int64_t elapsed = 0;
+  if (run != nullptr)
+    in_run(run, [&](Subject& subject) { elapsed = subject.wait_in_loop(EngineLoop::Pace::kFrames); });
+  return elapsed;
+}
+
 int sametick_job_order(sametick_run* run, uint32_t* order, uint32_t count) {
   bool is_given = false;
   in_run(run, [&](Subject& subject) {

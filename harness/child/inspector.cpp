@@ -30,7 +30,8 @@ PausedProcess describe_process(const sametick_simulation& hooks, const void* roo
                         .blocks = shim::live_blocks(kListedBlocksMax),
                         .root = address_of(root),
                         .hooks = {address_of(hooks.setup), address_of(hooks.tick), address_of(hooks.frame),
-                                  address_of(hooks.show), address_of(hooks.save), address_of(hooks.load)},
+                                  address_of(hooks.show), address_of(hooks.save), address_of(hooks.load),
+                                  address_of(hooks.loop)},
                         .forks = Forks::are_safe()};
   process.has_more_blocks = process.blocks.size() == 2 * kListedBlocksMax;
   for (const MemoryRange& mapping : writable_mappings()) {
@@ -63,6 +64,7 @@ Inspector::Inspector(const Plan& plan, ByteSource& orders, ByteSink& answers, Pr
       access_(progress),
       fill_(progress) {
   the_inspector = this;
+  shim::keep_pool_blocks();
   if (inspection_.after_fills > 0) return;
   // One watchpoint may be needed for the jobs.
   std::vector<MemoryRange> watched = inspection_.watched;

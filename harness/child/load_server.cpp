@@ -18,11 +18,15 @@ void send_answer(ByteSink& answers, const LoadAnswer& answer) {
 
 LoadAnswer carry_out(const LoadOrder& order, Match& match, Tick end, bool saves) {
   order.save.has_value() ? match.load(*order.save) : match.start();
-  while (!match.has_diverged() && match.tick() < order.last_tick)
-    match.run_frame(match.subject().step(), end);
   LoadAnswer answer;
+  while (!match.has_diverged() && match.tick() < end) {
+    if (match.tick() >= order.last_tick) {
+      if (saves) answer.save = match.save();
+      if (!saves || answer.save) break;
+    }
+    match.run_frame(match.subject().step(), end);
+  }
   answer.agreed = !match.has_diverged();
-  if (saves && answer.agreed && match.tick() < end) answer.save = match.save();
   return answer;
 }
 

@@ -15,12 +15,22 @@
 #include "state/hash.hpp"
 
 namespace sametick::harness {
+namespace {
+
+Scenario told_to_engine(const Scenario& scenario, const OtherMatch& other) {
+  Scenario told{.seed = scenario.seed, .tick_rate = scenario.tick_rate, .params = scenario.params};
+  other.apply_to(told);
+  return told;
+}
+
+}  // namespace
 
 Match::Match(const Simulation& simulation, const Scenario& scenario, const Variation& variation,
              Progress& progress, std::optional<Breakpoint> breakpoint, Inspector* inspector)
     : simulation_(simulation),
       scenario_(scenario),
       variation_(variation),
+      setup_(told_to_engine(scenario, variation.set_up_for)),
       progress_(progress),
       breakpoint_(std::move(breakpoint)),
       inspector_(inspector) {
@@ -35,7 +45,7 @@ Match::~Match() = default;
 
 void Match::set_up_subject() {
   hook_ = OwnPhase::kSetup;
-  subject_.emplace(simulation_, scenario_, static_cast<Driver&>(*this));
+  subject_.emplace(simulation_, setup_, static_cast<Driver&>(*this));
   shim::begin_tick(0);
   subject_->setup();
   const Description& description = subject_->description();
@@ -83,11 +93,13 @@ void Match::start_from(const Checkpoint& checkpoint) {
   observer_->add_checkpoint(checkpoint);
 }
 
-Checkpoint Match::save(SaveSlot slot) {
+std::optional<Checkpoint> Match::save(SaveSlot slot) {
   reach(tick_ + 1, {}, Hook::kSave);
-  Checkpoint checkpoint{tick_, subject_->save(slot), labels_};
+  std::optional<std::string> bytes = subject_->save(slot);
   note_gap(OwnPhase::kSave);
-  return checkpoint;
+  effects_.add_save(bytes.has_value());
+  if (!bytes) return std::nullopt;
+  return Checkpoint{tick_, std::move(*bytes), labels_};
 }
 
 void Match::load(const Checkpoint& checkpoint) {
@@ -110,7 +122,7 @@ void Match::run_frame(std::int64_t elapsed, Tick last) {
   is_in_frame_ = true;
   shim::begin_frame();
   reach(tick_ + 1, {}, Hook::kFrame);
-  if (simulation_.hooks.frame != nullptr) {
+  if (subject_->runs_frames()) {
     subject_->frame(elapsed);
   } else {
     run_due_ticks(elapsed);

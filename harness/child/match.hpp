@@ -42,7 +42,8 @@ class Match final : private Driver {
   // Runs ticks that nobody records.
   void run_unrecorded(Tick ticks, const Guess& guess);
   // With a slot, only this instance of the simulation can load the result.
-  [[nodiscard]] Checkpoint save(SaveSlot slot = SaveSlot::kNone);
+  // Returns nothing if the save hook says "not now".
+  [[nodiscard]] std::optional<Checkpoint> save(SaveSlot slot = SaveSlot::kNone);
   void load(const Checkpoint& checkpoint);
   // Tears the simulation down, and sets it up afresh.
   void replace_subject();
@@ -74,6 +75,7 @@ class Match final : private Driver {
   const Simulation& simulation_;
   const Scenario& scenario_;
   const Variation& variation_;
+  const Scenario setup_;  // The seed, parameters and tick rate that the engine is told.
   Progress& progress_;
   // Not on the heap: the engine sees its address, which must not depend on what the harness has allocated.
   std::optional<Subject> subject_;

@@ -50,7 +50,7 @@ Observer::Observer(const Plan& plan, const Scenario& scenario, const Subject& su
     : plan_(plan),
       reply_(reply),
       scenario_(scenario),
-      view_(digested_schema(plan, subject.description().schema), subject.fields()),
+      view_(digested_schema(plan, subject.description().schema), subject.fields(), subject.layouts()),
       writer_(sink, header_for(plan, scenario, subject, view_.schema())) {
   for (const Phase& phase : subject.description().phases)
     writes_.push_back(synced_writes(phase, view_.schema()));

@@ -25,9 +25,10 @@ void add_simulation(const sametick_simulation& hooks) {
     if (!holds) throw Misuse(fmt::format("the simulation `{}` {}", name, complaint));
   };
   require(!name.empty(), "has no name");
-  require(hooks.setup != nullptr, "has no setup hook");
+  require(hooks.setup != nullptr || hooks.loop != nullptr, "has no setup hook");
   require(hooks.show != nullptr, "has no show hook");
-  require(hooks.tick != nullptr || hooks.frame != nullptr, "has neither a tick nor a frame hook");
+  require(hooks.tick != nullptr || hooks.frame != nullptr || hooks.loop != nullptr,
+          "has neither a tick nor a frame hook, nor a loop hook");
   require(!registry().simulations.contains(name), "is registered twice");
   registry().simulations[name] = {name, text(hooks.summary), text(hooks.build), hooks};
 }
@@ -36,7 +37,7 @@ void add_simulation(const sametick_simulation& hooks) {
 
 void register_simulation(const sametick_simulation* simulation) {
   try {
-    add_simulation(read_growable(simulation, "sametick_simulation"));
+    add_simulation(read_growable(simulation, "sametick_simulation", offsetof(sametick_simulation, loop)));
   } catch (const Misuse& error) {
     if (registry().first_error.empty()) registry().first_error = error.what();
     throw;

@@ -44,15 +44,16 @@ class FrameClock {
   Tick tick_ = ~Tick{0};  // Before the last frame.
 };
 
-// Ascending ticks at which something is to be done, as soon as a frame has reached them.
+// Ascending ticks at which to save, as soon as a frame has reached them and the save hook agrees.
 class Agenda {
  public:
   template <class Ticks>
   explicit Agenda(const Ticks& ticks) : ticks_(ticks.begin(), ticks.end()) {}
-  bool is_due(Tick tick) {
-    const std::size_t before = next_;
-    while (next_ < ticks_.size() && ticks_[next_] <= tick) ++next_;
-    return next_ > before;
+  std::optional<Checkpoint> save_if_due(Match& match, SaveSlot slot = SaveSlot::kNone) {
+    if (next_ == ticks_.size() || ticks_[next_] > match.tick()) return std::nullopt;
+    std::optional<Checkpoint> checkpoint = match.save(slot);
+    while (checkpoint && next_ < ticks_.size() && ticks_[next_] <= match.tick()) ++next_;
+    return checkpoint;
   }
 
  private:
@@ -68,8 +69,8 @@ std::vector<InputValue> plausible_inputs(const Schema& schema, std::uint64_t see
   return inputs;
 }
 
-void roll_back(Match& match, const Scenario& scenario, std::uint32_t depth, InputFeed& later_inputs) {
-  const Checkpoint checkpoint = match.save(SaveSlot::kToLoad);
+void roll_back(Match& match, const Checkpoint& checkpoint, const Scenario& scenario, std::uint32_t depth,
+               InputFeed& later_inputs) {
   const Schema& schema = match.subject().description().schema;
   enum class Mistake : std::uint8_t { kMashing, kHolding, kMissing, kTooSoon, kCount };
   const auto mistake = static_cast<Mistake>(
@@ -138,21 +139,20 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
   Agenda rollbacks(variation.rollback_ticks);
   std::optional<InputFeed> later_inputs;
   while (!match.has_diverged()) {
-    if (checkpoints.is_due(match.tick())) observer.add_checkpoint(match.save());
+    if (auto checkpoint = checkpoints.save_if_due(match)) observer.add_checkpoint(std::move(*checkpoint));
     if (match.tick() >= plan.last_tick) break;
     if (inspector != nullptr && inspector->is_trying()) {
       match.run_frame(match.subject().step(), plan.last_tick);
       continue;
     }
-    if (saves.is_due(match.tick())) static_cast<void>(match.save(SaveSlot::kToDiscard));
-    if (reloads.is_due(match.tick())) {
-      const Checkpoint checkpoint = match.save();
+    saves.save_if_due(match, SaveSlot::kToDiscard);
+    if (const auto checkpoint = reloads.save_if_due(match)) {
       match.replace_subject();
-      match.load(checkpoint);
+      match.load(*checkpoint);
     }
-    if (rollbacks.is_due(match.tick())) {
+    if (const auto checkpoint = rollbacks.save_if_due(match, SaveSlot::kToLoad)) {
       if (!later_inputs) later_inputs.emplace(scenario, match.subject().description().schema);
-      roll_back(match, scenario, variation.rollback_depth, *later_inputs);
+      roll_back(match, *checkpoint, scenario, variation.rollback_depth, *later_inputs);
     }
     match.run_frame(clock.next(match.tick()), plan.last_tick);
   }

@@ -14,7 +14,7 @@ Stopwatch::Stopwatch(Subject& subject, bool times_phases, ByteSink& sink)
     : subject_(subject),
       times_phases_(times_phases),
       sink_(sink),
-      view_(subject.description().schema, subject.fields()) {
+      view_(subject.description().schema, subject.fields(), subject.layouts()) {
   unsent_.spans.reserve(2 * kWordsPerBatch);
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "base/text.hpp"
@@ -12,9 +14,9 @@
 namespace sametick::harness {
 namespace {
 
-std::vector<std::string> optional_hooks(const sametick_simulation& hooks) {
+std::vector<std::string> optional_hooks(const sametick_simulation& hooks, bool runs_frames) {
   const std::pair<const char*, bool> all[] = {{"teardown", hooks.teardown != nullptr},
-                                              {"frame", hooks.frame != nullptr},
+                                              {"frame", runs_frames},
                                               {"present", hooks.present != nullptr},
                                               {"edit", hooks.edit != nullptr},
                                               {"save", hooks.save != nullptr},
@@ -59,6 +61,7 @@ template <class Function, class... Arguments>
 void Subject::call(Hook hook, Realm realm, Function function, Arguments... arguments) {
   if (function == nullptr) throw RunError(fmt::format("the simulation has no {} hook", hook_name(hook)));
   const Hook outer = driver_.exchange_hook(hook);
+  const bool was_in_loop = std::exchange(is_in_loop_, false);
   try {
     const RealmScope inside(*this, realm);
     auto bound = [&] { function(arguments...); };
@@ -66,6 +69,7 @@ void Subject::call(Hook hook, Realm realm, Function function, Arguments... argum
   } catch (const std::exception& error) {
     fail(fmt::format("an exception left the {} hook: {}", hook_name(hook), error.what()));
   }
+  is_in_loop_ = was_in_loop;
   throw_if_failed();
   driver_.exchange_hook(outer);
 }
@@ -89,27 +93,78 @@ void Subject::refuse_param(const std::string& name, const std::string& reason) {
   fail(fmt::format("the parameter `{}` {}", name, reason));
 }
 
+void Subject::resume_loop(Hook hook, std::int64_t elapsed) {
+  void (*const function)(Subject*, std::int64_t) = [](Subject* self, std::int64_t time) {
+    self->is_in_loop_ = true;
+    try {
+      self->loop_->resume(self->self_, time);
+    } catch (const RunError& error) {
+      self->fail(error.what());
+    }
+  };
+  call(hook, Realm::kEngine, function, this, elapsed);
+}
+
+std::int64_t Subject::wait_in_loop(EngineLoop::Pace pace) {
+  const bool is_own_thread = thread_ == std::this_thread::get_id();
+  if (loop_ && !is_own_thread) {
+    // The loop may spin for ever, so a failure that waits for the hook to return would never be seen.
+    std::fputs("sametick_next_tick and sametick_next_frame must be called on the loop hook's own thread\n",
+               stderr);
+    std::abort();
+  }
+  if (!is_in_loop_) throw Misuse("sametick_next_tick and sametick_next_frame belong in the loop hook");
+  try {
+    return loop_->wait(pace);
+  } catch (const Misuse& error) {
+    fail(error.what());
+    return loop_->wait(loop_->waits_for_frames() ? EngineLoop::Pace::kFrames : EngineLoop::Pace::kTicks);
+  }
+}
+
 void Subject::setup() {
+  const sametick_simulation& hooks = simulation_.hooks;
+  if (hooks.loop != nullptr) loop_.emplace(hooks, handle());
   void (*const function)(Subject*) = [](Subject* self) {
     self->self_ = self->simulation_.hooks.setup(self->handle(), self->simulation_.hooks.context);
   };
-  call(Hook::kSetup, Realm::kEngine, function, this);
+  self_ = hooks.context;
+  if (hooks.setup != nullptr) call(Hook::kSetup, Realm::kEngine, function, this);
+  if (loop_) resume_loop(Hook::kSetup, 0);
   is_set_up_ = true;
   schema_.freeze();
+  finish_description();
+}
+
+void Subject::finish_description() {
   description_.schema = schema_.schema();
-  description_.hooks = optional_hooks(simulation_.hooks);
+  description_.hooks = optional_hooks(simulation_.hooks, runs_frames());
   description_.build = parse_build(simulation_.build);
   add_own_phases(description_.phases);
+  if (loop_ && simulation_.hooks.teardown == nullptr)
+    description_.skips.emplace("reuse",
+                               "the loop hook starts only once in a process, as there is no teardown hook");
+  std::vector<std::string> params;
+  for (const Param& param : description_.params) params.push_back(param.name);
+  for (const std::string& name : description_.shared_params) {
+    if (!contains(params, name))
+      throw Misuse("`" + name + "` is declared as shared, but is no parameter" + suggest_name(name, params));
+  }
 }
 
 void Subject::teardown() {
-  if (simulation_.hooks.teardown != nullptr)
-    call(Hook::kTeardown, Realm::kEngine, simulation_.hooks.teardown, self_);
+  if (simulation_.hooks.teardown == nullptr) return;
+  call(Hook::kTeardown, Realm::kEngine, simulation_.hooks.teardown, self_);
+  if (loop_) loop_->discard();
 }
 
-void Subject::tick() { call(Hook::kTick, Realm::kEngine, simulation_.hooks.tick, handle(), self_); }
+void Subject::tick() {
+  if (loop_) return resume_loop(Hook::kTick, 0);
+  call(Hook::kTick, Realm::kEngine, simulation_.hooks.tick, handle(), self_);
+}
 
 void Subject::frame(std::int64_t elapsed) {
+  if (loop_) return resume_loop(Hook::kFrame, elapsed);
   call(Hook::kFrame, Realm::kEngine, simulation_.hooks.frame, handle(), self_, elapsed);
 }
 
@@ -123,17 +178,18 @@ void Subject::edit(sametick_edit& edit) {
 
 void Subject::show(StateView& view, const ShowOptions& options) {
   view.begin(options);
-  call(Hook::kShow, Realm::kAside, simulation_.hooks.show, reinterpret_cast<sametick_state*>(&view), self_);
+  call(Hook::kShow, Realm::kAside, simulation_.hooks.show, view.handle(), self_);
   schema_.freeze();  // Reports a declaration that came too late.
   view.end();
 }
 
-std::string Subject::save(SaveSlot slot) {
+std::optional<std::string> Subject::save(SaveSlot slot) {
   save_slot_ = slot;
   std::string bytes;
   save_ = &bytes;
   call(Hook::kSave, Realm::kAside, simulation_.hooks.save, handle(), self_);
   save_ = nullptr;
+  if (std::exchange(is_save_postponed_, false)) return std::nullopt;
   return bytes;
 }
 
@@ -233,6 +289,11 @@ std::int32_t Subject::declare_phase(const sametick_phase_info& info) {
 SaveSlot Subject::save_slot() const {
   if (save_ == nullptr) throw Misuse("sametick_save_slot can only be called in the save hook");
   return save_slot_;
+}
+
+void Subject::postpone_save() {
+  if (save_ == nullptr) throw Misuse("sametick_postpone_save can only be called in the save hook");
+  is_save_postponed_ = true;
 }
 
 void Subject::write_save(std::string_view bytes) {

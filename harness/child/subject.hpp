@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "child/engine_loop.hpp"
 #include "child/registry.hpp"
 #include "protocol/description.hpp"
 #include "protocol/hook.hpp"
@@ -66,7 +67,8 @@ class Subject {
   void present(std::uint32_t player);
   void edit(sametick_edit& edit);
   void show(StateView& view, const ShowOptions& options);
-  [[nodiscard]] std::string save(SaveSlot slot);
+  // Returns nothing if the hook says "not now".
+  [[nodiscard]] std::optional<std::string> save(SaveSlot slot);
   void load(std::string_view bytes);
   void set_workers(std::uint32_t workers);
   void reorder(const std::vector<sametick_phase>& order);
@@ -76,6 +78,11 @@ class Subject {
   [[nodiscard]] const void* root() const { return self_; }
   [[nodiscard]] const Description& description() const { return description_; }
   [[nodiscard]] const std::vector<FieldPlace>& fields() const { return schema_.fields(); }
+  [[nodiscard]] const std::vector<MemberLayout>& layouts() const { return schema_.layouts(); }
+  // Whether the engine keeps time itself, so that it is given frames and not ticks.
+  [[nodiscard]] bool runs_frames() const {
+    return loop_ ? loop_->waits_for_frames() : simulation_.hooks.frame != nullptr;
+  }
 
   // For the C API.
   [[nodiscard]] Driver& driver() const { return driver_; }
@@ -90,6 +97,9 @@ class Subject {
   Description& declarations(const char* what);
   void write_save(std::string_view bytes);
   [[nodiscard]] SaveSlot save_slot() const;
+  void postpone_save();
+  // Returns when the loop hook is to go on, with the time that has passed.
+  std::int64_t wait_in_loop(EngineLoop::Pace pace);
   void fail(const std::string& message);
   void refuse_param(const std::string& name, const std::string& reason);
   [[nodiscard]] bool has_failed() const { return failed_; }
@@ -110,6 +120,8 @@ class Subject {
  private:
   template <class Function, class... Arguments>
   void call(Hook hook, Realm realm, Function function, Arguments... arguments);
+  void resume_loop(Hook hook, std::int64_t elapsed);
+  void finish_description();
   void throw_if_failed();
   sametick_run* handle() { return reinterpret_cast<sametick_run*>(this); }
 
@@ -126,6 +138,9 @@ class Subject {
   std::vector<InputValue> inputs_;
   std::string* save_ = nullptr;
   SaveSlot save_slot_ = SaveSlot::kNone;
+  bool is_save_postponed_ = false;
+  std::optional<EngineLoop> loop_;
+  bool is_in_loop_ = false;  // The loop hook is the innermost that is running.
   std::mutex failing_;
   std::atomic<bool> failed_ = false;
   std::string failure_;

@@ -24,12 +24,13 @@ void time_saves(Match& match, Tick last, Stopwatch& stopwatch) {
   for (Tick tick = first + (last - first) % stride; tick < last; tick += stride) {
     run_to(match, tick);
     std::uint64_t began_ns = stopwatch.now_ns();
-    const Checkpoint checkpoint = match.save(SaveSlot::kToLoad);
+    const std::optional<Checkpoint> checkpoint = match.save(SaveSlot::kToLoad);
+    if (!checkpoint) continue;
     stopwatch.add(kSaveWork, tick, began_ns);
     run_to(match, tick + kRollbackTicks);
 
     began_ns = stopwatch.now_ns();
-    match.load(checkpoint);
+    match.load(*checkpoint);
     stopwatch.add(kRestoreWork, tick, began_ns);
     while (match.tick() < tick + kRollbackTicks) {
       run_to(match, match.tick() + 1);

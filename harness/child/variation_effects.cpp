@@ -26,6 +26,8 @@ void VariationEffects::report(Reply& reply) const {
   reply.phase_sequence = phase_sequence_;
   reply.idle_frames = idle_frames_;
   reply.catch_up_frames = catch_up_frames_;
+  reply.saves = saves_;
+  reply.postponed_saves = postponed_saves_;
   reply.ordered_batches = ordered_batches_;
 }
 

@@ -15,6 +15,7 @@ class VariationEffects {
   void add_frame(Tick ticks_run);
   void add_phase(std::uint32_t phase);
   void add_ordered_batch() { ++ordered_batches_; }  // From any thread.
+  void add_save(bool was_made) { ++(was_made ? saves_ : postponed_saves_); }
   void report(Reply& reply) const;
 
  private:
@@ -22,6 +23,8 @@ class VariationEffects {
   std::uint64_t idle_frames_in_a_row_ = 0;
   std::uint64_t idle_frames_ = 0;
   std::uint64_t catch_up_frames_ = 0;
+  std::uint64_t saves_ = 0;
+  std::uint64_t postponed_saves_ = 0;
   std::atomic<std::uint64_t> ordered_batches_ = 0;
 };
 

@@ -42,6 +42,7 @@ struct Cause {
     kShowChangesState,
     kSaveChangesState,
     kLoadLosesState,
+    kLoadKeepsSetup,     // Of Variation::set_up_for.
     kUnorderedSystems,   // Those of Trial::swapped_phases.
     kFrameSystemWrites,  // Names: the system.
     kReadsFrameSystem,   // Names: the reader, the writer, then what they share.

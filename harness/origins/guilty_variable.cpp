@@ -158,7 +158,7 @@ class Describer {
 
   void name_by_allocation(std::uint64_t address, Difference& difference, Origin& origin) {
     const std::optional<MemoryRange> block = pair_.bad().block_at(address);
-    if (!block) return;
+    if (!block || pair_.bad().is_in_pool_block(address)) return;  // A pool's block has no mark before it.
     const std::optional<RunPoint> allocation =
         pair_.bad().last_write_to({{block->address - shim::kAllocationMarkOffset, 4}}).access;
     if (!allocation) return;

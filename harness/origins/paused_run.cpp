@@ -27,6 +27,15 @@ std::optional<InspectAnswer> answer_in(const std::optional<Record>& record) {
   return answer;
 }
 
+std::optional<MemoryRange> block_among(const std::map<std::uint64_t, std::uint64_t>& blocks,
+                                       std::uint64_t address) {
+  auto block = blocks.upper_bound(address);
+  if (block == blocks.begin()) return std::nullopt;
+  --block;
+  if (address - block->first > block->second) return std::nullopt;
+  return MemoryRange{block->first, block->second};
+}
+
 }  // namespace
 
 InspectAnswer use_of_fill(const Launcher& launcher, Plan plan, Inspection inspection) {
@@ -41,7 +50,17 @@ PausedRun::PausedRun(Launcher launcher, Plan plan, Inspection inspection)
       greeting_(next_answer()) {
   if (!greeting_.paused) throw NeverPaused();
   const std::vector<std::uint64_t>& blocks = process().blocks;
-  for (std::size_t at = 0; at + 1 < blocks.size(); at += 2) blocks_.emplace(blocks[at], blocks[at + 1]);
+  std::vector<MemoryRange> ranges;
+  for (std::size_t at = 0; at + 1 < blocks.size(); at += 2) ranges.push_back({blocks[at], blocks[at + 1]});
+  // A block comes before those that a pool has cut from it. Among the statics there are none but a pool's.
+  std::ranges::sort(ranges, {},
+                    [](const MemoryRange& range) { return std::pair(range.address, ~range.size); });
+  std::uint64_t outer_end = 0;
+  for (const MemoryRange& range : ranges) {
+    const bool is_pools = range.address < outer_end || module_at(range.address) != nullptr;
+    (is_pools ? pool_blocks_ : blocks_).emplace(range.address, range.size);
+    outer_end = std::max(outer_end, range.end());
+  }
 }
 
 void PausedRun::require_time() const {
@@ -98,11 +117,16 @@ std::uint64_t PausedRun::number(std::uint64_t address, std::uint64_t size) {
 }
 
 std::optional<MemoryRange> PausedRun::block_at(std::uint64_t address) const {
-  auto block = blocks_.upper_bound(address);
-  if (block == blocks_.begin()) return std::nullopt;
-  --block;
-  if (address - block->first > block->second) return std::nullopt;
-  return MemoryRange{block->first, block->second};
+  const std::optional<MemoryRange> outer = block_among(blocks_, address);
+  // A pointer to where a pool's memory begins may be the pool's own, which leads to all of it.
+  return is_in_pool_block(address) && (!outer || address != outer->address)
+             ? block_among(pool_blocks_, address)
+             : outer;
+}
+
+bool PausedRun::is_in_pool_block(std::uint64_t address) const {
+  const std::optional<MemoryRange> block = block_among(pool_blocks_, address);
+  return block && block->holds(address);
 }
 
 const LoadedModule* PausedRun::module_at(std::uint64_t address) const {

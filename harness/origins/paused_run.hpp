@@ -37,6 +37,8 @@ class PausedRun {
   [[nodiscard]] bool is_read_out() const;
   // The live heap block that holds the address, or ends at it.
   [[nodiscard]] std::optional<MemoryRange> block_at(std::uint64_t address) const;
+  // Whether a pool of the engine's has handed the address out. block_at then gives that block.
+  [[nodiscard]] bool is_in_pool_block(std::uint64_t address) const;
   [[nodiscard]] const LoadedModule* module_at(std::uint64_t address) const;
   [[nodiscard]] bool is_on_stack(std::uint64_t address) const;
 
@@ -57,6 +59,7 @@ class PausedRun {
   RecordReader answers_{run_};
   InspectAnswer greeting_;
   std::map<std::uint64_t, std::uint64_t> blocks_;
+  std::map<std::uint64_t, std::uint64_t> pool_blocks_;
   std::unordered_map<std::uint64_t, std::string> pages_;  // Empty where nothing is mapped.
 };
 

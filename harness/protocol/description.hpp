@@ -30,6 +30,8 @@ struct Description {
   std::map<std::string, std::string> skips;  // Checks that have nothing to vary, and why.
   std::vector<LintFinding> lint;
   bool has_own_lint = false;
+  bool has_complete_saves = false;
+  std::vector<std::string> shared_params;  // Those that a complete save need not hold.
   Build build;
   std::uint32_t revision = 0;  // Of the protocol, in the child that sent this.
   Runtime runtime;

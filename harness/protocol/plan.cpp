@@ -4,6 +4,16 @@
 
 namespace sametick::harness {
 
+void OtherMatch::apply_to(Scenario& scenario) const {
+  scenario.seed = seed.value_or(scenario.seed);
+  for (const auto& [name, value] : params) scenario.params[name] = {value};
+}
+
+static void fields(Codec& codec, std::pair<std::string, Literal>& param) {
+  codec(1, param.first);
+  codec(2, param.second);
+}
+
 void fields(Codec& codec, Variation& variation) {
   codec(1, variation.pinned);
   codec(2, variation.surroundings);
@@ -20,6 +30,8 @@ void fields(Codec& codec, Variation& variation) {
   codec(13, variation.abandoned_ticks);
   codec(14, variation.abandoned_seed);
   codec(16, variation.save_ticks);
+  codec(60, variation.set_up_for.seed);
+  codec(61, variation.set_up_for.params);
 }
 
 static void fields(Codec& codec, Breakpoint& breakpoint) {
@@ -106,6 +118,8 @@ static void fields(Codec& codec, Described& described) {
   codec(7, all.has_own_lint);
   codec(8, described.refused_param);
   codec(9, all.revision);
+  codec(60, all.has_complete_saves);
+  codec(61, all.shared_params);
   codec(70, all.runtime);
   if (!codec.is_reading() || !header) return;
   if (header->phases.size() < static_cast<std::size_t>(OwnPhase::kCount))
@@ -142,6 +156,8 @@ void fields(Codec& codec, Reply& reply) {
   codec(30, reply.peak_memory_bytes);
   codec(31, reply.phase_sequence, Width::kFixed);
   codec(32, reply.preloadable);
+  codec(60, reply.saves);
+  codec(61, reply.postponed_saves);
 }
 
 }  // namespace sametick::harness

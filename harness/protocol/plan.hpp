@@ -13,6 +13,16 @@
 
 namespace sametick::harness {
 
+// How the match that a process is set up for differs from the scenario's. By default it does not.
+struct OtherMatch {
+  std::optional<std::uint64_t> seed;
+  std::map<std::string, Literal> params;
+
+  [[nodiscard]] bool differs() const { return seed || !params.empty(); }
+  void apply_to(Scenario& scenario) const;
+  bool operator==(const OtherMatch&) const = default;
+};
+
 // How a run differs from a plain one. Traces store it, so that the run can be repeated.
 struct Variation {
   bool pinned = false;  // The shim holds the clock, entropy, memory and the rest at `surroundings`.
@@ -30,6 +40,7 @@ struct Variation {
   std::uint32_t rollback_depth = 0;
   Tick abandoned_ticks = 0;          // Another match runs for so long first,
   std::uint64_t abandoned_seed = 0;  // with this seed.
+  OtherMatch set_up_for;  // Before Plan::start is loaded. Only for a simulation whose saves are complete.
 
   bool operator==(const Variation&) const = default;
 };
@@ -163,6 +174,8 @@ struct Reply {
   std::uint64_t ordered_batches = 0;  // Of several jobs, run in an order that we gave.
   std::uint64_t idle_frames = 0;
   std::uint64_t catch_up_frames = 0;
+  std::uint64_t saves = 0;
+  std::uint64_t postponed_saves = 0;  // How often the save hook said "not now".
 };
 
 void fields(Codec& codec, Variation& variation);

@@ -83,8 +83,7 @@ sametick_status sametick_recorder_param(sametick_recorder* recorder, const char*
 
 sametick_state* sametick_recorder_begin(sametick_recorder* recorder, uint64_t tick) {
   sametick_state* state = nullptr;
-  with_recorder(recorder,
-                [&](Recorder& self) { state = reinterpret_cast<sametick_state*>(&self.begin(tick)); });
+  with_recorder(recorder, [&](Recorder& self) { state = self.begin(tick).handle(); });
   return state;
 }
 
@@ -110,6 +109,10 @@ int sametick_recorder_wants_save(const sametick_recorder* recorder) {
 
 sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data, size_t size) {
   return within_tick(recorder, [&](Recorder& self) { self.write_save(given_bytes(data, size)); });
+}
+
+sametick_status sametick_recorder_postpone_save(sametick_recorder* recorder) {
+  return within_tick(recorder, [](Recorder& self) { self.postpone_save(); });
 }
 
 sametick_status sametick_recorder_end(sametick_recorder* recorder, uint64_t* digest) {

@@ -24,6 +24,23 @@ sametick_field sametick_declare_field(sametick_schema* schema, sametick_componen
       schema, [&](auto& to) { return to.declare_field(component, declared_name(name), type, count, flags); });
 }
 
+sametick_status sametick_declare_value_names(sametick_schema* schema, sametick_field field,
+                                             const char* const* names, size_t count) {
+  return declare_in(schema, [&](auto& to) {
+    to.declare_value_names(
+        field, {count == 0 ? names : sametick::harness::required(names, "the list of names"), count});
+  });
+}
+
+sametick_layout sametick_declare_members(sametick_schema* schema, sametick_component component,
+                                         const sametick_member* members, size_t count) {
+  return declare_in(schema, [&](auto& to) {
+    return to.declare_members(
+        component,
+        {count == 0 ? members : sametick::harness::required(members, "the list of members"), count});
+  });
+}
+
 sametick_status sametick_declare_dense_ids(sametick_schema* schema) {
   return declare_in(schema, [](auto& to) { to.declare_dense_ids(); });
 }

@@ -67,7 +67,7 @@ void Recorder::fix_schema() {
   builder_.freeze();
   if (view_) return;
   header_.schema = builder_.schema();
-  view_.emplace(builder_.schema(), builder_.fields());
+  view_.emplace(builder_.schema(), builder_.fields(), builder_.layouts());
 }
 
 void Recorder::prepare_for_tick(Tick tick) {
@@ -149,6 +149,11 @@ void Recorder::write_save(std::string_view bytes) {
   record.checkpoint->save += bytes;
 }
 
+void Recorder::postpone_save() {
+  static_cast<void>(open_tick());
+  open_->postpones_save = true;
+}
+
 void Recorder::remember_error(const std::string& message) {
   if (open_) {
     view_->remember_error(message);
@@ -163,7 +168,8 @@ void Recorder::remember_stray_call(const std::string& message) {
 }
 
 void Recorder::end(std::optional<std::uint64_t>& digest) {
-  HeldTick tick{std::move(open_tick()), wants_save()};
+  HeldTick tick{std::move(open_tick()), open_->begins_segment, open_->postpones_save};
+  if (tick.postpones_save) tick.record.checkpoint.reset();
   open_.reset();
   try {
     view_->end();
@@ -197,6 +203,7 @@ void Recorder::confirm(Tick tick) {
 void Recorder::store(const HeldTick& tick) {
   SAMETICK_ASSERT(!last_confirmed_ || tick.record.tick == *last_confirmed_ + 1);
   last_confirmed_ = tick.record.tick;
+  last_confirmed_postpones_save_ = tick.postpones_save;
   if (storage_fault_) return;
   try {
     write(tick);

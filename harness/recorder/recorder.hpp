@@ -26,8 +26,9 @@ class Recorder {
 
   [[nodiscard]] StateView& begin(Tick tick);
   void input(std::int32_t input, std::uint32_t player, Literal value);
-  [[nodiscard]] bool wants_save() const { return open_ && open_->begins_segment; }
+  [[nodiscard]] bool wants_save() const { return open_ && (open_->begins_segment || was_save_postponed()); }
   void write_save(std::string_view bytes);
+  void postpone_save();
   // Sets `digest` before anything is written, unless the tick is lost.
   void end(std::optional<std::uint64_t>& digest);
   // Keeps the error of a failed C call, so that end() refuses the open tick. With no tick open, it counts as
@@ -44,6 +45,7 @@ class Recorder {
   struct HeldTick {
     TickRecord record;
     bool begins_segment = false;
+    bool postpones_save = false;
   };
   struct StorageFault {
     std::string message;
@@ -53,6 +55,10 @@ class Recorder {
   void fix_schema();
   void prepare_for_tick(Tick tick);
   [[nodiscard]] bool segment_is_due() const;
+  // On the tick before the open one.
+  [[nodiscard]] bool was_save_postponed() const {
+    return unconfirmed_.empty() ? last_confirmed_postpones_save_ : unconfirmed_.back().postpones_save;
+  }
   [[nodiscard]] TickRecord& open_tick();
   void store(const HeldTick& tick);
   void write(const HeldTick& tick);
@@ -69,6 +75,7 @@ class Recorder {
   std::optional<HeldTick> open_;
   std::deque<HeldTick> unconfirmed_;
   std::optional<Tick> last_confirmed_;
+  bool last_confirmed_postpones_save_ = false;
   std::optional<Tick> last_begun_;
   std::optional<std::string> lost_tick_;  // Why a tick was not recorded, until one is.
   std::optional<std::string> stray_call_;

@@ -155,6 +155,14 @@ Advice advice_on(Cause::Kind cause) {
               .help = "let the save only read, and work on a copy of whatever it must change"};
     case Kind::kLoadLosesState:
       return {.what = "the load did not bring back the state that was saved"};
+    case Kind::kLoadKeepsSetup:
+      return {.what = "the load keeps something that set-up took from the seed or a parameter",
+              .why =
+                  "a player who joins late, or loads a game, has set up another match, so whatever the save "
+                  "leaves out keeps that match's value",
+              .help =
+                  "save it too; or, if every player has the same value of the parameter anyway, name it in "
+                  "sametick_declare_complete_saves"};
     case Kind::kUnsetLocal:
       return {.what = "the simulation reads a local variable that it never wrote",
               .help =

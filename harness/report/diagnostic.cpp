@@ -51,18 +51,21 @@ std::string moment_of(const Divergence& divergence) {
 
 std::string value_text(const Cell& cell) {
   const std::string text = cell.text.empty() ? "\"\"" : cell.text;
-  return cell.bits.empty() ? text : fmt::format("{} ({})", text, cell.bits);
+  const std::string& aside = cell.bits.empty() ? cell.name : cell.bits;
+  return aside.empty() ? text : fmt::format("{} ({})", text, aside);
 }
 
 std::vector<std::string> value_row(const FieldDifference& difference) {
   std::string b = value_text(difference.b);
   if (difference.ulps && *difference.ulps > 0) b += fmt::format(", {} ULP", *difference.ulps);
+  if (difference.offset) b += fmt::format(", first at offset {0} ({0:#x})", *difference.offset);
   if (difference.before) b += "; was " + difference.before->text;
   const std::string entity = difference.entity_text.empty() && difference.entity
                                  ? std::to_string(*difference.entity)
                                  : difference.entity_text;
-  return {!entity.empty() ? "entity " + entity : "global", difference.name(), value_text(difference.a), "vs",
-          b};
+  const std::string kind = difference.kind.empty() ? "" : " (" + difference.kind + ")";
+  return {!entity.empty() ? "entity " + entity + kind : "global", difference.name(), value_text(difference.a),
+          "vs", b};
 }
 
 // "14 entities differ: Velocity.y in 14 and Position.y in 3"

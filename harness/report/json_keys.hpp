@@ -29,12 +29,16 @@ template <class Io>
 void list_keys(Io& io, RefOf<Io, FieldDifference> difference) {
   io("entity", as_text(difference.entity));
   io("entity_text", difference.entity_text);
+  io("kind", difference.kind);
   io("component", difference.component);
   io("field", difference.field);
   io.always("a", difference.a.text);
   io.always("b", difference.b.text);
   io("a_bits", difference.a.bits);
   io("b_bits", difference.b.bits);
+  io("a_name", difference.a.name);
+  io("b_name", difference.b.name);
+  io("offset", difference.offset);
   io("ulps", as_text(difference.ulps));
   io.cell("before", "before_bits", difference.before);
 }

@@ -10,6 +10,7 @@
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
 #include "state/hash.hpp"
+#include "state/names.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -102,7 +103,7 @@ std::string items_in_words(const Field& field, std::string_view items) {
   if (is_string(field.type)) return literal_toml(std::string(items), field.type);
   std::vector<std::string> texts(items.size() / item_bytes(field.type));
   for (std::size_t item = 0; item < texts.size(); ++item)
-    texts[item] = item_text(field.type, item_bits(field.type, items, item));
+    texts[item] = reported_item(field.type, item_bits(field.type, items, item));
   return field.count == 1 ? join(texts, "") : "[" + join(texts, ", ") + "]";
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "report/wording.hpp"
+#include "scenario/literal.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -35,7 +36,17 @@ std::string threading(const Trial& trial) {
                      reorders ? ", with jobs in another order" : "");
 }
 
+std::string other_match_in_words(const OtherMatch& other) {
+  std::vector<std::string> parts;
+  if (other.seed) parts.push_back(fmt::format("seed {}", *other.seed));
+  for (const auto& [name, value] : other.params) parts.push_back(name + " = " + literal_text(value));
+  return in_words(parts);
+}
+
 std::string restoring(const Trial& trial) {
+  if (const OtherMatch& other = trial.variation.set_up_for; trial.start && other.differs())
+    return saved_at({trial.start->tick}) + ", and loaded in a process that was set up with " +
+           other_match_in_words(other);
   if (trial.start && trial.start_follows_loads)
     return fmt::format("saved and loaded at several ticks up to tick {}", trial.start->tick);
   if (trial.start) return saved_at({trial.start->tick}) + ", and loaded in a fresh process";

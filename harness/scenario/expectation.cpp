@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
+#include "state/names.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -78,7 +79,8 @@ class BoundCheck {
                                 ? Literal(std::string(items))
                                 : literal_of(field.type, item_bits(field.type, items, bound_.item));
       if (is_within(value, bound_)) return {};
-      found = literal_toml(value, field.type);
+      found = field.type == Type::kId ? reported_item(field.type, item_bits(field.type, items, bound_.item))
+                                      : literal_toml(value, field.type);
     }
     return fmt::format("expected {} to be {}, found {}", what, range_in_words(bound_, field.type), found);
   }

@@ -10,6 +10,7 @@
 #include "shim/clock.hpp"
 #include "shim/environment.hpp"
 #include "shim/heap.hpp"
+#include "shim/pools.hpp"
 #include "shim/process_id.hpp"
 #include "shim/stack.hpp"
 
@@ -205,6 +206,8 @@ extern "C" [[gnu::visibility("default")]] const Control sametick_shim_control = 
     .has_placed = is_place_for_mappings,
     .fills = &usage.fills,
     .set_place = [](std::uint32_t place) { this_thread.place = place; },
+    .keep_pool_blocks = keep_pool_blocks,
+    .use_stack = use_stack,
 };
 
 }  // namespace sametick::harness::shim

@@ -106,6 +106,9 @@ struct Frame {
   std::uint8_t build_id_bytes = 0;
 };
 
+// The `function` of a site at which an engine's own allocator handed out a block.
+constexpr const char* kPoolAllocated = "sametick_pool_allocated";
+
 // One call stack that asked for something that the shim can vary.
 struct Site {
   std::uint32_t id = 0;  // The same in every run of one build; never 0.
@@ -156,10 +159,12 @@ struct Control {
   bool (*has_placed)(std::uintptr_t address);  // Whether it lies where the simulation's own mappings are put.
   const std::uint64_t* fills;                  // Usage::fills, for a signal handler to read.
   void (*set_place)(std::uint32_t place);      // For this thread.
+  void (*keep_pool_blocks)();
+  void (*use_stack)(std::uintptr_t low, std::uintptr_t high);  // As in stack.hpp.
 };
 
 // Raise this with every change to the types above, to settings.hpp, or to what a layout means.
-constexpr std::uint32_t kControlVersion = 6;
+constexpr std::uint32_t kControlVersion = 7;
 constexpr const char* kControlSymbol = "sametick_shim_control";
 
 }  // namespace sametick::harness::shim

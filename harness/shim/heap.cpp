@@ -18,6 +18,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "shim/pools.hpp"
 #include "shim/state.hpp"
 
 namespace sametick::harness::shim {
@@ -351,10 +352,11 @@ void*& usual_place_of(void* block) { return *(static_cast<void**>(block) - 1); }
 
 // Fills what the run's FillChoice leaves of the bytes from `begin` to `end`, which count from the front
 // margin.
-void fill_chosen_bytes(void* block, std::size_t begin, std::size_t end, std::uint32_t fill) {
+void fill_chosen_bytes(void* block, std::size_t size, std::size_t begin, std::size_t end,
+                       std::uint32_t fill) {
   const FillChoice& choice = process.sites.fills;
   if (choice.end != 0 && (usage.fills < choice.first || usage.fills >= choice.end)) return;
-  usage.last_fill = {reinterpret_cast<std::uintptr_t>(block), header_of(block)->size, process.tick};
+  usage.last_fill = {reinterpret_cast<std::uintptr_t>(block), size, process.tick};
   if (choice.end != 0) begin = std::max<std::size_t>(begin, choice.first_byte);
   if (choice.end != 0) end = std::min<std::size_t>(end, choice.end_byte);
   if (fill == 0 || begin >= end) return;
@@ -373,8 +375,8 @@ void* allocate_by_site(std::size_t size, std::size_t alignment, bool zeroed) {
   header_of(block)->is_chosen = true;
   if (settings.freed_fill != 0) return block;
   const std::size_t end = kMarginBytes + size;
-  if (zeroed) fill_chosen_bytes(block, 0, kMarginBytes, settings.fresh_fill);
-  fill_chosen_bytes(block, zeroed ? end : 0, end + kMarginBytes, settings.fresh_fill);
+  if (zeroed) fill_chosen_bytes(block, size, 0, kMarginBytes, settings.fresh_fill);
+  fill_chosen_bytes(block, size, zeroed ? end : 0, end + kMarginBytes, settings.fresh_fill);
   count_fill();
   return block;
 }
@@ -388,6 +390,7 @@ void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed) {
 
 void heap_free(void* block) {
   Header* header = live_header(block);
+  forget_pool_blocks(block, header->size);
   if (header->is_chosen && header->pool == kChosenPool && settings.heap_order != 0)
     heap_free(usual_place_of(block));
   const Locked locked(heap_mutex);
@@ -395,7 +398,7 @@ void heap_free(void* block) {
   SHIM_ASSERT(header->pool < kPools);
   Pool& pool = pools[header->pool];
   if (settings.freed_fill != 0 && header->is_chosen) {
-    fill_chosen_bytes(block, kMarginBytes, kMarginBytes + header->size, settings.freed_fill);
+    fill_chosen_bytes(block, header->size, kMarginBytes, kMarginBytes + header->size, settings.freed_fill);
     count_fill();
   } else if (settings.freed_fill != 0 && !varies_by_site()) {
     const bool only_ends = pool.turnover[header->size_class].is_heavy(class_bytes(header->size_class));
@@ -432,6 +435,15 @@ void fill_foreign_block(void* block, std::size_t size) {
   fill_block(static_cast<char*>(block), size, true, settings.fresh_fill, size);
 }
 
+void fill_whole_block(void* block, std::size_t size, std::uint32_t fill, std::uint64_t chance) {
+  fill_block(static_cast<char*>(block), size, false, fill, chance);
+}
+
+void fill_chosen_block(void* block, std::size_t size, std::uint32_t fill) {
+  fill_chosen_bytes(block, size, kMarginBytes, kMarginBytes + size, fill);
+  count_fill();
+}
+
 bool heap_owns(const void* block) {
   const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(block) - heap_base();
   const std::size_t lane = offset / kLaneBytes;
@@ -445,8 +457,8 @@ std::size_t heap_size_of(void* block) { return live_header(block)->size; }
 // No list is kept, which would cost every run. Between slots, and before a slot's header, there is no other
 // header, so each lane can be read from end to end.
 std::size_t list_live_blocks(std::uint64_t* pairs, std::size_t most) {
+  std::size_t count = list_pool_blocks(pairs, most);
   const Locked locked(heap_mutex);
-  std::size_t count = 0;
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     char* at = lane_address(lane, 0, lanes[lane].used);
     for (const char* end = at + lanes[lane].used; at < end && count < most;) {

@@ -23,6 +23,11 @@ char* copy_off_heap(const char* text);
 // Writes the fill of new blocks to one that another allocator gave out.
 void fill_foreign_block(void* block, std::size_t size);
 
+// Writes a fill of settings.hpp. `chance` decides the numbers of a varying one.
+void fill_whole_block(void* block, std::size_t size, std::uint32_t fill, std::uint64_t chance);
+// Numbers a fill of a block from a chosen site, and writes what the run's FillChoice leaves of it.
+void fill_chosen_block(void* block, std::size_t size, std::uint32_t fill);
+
 // Null if the heap has no room, and the C library must serve.
 void* heap_allocate(std::size_t size, std::size_t alignment, bool zeroed);
 // These take only blocks that the heap owns, and abort the process if the block is not live.
@@ -34,7 +39,8 @@ std::size_t heap_size_of(void* block);
 // For any pointer.
 bool heap_owns(const void* block);
 
-// Writes the address and the size of up to `most` blocks, and returns how many.
+// Writes the address and the size of up to `most` blocks, and returns how many. Those of the engine's pools
+// are among them, and may lie inside a block of the heap.
 std::size_t list_live_blocks(std::uint64_t* pairs, std::size_t most);
 
 // Counts the blocks in quarantine that were written to after they were freed.

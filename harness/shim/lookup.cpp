@@ -55,7 +55,8 @@ void* hook_named(const char* name) {
   const bool is_kernels = std::strncmp(name, "__vdso_", 7) == 0 || std::strncmp(name, "__kernel_", 9) == 0;
   const char* plain_name = is_kernels ? std::strchr(name + 2, '_') + 1 : name;
   void* hook = hook_named(plain_name);
-  if (hook != nullptr) {
+  // The library's own functions for pools do nothing.
+  if (hook != nullptr && std::strncmp(name, "sametick_pool_", 14) != 0) {
     void* hidden = find_next(plain_name);
     void* scope = library == RTLD_DEFAULT ? RTLD_NEXT : library;
     void* found = version != nullptr ? dlvsym(scope, name, version) : real_dlsym()(scope, name);

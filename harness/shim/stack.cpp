@@ -24,6 +24,13 @@ bool count_stack_fill() {
   return is_chosen;
 }
 
+void use_stack(std::uintptr_t low, std::uintptr_t high) {
+  static const ThreadState own = this_thread;
+  this_thread.stack_low = high != 0 ? low : own.stack_low;
+  this_thread.stack_high = high != 0 ? high : own.stack_high;
+  if (high != 0) fill_stack(kTickStackBytes);
+}
+
 void call_on_clean_stack(void (*body)(void*), void* context) {
   fill_stack(kLongCallBytes);
 #if defined(__x86_64__)
@@ -52,6 +59,8 @@ void call_on_clean_stack(void (*body)(void*), void* context) {
 using Run = sametick_run*;
 using Text = const char*;
 
+SHIM_API_COMMAND(sametick_next_tick, (run), Run run)
+SHIM_API_CALL(int64_t, sametick_next_frame, kLongCallBytes, (run), Run run)
 SHIM_API_COMMAND(sametick_tick_end, (run), Run run)
 SHIM_API_COMMAND(sametick_phase_begin, (run, phase), Run run, sametick_phase phase)
 SHIM_API_COMMAND(sametick_phase_end, (run), Run run)

@@ -17,6 +17,10 @@ constexpr std::size_t kTickStackBytes = 128 * 1024;
 // Notes the bounds of this thread's stack. fill_stack does nothing on a thread that has not called this.
 void find_stack_bounds();
 
+// Says that the hooks' thread has moved to this stack, and fills it. With 0 and 0, that it is back on its
+// own.
+void use_stack(std::uintptr_t low, std::uintptr_t high);
+
 // Calls `body` on a freshly filled stack, with none of the harness's values in the registers that it will
 // save.
 void call_on_clean_stack(void (*body)(void*), void* context);

@@ -28,7 +28,7 @@ class ComponentView {
   void begin(bool watched) {
     watched_ = watched && !component_.local;
     shown_ = Shown::kNot;
-    staged_.close_row();
+    staged_.stop_cursors();
   }
   void watch() { watched_ = !component_.local; }
   void put_table(const sametick_table& table);

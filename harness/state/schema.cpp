@@ -34,7 +34,7 @@ const Named* synced_named(const std::vector<Named>& all, std::string_view name) 
 std::vector<Field> synced_fields(const Component& component) {
   std::vector<Field> fields;
   for (const Field& field : component.fields) {
-    if (!field.local) fields.push_back(field);
+    if (!field.local) fields.push_back({field.name, field.type, field.count});
   }
   return fields;
 }
@@ -52,7 +52,7 @@ void add_field_changes(const Component& before, const Component& after, std::vec
     const Field* old = synced_named(before.fields, field.name);
     if (old == nullptr) {
       changes.push_back(arrival(field_path(after, field), before.fields, field, true));
-    } else if (*old != field) {
+    } else if (old->type != field.type || old->count != field.count) {
       changes.push_back(fmt::format("{} changed from {} to {}", field_path(after, field),
                                     field_type_name(*old), field_type_name(field)));
     }

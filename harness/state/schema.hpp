@@ -32,6 +32,7 @@ enum class Type : std::uint8_t {
 [[nodiscard]] const char* type_name(Type type);
 [[nodiscard]] constexpr bool is_float(Type type) { return type == Type::kF32 || type == Type::kF64; }
 [[nodiscard]] constexpr bool is_string(Type type) { return type == Type::kText || type == Type::kBytes; }
+[[nodiscard]] constexpr bool is_integer(Type type) { return type >= Type::kI8 && type <= Type::kU64; }
 [[nodiscard]] constexpr bool is_signed(Type type) {
   return type == Type::kI8 || type == Type::kI16 || type == Type::kI32 || type == Type::kI64;
 }
@@ -41,6 +42,9 @@ struct Field {
   Type type = Type::kI64;
   std::uint32_t count = 1;  // 0: variable
   bool local = false;
+  // These two are for reports, and no part of the digest.
+  bool kind = false;
+  std::vector<std::string> value_names;  // By value; empty for a value that has none.
   bool operator==(const Field&) const = default;
 };
 
@@ -52,6 +56,7 @@ struct Component {
   bool list = false;
   bool bookkeeping = false;
   bool generations = false;
+  bool kind = false;
   bool operator==(const Component&) const = default;
   [[nodiscard]] std::optional<std::uint32_t> find_field(std::string_view field) const;
 };

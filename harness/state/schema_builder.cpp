@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sametick/sametick.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "state/schema_rules.hpp"
 
@@ -44,16 +46,20 @@ std::int32_t SchemaBuilder::declare_field(std::int32_t component, std::string_vi
         fmt::format("field `{}` is declared on {}, which is no component's handle", name, component));
   }
   Component& owner = schema_.components[index];
-  Field field{.name = std::string(name), .count = count, .local = (flags & SAMETICK_LOCAL) != 0};
+  Field field{.name = std::string(name),
+              .count = count,
+              .local = flags == SAMETICK_LOCAL,
+              .kind = flags == SAMETICK_KIND};
   const std::string path = field_path(owner, field);
   field.type = checked_type(type, path);
   if (is_string(field.type) && count == 1) field.count = 0;
-  if (flags != 0 && flags != SAMETICK_LOCAL) throw Misuse(fmt::format("`{}` has unknown flags", path));
+  if (flags != 0 && !field.local && !field.kind) throw Misuse(fmt::format("`{}` has unknown flags", path));
   check_field(owner, field);
   if (const auto known = owner.find_field(name)) {
     const Field& old = owner.fields[*known];
-    if (old == field) return handles_[index][*known];
-    if (old.local != field.local) throw Misuse(fmt::format("`{}` is declared again with other flags", path));
+    if (old.local != field.local || old.kind != field.kind)
+      throw Misuse(fmt::format("`{}` is declared again with other flags", path));
+    if (old.type == field.type && old.count == field.count) return handles_[index][*known];
     throw Misuse(
         fmt::format("`{}` changes type from {} to {}", path, field_type_name(old), field_type_name(field)));
   }
@@ -63,6 +69,55 @@ std::int32_t SchemaBuilder::declare_field(std::int32_t component, std::string_vi
   fields_.push_back({index, static_cast<std::uint32_t>(owner.fields.size())});
   owner.fields.push_back(std::move(field));
   return handles_[index].back();
+}
+
+void SchemaBuilder::declare_value_names(std::int32_t field, std::span<const char* const> names) {
+  if (static_cast<std::uint32_t>(field) >= fields_.size())
+    throw Misuse(fmt::format("values are named for {}, which is no field's handle", field));
+  check_count(names.size(), kValueNamesMax, "names of values");
+  Component& owner = schema_.components[fields_[field].component];
+  Field& declared = owner.fields[fields_[field].field];
+  Field named = declared;
+  named.value_names.clear();
+  for (const char* name : names) named.value_names.emplace_back(name == nullptr ? "" : name);
+  if (named == declared) return;
+  check_field(owner, named);
+  if (!declared.value_names.empty())
+    throw Misuse(fmt::format("the values of `{}` are given other names", field_path(owner, declared)));
+  check_new_name(declared.name, "a field");
+  declared = std::move(named);
+}
+
+std::int32_t SchemaBuilder::declare_members(std::int32_t component,
+                                            std::span<const sametick_member> members) {
+  if (static_cast<std::uint32_t>(component) >= schema_.components.size())
+    throw Misuse(fmt::format("members are declared on {}, which is no component's handle", component));
+  const std::string& owner = schema_.components[component].name;
+  MemberLayout layout{.component = component};
+  for (const sametick_member& member : members) {
+    if (member.name == nullptr) throw Misuse(fmt::format("the name of a member of `{}` is NULL", owner));
+    const std::string path = owner + '.' + member.name;
+    const Type type = checked_type(member.type, path);
+    if (is_string(type)) {
+      throw Misuse(fmt::format(
+          "`{}` is {}, whose length varies; declare it as a field, and show it with sametick_put_items", path,
+          type_name(type)));
+    }
+    check_count(member.size, kRowBytesMax, fmt::format("bytes in `{}`", path));
+    if (member.size == 0 || member.size % item_bytes(type) != 0) {
+      throw Misuse(fmt::format("`{}` has a size of {}, but each {} takes {} bytes", path, member.size,
+                               type_name(type), item_bytes(type)));
+    }
+    const auto count = static_cast<std::uint32_t>(member.size / item_bytes(type));
+    layout.members.push_back(
+        {declare_field(component, member.name, member.type, count, member.flags), member.offset});
+  }
+  const auto handle = static_cast<std::size_t>(std::ranges::find(layouts_, layout) - layouts_.begin());
+  if (handle == layouts_.size()) {
+    check_new_name(owner, "a component");
+    layouts_.push_back(std::move(layout));
+  }
+  return static_cast<std::int32_t>(handle);
 }
 
 std::int32_t SchemaBuilder::declare_input(std::string_view name, int type, double min, double max) {

@@ -53,13 +53,14 @@ Component flagged_component(std::string name, std::uint32_t flags) {
           .global = (flags & SAMETICK_GLOBAL) != 0,
           .list = (flags & SAMETICK_LIST) != 0,
           .bookkeeping = (flags & SAMETICK_BOOKKEEPING) != 0,
-          .generations = (flags & SAMETICK_GENERATIONS) != 0};
+          .generations = (flags & SAMETICK_GENERATIONS) != 0,
+          .kind = (flags & SAMETICK_KIND) != 0};
 }
 
 std::uint32_t component_flags(const Component& component) {
   return (component.local ? SAMETICK_LOCAL : 0) | (component.global ? SAMETICK_GLOBAL : 0) |
          (component.list ? SAMETICK_LIST : 0) | (component.bookkeeping ? SAMETICK_BOOKKEEPING : 0) |
-         (component.generations ? SAMETICK_GENERATIONS : 0);
+         (component.generations ? SAMETICK_GENERATIONS : 0) | (component.kind ? SAMETICK_KIND : 0);
 }
 
 std::string over_the_limit(std::uint64_t count, std::uint64_t limit, std::string_view things) {
@@ -75,6 +76,17 @@ void check_field(const Component& component, const Field& field) {
     throw Misuse(fmt::format("`{}` is {}, whose length varies; for exactly {} bytes, use an array of U8",
                              field_path(component, field), type_name(field.type), field.count));
   }
+  const auto refuse = [&](const char* rule) {
+    throw Misuse(
+        fmt::format("`{}` is {}, but {}", field_path(component, field), field_type_name(field), rule));
+  };
+  if (field.kind && field.type != Type::kText && !(is_integer(field.type) && field.count == 1))
+    refuse("a kind is a text or one integer");
+  if (field.value_names.empty()) return;
+  if (!is_integer(field.type)) refuse("only integers have named values");
+  check_count(field.value_names.size(), kValueNamesMax, "names of values");
+  for (const std::string& name : field.value_names)
+    check_count(name.size(), kNameBytesMax, "bytes in a name");
 }
 
 void check_input(const Input& input) {

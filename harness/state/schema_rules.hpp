@@ -11,7 +11,8 @@ namespace sametick::harness {
 
 constexpr std::size_t kNameBytesMax = 1024;
 constexpr std::size_t kComponentsMax = 4096;
-constexpr std::size_t kFieldsMax = 4096;  // Of one component.
+constexpr std::size_t kFieldsMax = 4096;      // Of one component.
+constexpr std::size_t kValueNamesMax = 4096;  // Of one field.
 constexpr std::size_t kInputsMax = 4096;
 constexpr std::size_t kPlayersMax = 4096;
 constexpr std::size_t kRowBytesMax = std::size_t{16} << 20;

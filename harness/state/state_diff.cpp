@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "state/entity_ids.hpp"
+#include "state/names.hpp"
 #include "state/value_diff.hpp"
 
 namespace sametick::harness {
@@ -22,6 +23,8 @@ struct KeyedRow {
 struct DiffSide {
   DiffSide(StateRef state, std::uint32_t index)
       : schema(state.schema),
+        snapshot(state.state),
+        component_index(index),
         component(state.schema.components[index]),
         pages(pages_of(state.state, index)),
         layout(component),
@@ -44,6 +47,8 @@ struct DiffSide {
   }
 
   const Schema& schema;
+  const Snapshot& snapshot;
+  const std::uint32_t component_index;
   const Component& component;
   const Pages& pages;
   const RowLayout layout;
@@ -132,7 +137,7 @@ class ComponentDiff {
           report_length(field, in_list ? "length" : field.name + ".length", a, b);
           (in_list ? list_length_differs : field_differs) = true;
         }
-        field_differs |= compare_items(field, a, b);
+        field_differs |= compare_items(field, b_.component.fields[pair.b], a, b);
       }
       pair.entities += field_differs ? 1 : 0;
       differs |= field_differs;
@@ -145,12 +150,13 @@ class ComponentDiff {
     const auto byte = first_differing_byte(a, b);
     if (byte && has_room()) {
       FieldDifference& difference = report(field.name, string_cell(a, *byte), string_cell(b, *byte));
+      if (a.type == Type::kBytes || *byte >= kTextBytesShown) difference.offset = *byte;
       if (const auto before = items_before(field)) difference.before = string_cell(*before, *byte);
     }
     return byte.has_value();
   }
 
-  bool compare_items(const Field& field, FieldItems a, FieldItems b) {
+  bool compare_items(const Field& field, const Field& other, FieldItems a, FieldItems b) {
     bool differs = false;
     const std::size_t common = std::min(a.count(), b.count());
     for (std::size_t i = 0; i < common; ++i) {
@@ -159,6 +165,8 @@ class ComponentDiff {
       if (!has_room()) break;
       FieldDifference& difference = report(item_name(field, i), item_cell(a, i), item_cell(b, i));
       difference.ulps = item_ulps(a, b, i);
+      difference.a.name = value_name(field, a.bits(i));
+      difference.b.name = value_name(other, b.bits(i));
       const auto before = items_before(field);
       if (before && i < before->count()) difference.before = item_cell(*before, i);
     }
@@ -198,6 +206,12 @@ class ComponentDiff {
     if (!a_.component.global) {
       difference.entity = entity();
       difference.entity_text = entity_text(row_side_->schema, *difference.entity);
+      const auto kind_in = [&](const DiffSide& side) {
+        return entity_kind(side.schema, side.snapshot, side.component_index, *difference.entity);
+      };
+      // A golden may be older than the declaration of kinds.
+      difference.kind = kind_in(*row_side_);
+      if (difference.kind.empty() && row_side_ == &a_) difference.kind = kind_in(b_);
     }
     return out_.first.emplace_back(std::move(difference));
   }

@@ -12,6 +12,7 @@ namespace sametick::harness {
 struct Cell {
   std::string text;  // A value; or for a whole row "present", "absent", "enabled" or "disabled".
   std::string bits;  // "0x3fc00000", for floats only.
+  std::string name;  // "Fleeing", if the schema names the value.
   bool operator==(const Cell&) const = default;
 };
 
@@ -23,7 +24,9 @@ struct FieldDifference {
   Cell a;
   Cell b;
   std::optional<std::uint64_t> ulps;
-  std::optional<Cell> before;  // The value in both runs before the blamed system ran.
+  std::optional<Cell> before;           // The value in both runs before the blamed system ran.
+  std::string kind;                     // Of the entity, if the schema gives it one: "Imp".
+  std::optional<std::uint64_t> offset;  // Of the first byte that differs in a blob, or in a long text.
   // "Velocity.y", "Path[3].x", "Velocity"; or "hp", for a log's column that names no component.
   [[nodiscard]] std::string name() const;
 };

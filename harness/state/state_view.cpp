@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "base/error.hpp"
@@ -14,15 +15,22 @@
 
 namespace sametick::harness {
 
+struct alignas(sizeof(void*) == 8 ? 64 : alignof(sametick_target_)) FieldTarget : sametick_target_ {};
+static_assert(sizeof(FieldTarget) == sizeof(sametick_target_),
+              "the public header steps through an array of these");
+
 namespace {
 
-FieldTarget target_for(ComponentView& view, FieldPlace place, const Field& field) {
-  FieldTarget target{
-      &view,      &view.staged_rows(), view.layout().places[place.field].offset,          place,
-      field.type, field.count,         static_cast<std::uint32_t>(item_bytes(field.type))};
-  target.synced_bytes = field.local ? 0 : target.count * target.item_bytes;
-  if (field.count != 1 || is_float(field.type)) return target;
-  target.max = field.type == Type::kBool ? 1 : ~std::uint64_t{0} >> (64 - 8 * target.item_bytes);
+FieldTarget target_for(const Field& field) {
+  const auto bytes = static_cast<std::uint32_t>(item_bytes(field.type));
+  FieldTarget target{{.cursor = kStoppedCursor,
+                      .count = field.count,
+                      .synced_bytes = field.local ? 0 : field.count * bytes}};
+  if (field.count != 1) return target;
+  (is_float(field.type) ? target.float_bytes : target.integer_bytes) = bytes;
+  if (is_float(field.type)) return target;
+  target.max = field.type == Type::kBool ? 1 : ~std::uint64_t{0} >> (64 - 8 * bytes);
+  target.signed_range = is_signed(field.type) ? target.max : std::min<std::uint64_t>(target.max, INT64_MAX);
   if (is_signed(field.type)) {
     target.max /= 2;
     target.min = -static_cast<std::int64_t>(target.max) - 1;
@@ -33,7 +41,8 @@ FieldTarget target_for(ComponentView& view, FieldPlace place, const Field& field
 }  // namespace
 
 struct StateView::Impl {
-  Impl(Schema declared, const std::vector<FieldPlace>& places) : schema(std::move(declared)) {
+  Impl(Schema declared, std::vector<FieldPlace> handles, const std::vector<MemberLayout>& layouts)
+      : schema(std::move(declared)), places(std::move(handles)) {
     snapshot.components.resize(schema.components.size());
     for (std::uint32_t c = 0; c < schema.components.size(); ++c) {
       views.emplace_back(schema.components[c], schema.dense_ids, show, snapshot.components[c]);
@@ -43,10 +52,35 @@ struct StateView::Impl {
       return schema.components[a].name < schema.components[b].name;
     });
     digests.reserve(views.size());
+    state.reserve(1 + places.size());  // The views point into it.
+    state.emplace_back();
     for (const FieldPlace place : places) {
-      targets.push_back(
-          target_for(views[place.component], place, schema.components[place.component].fields[place.field]));
+      FieldTarget& added =
+          state.emplace_back(target_for(schema.components[place.component].fields[place.field]));
+      views[place.component].staged_rows().use_cursor(place.field, added.cursor);
     }
+    targets = std::span(state).subspan(1);
+    for (const MemberLayout& layout : layouts) structs.push_back(struct_target_for(layout));
+  }
+
+  StructTarget struct_target_for(const MemberLayout& layout) {
+    ComponentView& owner = views[layout.component];
+    StructTarget copier{layout, &no_rows};
+    std::set<std::int32_t> synced;
+    for (const auto [field, offset] : layout.members) {
+      const RowLayout::Place& place = owner.layout().places[places[field].field];
+      if (place.bytes == 0) continue;
+      if (!synced.insert(field).second) return copier;  // Putting it member by member will report this.
+      StructTarget::Run* last = copier.runs.empty() ? nullptr : &copier.runs.back();
+      if (last != nullptr && last->from + last->bytes == offset && last->to + last->bytes == place.offset) {
+        last->bytes += place.bytes;
+      } else {
+        copier.runs.push_back({offset, place.offset, place.bytes});
+      }
+    }
+    if (!synced.empty() && synced.size() == owner.layout().synced_fields)
+      copier.cursor = &owner.staged_rows().whole_row_cursor();
+    return copier;
   }
 
   [[noreturn, gnu::cold, gnu::noinline]] void refuse_handle(std::int32_t handle, const char* thing) const {
@@ -54,18 +88,12 @@ struct StateView::Impl {
     throw Misuse(fmt::format("{} is no {}'s handle", handle, thing));
   }
 
-  [[noreturn, gnu::cold, gnu::noinline]] void refuse_value(const FieldTarget& target, std::uint64_t id,
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_value(std::int32_t handle, std::uint64_t id,
                                                            std::string_view given) const {
-    const Component& component = schema.components[target.place.component];
-    const Field& field = component.fields[target.place.field];
+    const Component& component = schema.components[places[handle].component];
+    const Field& field = component.fields[places[handle].field];
     throw Misuse(fmt::format("`{}` has the type {}, but entity {} is given {}", field_path(component, field),
                              field_type_name(field), id, given));
-  }
-
-  template <class Integer>
-  [[noreturn, gnu::cold, gnu::noinline]] void refuse_integer(const FieldTarget& target, std::uint64_t id,
-                                                             Integer value) const {
-    refuse_value(target, id, fmt::format("the integer {}", value));
   }
 
   const FieldTarget& target(std::int32_t field) const {
@@ -78,32 +106,34 @@ struct StateView::Impl {
     return views[static_cast<std::uint32_t>(component)];
   }
 
-  // Null if the value is to be dropped.
-  static char* place_of(const FieldTarget& target, std::uint64_t id) {
-    StagedRows* stage = target.view->stage();
-    return stage == nullptr ? nullptr : stage->put_fixed(target.place.field, id);
+  // Null if the component is not being looked at.
+  StagedRows* stage_of(std::int32_t field) { return views[places[field].component].stage(); }
+
+  void put_fixed(std::int32_t field, std::uint64_t id, const void* value) {
+    StagedRows* stage = stage_of(field);
+    if (char* place = stage == nullptr ? nullptr : stage->put_fixed(places[field].field, id))
+      copy_few(place, static_cast<const char*>(value), targets[field].synced_bytes);
   }
 
-  template <class T>
-  static void put(const FieldTarget& target, std::uint64_t id, T value) {
-    char* place = target.synced_bytes != 0 ? target.claim_in_open_row(id) : nullptr;
-    if (place == nullptr) place = place_of(target, id);
-    if (place != nullptr) std::memcpy(place, &value, sizeof value);
-  }
-
-  static void put_integer(const FieldTarget& target, std::uint64_t id, std::uint64_t bits) {
-    if (target.item_bytes == 4) return put(target, id, static_cast<std::uint32_t>(bits));
-    if (target.item_bytes == 1) return put(target, id, static_cast<std::uint8_t>(bits));
-    if (target.item_bytes == 2) return put(target, id, static_cast<std::uint16_t>(bits));
-    put(target, id, bits);
+  template <class Integer>
+  void put_integer(std::int32_t field, std::uint64_t id, Integer value) {
+    const auto bits = static_cast<std::uint64_t>(value);
+    if ((std::is_signed_v<Integer> ? sametick_fits_int_(&target(field), static_cast<std::int64_t>(bits))
+                                   : sametick_fits_uint_(&target(field), bits)) == 0)
+      refuse_value(field, id, "the integer " + std::to_string(value));
+    put_fixed(field, id, &value);
   }
 
   const Schema schema;
+  const std::vector<FieldPlace> places;
   ShowContext show;
   Snapshot snapshot;
   std::deque<ComponentView> views;
   std::vector<std::uint32_t> by_name;
-  std::vector<FieldTarget> targets;
+  std::vector<FieldTarget> state;  // As the public header describes a sametick_state.
+  std::span<const FieldTarget> targets;
+  std::vector<StructTarget> structs;
+  RowCursor no_rows = kStoppedCursor;
 
   bool open = false;
   bool failed = false;  // The last show stopped halfway.
@@ -117,8 +147,13 @@ struct StateView::Impl {
   Snapshot without_nan;
 };
 
-StateView::StateView(Schema schema, const std::vector<FieldPlace>& fields)
-    : impl_(std::make_unique<Impl>(std::move(schema), fields)) {}
+StateView::StateView(Schema schema, const std::vector<FieldPlace>& fields,
+                     const std::vector<MemberLayout>& layouts)
+    : impl_(std::make_unique<Impl>(std::move(schema), fields, layouts)) {
+  impl_->state[0].cursor.place = reinterpret_cast<char*>(this);
+}
+
+sametick_state* StateView::handle() { return reinterpret_cast<sametick_state*>(impl_->state.data()); }
 
 StateView::~StateView() = default;
 
@@ -126,7 +161,8 @@ void StateView::begin(const ShowOptions& options) {
   Impl& self = *impl_;
   if (self.failed) forget_stamps();
   self.open = self.failed = true;
-  open_targets_ = self.targets;
+  self.state[0].count = static_cast<std::uint32_t>(self.targets.size());
+  open_structs_ = self.structs;
   self.error.reset();
   self.wants_nan = options.find_nan;
   self.show.trust_stamps = options.trust_stamps;
@@ -142,49 +178,55 @@ void StateView::put_table(const sametick_table& table) {
 }
 
 void StateView::put_int(std::int32_t field, std::uint64_t id, std::int64_t value) {
-  if (value >= 0) return put_uint(field, id, static_cast<std::uint64_t>(value));
-  const FieldTarget& target = impl_->target(field);
-  if (value < target.min) impl_->refuse_integer(target, id, value);
-  Impl::put_integer(target, id, static_cast<std::uint64_t>(value));
+  impl_->put_integer(field, id, value);
 }
 
 void StateView::put_uint(std::int32_t field, std::uint64_t id, std::uint64_t value) {
-  const FieldTarget& target = impl_->target(field);
-  if (target.max == 0 || value > target.max) impl_->refuse_integer(target, id, value);
-  Impl::put_integer(target, id, value);
+  impl_->put_integer(field, id, value);
 }
 
-void StateView::put_any_f32(std::int32_t field, std::uint64_t id, float value) {
-  const FieldTarget& target = impl_->target(field);
-  if (target.type != Type::kF32 || target.count != 1) impl_->refuse_value(target, id, "an f32");
-  Impl::put(target, id, value);
+void StateView::put_f32(std::int32_t field, std::uint64_t id, float value) {
+  if (impl_->target(field).float_bytes != sizeof value) impl_->refuse_value(field, id, "an f32");
+  impl_->put_fixed(field, id, &value);
 }
 
-void StateView::put_any_f64(std::int32_t field, std::uint64_t id, double value) {
-  const FieldTarget& target = impl_->target(field);
-  if (target.type != Type::kF64 || target.count != 1) impl_->refuse_value(target, id, "an f64");
-  Impl::put(target, id, value);
+void StateView::put_f64(std::int32_t field, std::uint64_t id, double value) {
+  if (impl_->target(field).float_bytes != sizeof value) impl_->refuse_value(field, id, "an f64");
+  impl_->put_fixed(field, id, &value);
 }
 
 void StateView::put_items(std::int32_t field, std::uint64_t id, const void* items, std::size_t count) {
-  const bool fits = is_open(field) && open_targets_[field].count == count && items != nullptr;
-  if (fits && (put_quickly<4>(field, id, items) || put_quickly<8>(field, id, items))) return;
-  put_any_items(field, id, items, count);
+  const FieldTarget& target = impl_->target(field);
+  if (target.count != 0 && count == target.count && items != nullptr)
+    return impl_->put_fixed(field, id, items);
+  const FieldPlace place = impl_->places[field];
+  const std::size_t bytes = impl_->views[place.component].layout().places[place.field].item_bytes;
+  const char* fault = target.count != 0 ? "" : nullptr;
+  if (count > kValueBytesMax / bytes) fault = ", which take more than 128 MiB";
+  if (items == nullptr && count != 0) fault = " at NULL";
+  if (fault != nullptr) impl_->refuse_value(field, id, fmt::format("{} items{}", count, fault));
+  if (StagedRows* stage = impl_->stage_of(field)) {
+    stage->put_variable(place.field, id, {static_cast<const char*>(items), count * bytes});
+  }
 }
 
-[[gnu::noinline]] void StateView::put_any_items(std::int32_t field, std::uint64_t id, const void* items,
-                                                std::size_t count) {
-  const FieldTarget& target = impl_->target(field);
-  const char* fault = nullptr;
-  if (target.count != 0 && count != target.count) fault = "";
-  if (count > kValueBytesMax / target.item_bytes) fault = ", which take more than 128 MiB";
-  if (items == nullptr && count != 0) fault = " at NULL";
-  if (fault != nullptr) impl_->refuse_value(target, id, fmt::format("{} items{}", count, fault));
-  const std::string_view bytes(static_cast<const char*>(items), count * target.item_bytes);
-  if (target.count != 0) {
-    if (char* place = Impl::place_of(target, id)) bytes.copy(place, bytes.size());
-  } else if (StagedRows* stage = target.view->stage()) {
-    stage->put_variable(target.place.field, id, bytes);
+void StateView::put_members(std::int32_t layout, std::uint64_t id, const void* object) {
+  if (static_cast<std::uint32_t>(layout) >= open_structs_.size()) impl_->refuse_handle(layout, "layout");
+  const StructTarget& target = open_structs_[layout];
+  if (target.layout.members.empty()) return put_component(target.layout.component, id, true);
+  if (object == nullptr) throw Misuse(fmt::format("the struct of entity {} is NULL", id));
+  StagedRows* stage = impl_->views[target.layout.component].stage();
+  if (stage == nullptr) return;
+  if (const auto row = target.cursor != &impl_->no_rows ? stage->put_whole_row(id) : std::nullopt)
+    return target.copy(object, *row);
+  for (const auto [field, offset] : target.layout.members) {
+    const char* member = static_cast<const char*>(object) + offset;
+    sametick_target_* expecting = nullptr;
+    if (sametick_expects_(handle(), field, id, &expecting) != 0) {
+      copy_few(advance_cursor(expecting->cursor), member, expecting->synced_bytes);
+    } else {
+      impl_->put_fixed(field, id, member);
+    }
   }
 }
 
@@ -194,7 +236,8 @@ void StateView::put_component(std::int32_t component, std::uint64_t id, bool ena
 
 void StateView::end() {
   Impl& self = *impl_;
-  open_targets_ = {};
+  self.state[0].count = 0;
+  open_structs_ = {};
   if (!std::exchange(self.open, false)) throw Misuse("the state has been ended already");
   if (self.error) throw Misuse(*self.error);
   self.digests.clear();

@@ -24,25 +24,34 @@ struct ShowOptions {
   const std::vector<std::uint32_t>* only = nullptr;
 };
 
-class ComponentView;
+// As memcpy, but with no call for the sizes that most values have.
+inline void copy_few(char* to, const char* from, std::size_t bytes) {
+  if (bytes == 4) {
+    std::memcpy(to, from, 4);
+  } else if (bytes >= 8 && bytes <= 16) {
+    std::memcpy(to, from, 8);
+    std::memcpy(to + bytes - 8, from + bytes - 8, 8);
+  } else if (bytes == 1) {
+    *to = *from;
+  } else if (bytes == 2) {
+    std::memcpy(to, from, 2);
+  } else {
+    std::memcpy(to, from, bytes);
+  }
+}
 
-// All that a put needs to know of its field.
-struct alignas(64) FieldTarget {
-  ComponentView* view;
-  StagedRows* rows;
-  std::size_t offset;
-  FieldPlace place;
-  Type type;
-  std::uint32_t count;
-  std::uint32_t item_bytes;
-  std::uint32_t synced_bytes = 0;  // 0 for a local or variable field.
-  // Both 0 unless it is one integer.
-  std::int64_t min = 0;
-  std::uint64_t max = 0;
+// How to copy a struct of the engine's into a packed row.
+struct StructTarget {
+  struct Run {
+    std::size_t from, to, bytes;
+  };
+  MemberLayout layout;
+  RowCursor* cursor = nullptr;  // One that never expects a row, unless the members are all the synced fields.
+  std::vector<Run> runs;        // Members that lie side by side are one run.
 
-  // Where the value goes, if the put before was for the same entity; or null.
-  [[nodiscard]] char* claim_in_open_row(std::uint64_t id) const {
-    return rows->claim_in_open_row(place.field, id) ? rows->open_row() + offset : nullptr;
+  void copy(const void* object, char* row) const {
+    for (const Run& run : runs)
+      copy_few(row + run.to, static_cast<const char*>(object) + run.from, run.bytes);
   }
 };
 
@@ -50,21 +59,38 @@ struct alignas(64) FieldTarget {
 // is digested. Throws Misuse.
 class StateView {
  public:
-  StateView(Schema schema, const std::vector<FieldPlace>& fields);
+  StateView(Schema schema, const std::vector<FieldPlace>& fields,
+            const std::vector<MemberLayout>& layouts = {});
   ~StateView();
+
+  // What the engine is given, and the way back. Null stays null.
+  [[nodiscard]] sametick_state* handle();
+  [[nodiscard]] static StateView* from_handle(sametick_state* state) {
+    return state == nullptr
+               ? nullptr
+               : reinterpret_cast<StateView*>(reinterpret_cast<sametick_target_*>(state)->cursor.place);
+  }
 
   void begin(const ShowOptions& options);
   void put_table(const sametick_table& table);
   void put_int(std::int32_t field, std::uint64_t id, std::int64_t value);
   void put_uint(std::int32_t field, std::uint64_t id, std::uint64_t value);
-  void put_f32(std::int32_t field, std::uint64_t id, float value) {
-    if (!has_type(field, Type::kF32) || !put_quickly<4>(field, id, &value)) put_any_f32(field, id, value);
-  }
-  void put_f64(std::int32_t field, std::uint64_t id, double value) {
-    if (!has_type(field, Type::kF64) || !put_quickly<8>(field, id, &value)) put_any_f64(field, id, value);
-  }
+  void put_f32(std::int32_t field, std::uint64_t id, float value);
+  void put_f64(std::int32_t field, std::uint64_t id, double value);
   void put_items(std::int32_t field, std::uint64_t id, const void* items, std::size_t count);
+  void put_members(std::int32_t layout, std::uint64_t id, const void* object);
   void put_component(std::int32_t component, std::uint64_t id, bool enabled);
+
+  // Most puts are of a valid value, for the entity that is expected. This carries out such a put of members,
+  // and throws nothing. If it returns false it has done nothing, and put_members must be called.
+  [[nodiscard]] bool put_expected_members(std::uint32_t layout, std::uint64_t id, const void* object) const {
+    if (layout >= open_structs_.size() || object == nullptr) return false;
+    const StructTarget& target = open_structs_[layout];
+    if (*target.cursor->id != id || id == kEndOfIds) return false;
+    target.copy(object, advance_cursor(*target.cursor));
+    return true;
+  }
+
   // Also throws the first error given to remember_error since begin.
   void end();
   // Keeps the error of a failed C call, so that end throws it: state that was shown wrongly must never get a
@@ -86,25 +112,8 @@ class StateView {
  private:
   struct Impl;
 
-  // Most puts are of one number, for the same entity as the put before. These inline paths handle them
-  // without a call.
-  [[nodiscard]] bool is_open(std::uint32_t field) const { return field < open_targets_.size(); }
-  [[nodiscard]] bool has_type(std::uint32_t field, Type type) const {
-    return is_open(field) && open_targets_[field].type == type;
-  }
-  template <std::size_t kBytes>
-  [[nodiscard]] bool put_quickly(std::uint32_t field, std::uint64_t id, const void* value) const {
-    const FieldTarget& target = open_targets_[field];
-    char* place = target.synced_bytes == kBytes ? target.claim_in_open_row(id) : nullptr;
-    if (place != nullptr) std::memcpy(place, value, kBytes);
-    return place != nullptr;
-  }
-  void put_any_f32(std::int32_t field, std::uint64_t id, float value);
-  void put_any_f64(std::int32_t field, std::uint64_t id, double value);
-  void put_any_items(std::int32_t field, std::uint64_t id, const void* items, std::size_t count);
-
+  std::span<const StructTarget> open_structs_;  // Empty outside a show.
   std::unique_ptr<Impl> impl_;
-  std::span<const FieldTarget> open_targets_;  // Empty outside a show.
 };
 
 }  // namespace sametick::harness

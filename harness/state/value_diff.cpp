@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "state/names.hpp"
+
 namespace sametick::harness {
 namespace {
 
@@ -51,7 +53,7 @@ bool same_item(FieldItems a, FieldItems b, std::size_t index) {
 
 Cell item_cell(FieldItems items, std::size_t index) {
   const std::uint64_t bits = items.bits(index);
-  Cell cell{.text = item_text(items.type, bits)};
+  Cell cell{.text = reported_item(items.type, bits)};
   if (is_float(items.type)) cell.bits = fmt::format("0x{:0{}x}", bits, 2 * item_bytes(items.type));
   return cell;
 }
@@ -75,7 +77,7 @@ std::optional<std::size_t> first_differing_byte(FieldItems a, FieldItems b) {
 
 Cell string_cell(FieldItems items, std::size_t around) {
   const std::string whole = as_string(items);
-  const std::size_t width = items.type == Type::kBytes ? 32 : 120;
+  const std::size_t width = items.type == Type::kBytes ? 32 : kTextBytesShown;
   const std::size_t start = around < width ? 0 : std::min(around - width / 4, whole.size());
   Cell cell;
   if (start != 0) cell.text = fmt::format("({} bytes)...", start);

@@ -9,6 +9,8 @@
 
 namespace sametick::harness {
 
+constexpr std::size_t kTextBytesShown = 120;
+
 struct FieldItems {
   Type type;
   std::string_view bytes;

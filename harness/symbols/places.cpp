@@ -52,6 +52,16 @@ SourceLocation location_from_text(const std::string& place) {
   return location;
 }
 
+// An engine's allocator tells of every block from one line, so its caller is the one to name.
+void leave_out_allocator(std::vector<SourceLocation>& frames) {
+  if (frames.size() > 1) frames.erase(frames.begin());
+}
+
+bool is_told_of_pool_block(const CodeAddress& address) {
+  return file_name_of(address.module).starts_with("libsametick-shim") &&
+         look_up(address).back().function.find("sametick_pool_") != std::string::npos;
+}
+
 }  // namespace
 
 std::vector<SourceLocation> users_frames(const std::vector<CodeAddress>& stack) {
@@ -79,6 +89,7 @@ std::vector<SourceLocation> users_lines(const std::vector<CodeAddress>& stack) {
   std::vector<SourceLocation> frames = users_frames(stack);
   const auto lacks_line = [](const SourceLocation& frame) { return frame.file.empty(); };
   if (!std::ranges::all_of(frames, lacks_line)) std::erase_if(frames, lacks_line);
+  if (std::ranges::any_of(stack, is_told_of_pool_block)) leave_out_allocator(frames);
   return frames;
 }
 
@@ -91,6 +102,7 @@ bool is_users_module(std::string_view path) {
 void locate_sites(ShimReport& report) {
   for (ShimReport::Site& site : report.sites) {
     site.locations = site.lines.empty() ? users_lines(site.frames) : site.lines;
+    if (site.lines.empty() && site.function == shim::kPoolAllocated) leave_out_allocator(site.locations);
     for (const std::string& place : site.places) site.locations.push_back(location_from_text(place));
     site.locations.resize(std::min(site.locations.size(), kSiteLocationsMax));
   }

@@ -69,6 +69,8 @@ static void fields(Codec& codec, Field& field) {
   type_field(codec, field.type, field.name);
   codec(3, field.count);
   codec(4, field.local);
+  codec(60, field.kind);
+  codec(61, field.value_names);
 }
 
 static void fields(Codec& codec, Component& component) {

@@ -53,13 +53,21 @@ void swap_halves(std::uint64_t& a, std::uint64_t& b) {
 
 void transpose_eight(const char* from, std::size_t from_stride, char* to, std::size_t to_stride) {
   std::uint64_t lines[8];
-  for (std::size_t i = 0; i < 8; ++i) lines[i] = load<std::uint64_t>(from + i * from_stride);
+  std::uint64_t any_bits = 0;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < 8; ++i) any_bits |= lines[i] = load<std::uint64_t>(from + i * from_stride);
+  if (any_bits == 0) return;  // Most of a state is as it was.
+#pragma GCC unroll 4
   for (const int i : {0, 2, 4, 6}) swap_halves<8, 0x00FF00FF00FF00FF>(lines[i], lines[i + 1]);
+#pragma GCC unroll 4
   for (const int i : {0, 1, 4, 5}) swap_halves<16, 0x0000FFFF0000FFFF>(lines[i], lines[i + 2]);
+#pragma GCC unroll 4
   for (const int i : {0, 1, 2, 3}) swap_halves<32, 0x00000000FFFFFFFF>(lines[i], lines[i + 4]);
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < 8; ++i) std::memcpy(to + i * to_stride, &lines[i], 8);
 }
 
+// `to` must hold zeros.
 void transpose(const char* from, std::size_t height, std::size_t width, char* to) {
   if (height < 8 || width < 8) {
     for (std::size_t y = 0; y < height; ++y) {
@@ -228,7 +236,7 @@ void StateDecoder::read_values(WireReader& in, const RowLayout& layout, const Pa
                                const Page* old, Page& page) {
   const std::size_t rows = page.present.count();
   const std::string_view planes = in.take(rows * layout.row_bytes);
-  page.rows.resize(planes.size());
+  page.rows.assign(planes.size(), '\0');
   transpose(planes.data(), layout.row_bytes, rows, page.rows.data());
   xor_into(page.rows.data(), page.rows.size(), earlier_rows(page, old, old_pages, layout.row_bytes, spare_));
   if (layout.variables.empty()) return;

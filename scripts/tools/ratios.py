@@ -94,6 +94,10 @@ def counter(case: str, name: str) -> Figure:
     return lambda results, _: results.counter(case, name)
 
 
+def at_size(figure: Figure, size: int) -> Figure:
+    return lambda results, _: figure(results, size)
+
+
 def growth(work: str) -> Figure:
     return lambda results, size: cost(work)(results, 1_000_000) / cost(work)(results, size)
 
@@ -148,6 +152,8 @@ def other_rows() -> Iterator[Row]:
               lambda results, _: cost("diff_digests", "read")(results, 1_000_000), at_most=2)
     yield Row("a trace of digests: bytes a tick", counter("diff_digests/read/1000000", "bytes_a_tick"),
               at_most=10)
+    for way in ("numbers", "structs"):
+        yield Row(f"showing {way} one by one: cost over a table", at_size(ratio(f"put/{way}", "put/table"), 3000))
     for shown, limit in (("fields", 4), ("columns", 2), ("columns_and_state", None)):
         yield Row(f"flight recorder, {shown.replace('_', ' ')}: percent added to a Box2D tick",
                   counter(f"box2d_tick/{shown}/200", "added_percent"), at_most=limit)

@@ -83,6 +83,14 @@ fetch_debian_sources() {
   rm -rf "$work"
 }
 
+# EnTT is not in Debian. Without it, its example, tests and benchmarks are left out.
+need_entt() {
+  [ ! -d "$root/build/entt/include/entt" ] || return 0
+  micromamba create --quiet --yes --no-deps --prefix "$root/build/entt" --override-channels \
+    --channel conda-forge entt=3.16 >&2 ||
+    echo "note: could not install EnTT with micromamba; using the system's, if there is one" >&2
+}
+
 # A compiler that we do not test may warn of more, which is no reason to stop a user's build.
 warnings_are_errors() { if is_debian_12; then echo ON; else echo OFF; fi; }
 

@@ -1,7 +1,6 @@
+# scenarios/connecting has looked for EnTT.
 find_package(benchmark CONFIG REQUIRED)
 find_package(box2d CONFIG REQUIRED)
-find_path(SAMETICK_ENTT_INCLUDE entt/entt.hpp HINTS ${PROJECT_BINARY_DIR}/entt/include
-  DOC "EnTT's headers, to measure beside. scripts/bench installs them")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/entt.cpp$")

@@ -2,7 +2,7 @@
  *
  * There are two libraries. The recorder's (sametick::recorder, or sametick::recorder_static) is the one to
  * ship in a game, and starts no process. It has every function above the heading "Driven runs": errors, the
- * schema, state and the flight recorder. The full library (sametick::c) has all of this file.
+ * schema, state, ids, pools and the flight recorder. The full library (sametick::c) has all of this file.
  *
  * - No exception leaves these functions, and none may leave a hook.
  * - A struct that begins with struct_size may grow. Zero it, then set struct_size to its sizeof.
@@ -18,6 +18,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #if defined(_WIN32) && defined(SAMETICK_BUILDING_LIBRARY)
 #define SAMETICK_API __declspec(dllexport)
@@ -25,6 +26,13 @@
 #define SAMETICK_API __attribute__((visibility("default")))
 #else
 #define SAMETICK_API
+#endif
+
+/* For functions that are called many times a tick: it saves a jump on each call. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__ELF__) && __GNUC__ >= 6
+#define SAMETICK_HOT_ __attribute__((noplt))
+#else
+#define SAMETICK_HOT_
 #endif
 
 #ifdef __cplusplus
@@ -52,6 +60,7 @@ typedef struct sametick_schema sametick_schema;
 typedef int32_t sametick_component; /* Handles count from 0 in the order of declaration. */
 typedef int32_t sametick_field;
 typedef int32_t sametick_input;
+typedef int32_t sametick_layout;
 
 typedef int32_t sametick_type;
 enum {
@@ -66,17 +75,24 @@ enum {
   SAMETICK_U64,
   SAMETICK_F32,
   SAMETICK_F64,
-  SAMETICK_ID,   /* a 64-bit reference to an entity */
+  SAMETICK_ID,   /* a 64-bit reference to an entity, or one of the two below */
   SAMETICK_TEXT, /* a string; its items are bytes */
   SAMETICK_BYTES /* a blob; likewise */
 };
 
+#define SAMETICK_NULL_ID UINT64_MAX           /* refers to nothing; reports show it as null */
+#define SAMETICK_DANGLING_ID (UINT64_MAX - 1) /* refers to an object that is gone */
+
 enum {
-  SAMETICK_LOCAL = 1,       /* component or field: may differ between machines, so is left out */
-  SAMETICK_GLOBAL = 2,      /* component: belongs to no entity; it has one row, with id 0 */
-  SAMETICK_LIST = 4,        /* component: its variable fields are one list, and are named Path[3].x */
-  SAMETICK_BOOKKEEPING = 8, /* component: the engine's own records, reported after the game's */
-  SAMETICK_GENERATIONS = 16 /* component of a dense schema: its one U32 field is the upper half of ids */
+  SAMETICK_LOCAL = 1,        /* component or field: may differ between machines, so is left out */
+  SAMETICK_GLOBAL = 2,       /* component: belongs to no entity; it has one row, with id 0 */
+  SAMETICK_LIST = 4,         /* component: its variable fields are one list, and are named Path[3].x */
+  SAMETICK_BOOKKEEPING = 8,  /* component: the engine's own records, reported after the game's */
+  SAMETICK_GENERATIONS = 16, /* component of a dense schema: its one U32 field is the upper half of ids */
+  /* Reports name an entity by its kind, as in "entity 17 (Imp)". The kind is the name of a component with
+   * this flag, or the value of a field with it. It names that component's rows; and if the component holds
+   * nothing else, the rows of that entity in every component. */
+  SAMETICK_KIND = 32
 };
 
 /* The count of a field whose length varies. TEXT and BYTES always do. */
@@ -88,11 +104,36 @@ SAMETICK_API sametick_component sametick_declare_component(sametick_schema* sche
                                                            uint32_t flags);
 
 /* Declares a field of a component, and returns its handle. `count` is 1, the length of an array, or
- * SAMETICK_VARIABLE. `flags` is 0 or SAMETICK_LOCAL. Fails on an unknown component, type or flag, on TEXT or
- * BYTES with a count above 1, and past 4,096 fields in one component. */
+ * SAMETICK_VARIABLE. `flags` is 0, SAMETICK_LOCAL, or for a TEXT or one integer SAMETICK_KIND. Fails on an
+ * unknown component, type or flag, on TEXT or BYTES with a count above 1, and past 4,096 fields in one
+ * component. */
 SAMETICK_API sametick_field sametick_declare_field(sametick_schema* schema, sametick_component component,
                                                    const char* name, sametick_type type, uint32_t count,
                                                    uint32_t flags);
+
+/* Names the values of an integer field, such as an enum: reports show the value v with names[v], unless that
+ * is NULL or v is not below `count`. Names are no part of the digest. Fails on an unknown field, on one of
+ * another type, and past 4,096 names. */
+SAMETICK_API sametick_status sametick_declare_value_names(sametick_schema* schema, sametick_field field,
+                                                          const char* const* names, size_t count);
+
+/* A member of one of the engine's structs: one value, or an array of them. */
+typedef struct sametick_member {
+  const char* name;
+  sametick_type type; /* not TEXT or BYTES */
+  uint32_t flags;     /* as a field's */
+  size_t offset;
+  size_t size; /* in bytes */
+} sametick_member;
+
+/* Initialises a sametick_member: SAMETICK_MEMBER(struct unit, position.x, SAMETICK_F32, 0) */
+#define SAMETICK_MEMBER(Struct, member, type, flags) \
+  {#member, type, flags, offsetof(Struct, member), sizeof(((Struct*)0)->member)}
+
+/* Declares each member as a field of the component, and returns a handle for sametick_put_members. Fails as
+ * sametick_declare_field does, and if a member's size is no multiple of its type's. */
+SAMETICK_API sametick_layout sametick_declare_members(sametick_schema* schema, sametick_component component,
+                                                      const sametick_member* members, size_t count);
 
 /* Promises that ids are slot numbers below 2^32, packed near 0. State is then hashed in pages of
  * SAMETICK_PAGE_ROWS slots, and only changed pages need hashing again. Fails if the schema is already fixed
@@ -133,7 +174,12 @@ SAMETICK_API sametick_status sametick_put_f64(sametick_state* state, sametick_fi
 /* Shows one entity's value of any field, such as an array, string or blob: `count` items of the field's type,
  * side by side. Fails if the field has a fixed count and this is another, or past 128 MiB. */
 SAMETICK_API sametick_status sametick_put_items(sametick_state* state, sametick_field field, uint64_t id,
-                                                const void* items, size_t count);
+                                                const void* items, size_t count) SAMETICK_HOT_;
+
+/* Shows the declared members of one entity's struct, which is several times as fast as a call for each.
+ * Padding and other members are not read. With no members it shows a tag. Fails on an unknown layout. */
+SAMETICK_API sametick_status sametick_put_members(sametick_state* state, sametick_layout layout, uint64_t id,
+                                                  const void* object) SAMETICK_HOT_;
 
 /* Shows that an entity has a component, and whether it is enabled. This is needed only for a tag, and for a
  * disabled component, whose fields must still be shown. Fails on an unknown component. */
@@ -174,6 +220,55 @@ typedef struct sametick_table {
 /* Shows all the rows of one component at once, which is faster. The memory is read during the call only.
  * Fails if the columns do not match the component's fields, or the component has been shown already. */
 SAMETICK_API sametick_status sametick_put_table(sametick_state* state, const sametick_table* table);
+
+/* Says that the state cannot be shown whole. That counts as a put that failed with this message. */
+SAMETICK_API void sametick_refuse_state(sametick_state* state, const char* message);
+
+/* ---- Ids: for objects that have none, and refer to each other by pointer. ----
+ * An object keeps its id for life, and no id is given twice, so removing one object moves no other. Ids count
+ * from 1 in the order of sametick_ids_add, and are part of the state: a save must hold each object's id, and
+ * sametick_ids_next. The table never reads an object. */
+
+typedef struct sametick_ids sametick_ids;
+
+/* Makes an empty table, which sametick_ids_close frees. Returns NULL if memory has run out. The functions
+ * below treat a NULL table as an empty one to which nothing can be added. */
+SAMETICK_API sametick_ids* sametick_ids_open(void);
+SAMETICK_API void sametick_ids_close(sametick_ids* ids);
+
+/* Call it as the simulation makes an object, and never from the show hook. Returns the object's new id, which
+ * replaces that of an earlier object at its address. If it fails, it returns SAMETICK_NULL_ID. */
+SAMETICK_API uint64_t sametick_ids_add(sametick_ids* ids, const void* object);
+
+/* Call it as an object is destroyed. It does nothing if the table lacks the object. */
+SAMETICK_API void sametick_ids_remove(sametick_ids* ids, const void* object);
+
+/* Returns the id under which to show an object, or a pointer to it. That is SAMETICK_NULL_ID for NULL, and
+ * SAMETICK_DANGLING_ID for an object that was removed or never added. */
+SAMETICK_API uint64_t sametick_ids_of(const sametick_ids* ids, const void* object);
+
+/* Returns the object that has this id, or NULL if none has. A load turns saved ids into pointers with it. */
+SAMETICK_API void* sametick_ids_object(const sametick_ids* ids, uint64_t id);
+
+/* Returns the id that the next object will get. */
+SAMETICK_API uint64_t sametick_ids_next(const sametick_ids* ids);
+
+/* These two are for a load. reset empties the table, and sets the next id. restore gives an object its saved
+ * id, and fails if that is taken, or is not below the next id. */
+SAMETICK_API void sametick_ids_reset(sametick_ids* ids, uint64_t next);
+SAMETICK_API sametick_status sametick_ids_restore(sametick_ids* ids, const void* object, uint64_t id);
+
+/* ---- Pools and arenas: an allocator of the engine's own tells of its blocks. ----
+ * The `memory` check then fills them as it fills those of malloc, and a finding names the line that asked the
+ * allocator for the block. Outside a check these do nothing. Any thread may call them, at any time. */
+
+/* Call it in the allocator as it hands out a block: after it has read what it kept there, and before anything
+ * is written for the new owner. It may overwrite the whole block. */
+SAMETICK_API void sametick_pool_allocated(void* block, size_t size);
+
+/* Call it as the allocator takes a block back, before it keeps anything there, such as a free list's link. It
+ * may overwrite the whole block. An arena that is reset passes all the memory that it had handed out. */
+SAMETICK_API void sametick_pool_freed(void* block, size_t size);
 
 /* ---- The flight recorder: ships inside a game, and is called from the game's loop. ---- */
 
@@ -225,8 +320,8 @@ SAMETICK_API sametick_status sametick_recorder_input_bytes(sametick_recorder* re
                                                            uint32_t player, const void* data, size_t size);
 
 /* Returns 1 if a replay could start at the open tick, so that the game should call
- * sametick_recorder_write_save: the tick is the first, or begins a segment of the ring. Otherwise returns 0.
- * It never fails. */
+ * sametick_recorder_write_save: the tick is the first, begins a segment of the ring, or follows one whose
+ * save was postponed. Otherwise returns 0. It never fails. */
 SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder);
 
 /* Appends bytes to the engine's own save of the open tick, in the form that its load hook takes. Give a
@@ -234,6 +329,10 @@ SAMETICK_API int sametick_recorder_wants_save(const sametick_recorder* recorder)
  * open. */
 SAMETICK_API sametick_status sametick_recorder_write_save(sametick_recorder* recorder, const void* data,
                                                           size_t size);
+
+/* Says that the game cannot save now, as in a menu. What it has written of the open tick's save is dropped,
+ * and sametick_recorder_wants_save returns 1 on the next tick. Fails if no tick is open. */
+SAMETICK_API sametick_status sametick_recorder_postpone_save(sametick_recorder* recorder);
 
 /* Ends the open tick, and writes its digest, to send to peers, unless `digest` is NULL. If the tick cannot be
  * stored, as when the disk is full, the call fails but the digest is right. If the tick was shown wrongly or
@@ -304,7 +403,7 @@ typedef struct sametick_simulation {
 
   /* Declares the schema, parameters and phases, and makes tick 0. May be called again after teardown. */
   void* (*setup)(sametick_run* run, void* context);
-  /* One fixed step. Not used if there is a frame hook. */
+  /* One fixed step. Not used if there is a frame hook or a loop hook. */
   void (*tick)(sametick_run* run, void* self);
   /* Shows all the state, and changes none. Also called between phases. */
   void (*show)(sametick_state* state, void* self);
@@ -321,11 +420,14 @@ typedef struct sametick_simulation {
   void (*set_workers)(sametick_run* run, void* self, uint32_t workers);
   /* Lists every phase once. From now on, the phases of each group run in the order of this list. */
   void (*reorder)(sametick_run* run, void* self, const sametick_phase* order, size_t count);
+  /* Runs a game whose loop never returns, in place of tick and frame: see sametick_next_tick. It is called
+   * after setup. There may then be no setup hook, in which case `self` is `context`. */
+  void (*loop)(sametick_run* run, void* self);
 } sametick_simulation;
 
 /* Adds a simulation, copying the struct and its strings. Call it before sametick_main, in every process.
- * Fails without a name, a setup hook, a show hook, and a tick or frame hook, or if the name is taken. Every
- * run of this program then fails with that error too. */
+ * It needs a name that is not taken, a show hook, and either a loop hook, or a setup hook with a tick or
+ * frame hook. If it fails, every run of this program fails with that error too. */
 SAMETICK_API sametick_status sametick_register(const sametick_simulation* simulation);
 
 /* Carries out a command line, such as `game verify`, prints any error, and returns the exit code: 0 if all
@@ -405,6 +507,32 @@ SAMETICK_API void sametick_write_save(sametick_run* run, const void* data, size_
 SAMETICK_API int sametick_save_slot(sametick_run* run);
 #define SAMETICK_SAVE_SLOTS 2
 
+/* Says that the game cannot save now, as in a menu or an intermission. Only in the save hook. What the hook
+ * has written is dropped, and it is called again after the next frame. */
+SAMETICK_API void sametick_postpone_save(sametick_run* run);
+
+/* Promises that a save holds the whole match, with all that the seed and the parameters decide, as a player
+ * who joins late needs. `restore` then also loads into processes that were set up with another seed and other
+ * parameters. `shared_params` names, joined by commas, the parameters that are the same for every player
+ * anyway, such as a path to assets; or it is NULL. Only in setup. A name that is no parameter fails the run.
+ */
+SAMETICK_API void sametick_declare_complete_saves(sametick_run* run, const char* shared_params);
+
+/* Call it from inside the loop hook, however deep, before each step. All that comes before the first call is
+ * set-up. Each later call ends a tick. The other hooks are called while it waits, and it returns once the
+ * next tick has begun, with that tick's inputs. If `run` is NULL it does nothing, so the game can be played
+ * as usual.
+ *
+ * The hook runs on the program's own thread, with a stack of 64 MiB, and must make this call on that thread.
+ * When the run is over the call does not return, and the stack is dropped without being unwound. A process
+ * starts the hook a second time only if there is a teardown hook. */
+SAMETICK_API void sametick_next_tick(sametick_run* run);
+
+/* As sametick_next_tick, for a loop that keeps time itself: call it before each frame. It returns the time
+ * that has passed, or 0 if `run` is NULL. Then run the steps that are due, as a frame hook does. A loop that
+ * calls both functions fails the run. */
+SAMETICK_API int64_t sametick_next_frame(sametick_run* run);
+
 /* Call it before running `count` jobs, with room in `order` for that many numbers. If it returns 1, run the
  * jobs one after another on this thread, in the order that it wrote: a race then shows every time. If it
  * returns 0, as it does when `count` is 0, run them as usual. */
@@ -459,6 +587,108 @@ SAMETICK_API void sametick_phase_drew(sametick_run* run, const char* stream, uin
 
 /* Closes the open phase, and may call the show hook. With no phase open it fails the run. */
 SAMETICK_API void sametick_phase_end(sametick_run* run);
+
+/* ---- Private: the puts of one number, inlined. ----
+ * A call into a shared library costs more than such a put. So each field has a cursor on the entity that it
+ * expects next, and in an optimised build a valid value for that entity is stored with no call. Programs hold
+ * this layout, so it never changes. A library that has no use for it says that there are no fields. */
+
+typedef struct sametick_cursor_ {
+  const uint64_t* id; /* UINT64_MAX: it expects none */
+  char* place;
+  size_t stride;
+} sametick_cursor_;
+
+/* A sametick_state is an array of these: one whose `count` is that of the fields, or 0 outside a show, and
+ * then one for each field. */
+typedef struct sametick_target_ {
+  sametick_cursor_ cursor;
+  int64_t min;           /* of a field that is one integer */
+  uint64_t signed_range; /* how far above min an int64_t may lie */
+  uint64_t max;
+  uint32_t integer_bytes; /* 0 unless the field is one integer */
+  uint32_t float_bytes;   /* 0 unless it is one float */
+  uint32_t count;         /* as declared */
+  uint32_t synced_bytes;  /* 0 if it is local or variable */
+} sametick_target_;
+
+#ifdef __cplusplus
+#define SAMETICK_CAST_(type, value) static_cast<type>(value)
+#else
+#define SAMETICK_CAST_(type, value) ((type)(value))
+#endif
+
+/* Returns 1, and the field's target, if the field expects this entity. */
+static inline int sametick_expects_(void* state, sametick_field field, uint64_t id,
+                                    sametick_target_** target) {
+  sametick_target_* head = SAMETICK_CAST_(sametick_target_*, state);
+  if (!head || SAMETICK_CAST_(uint32_t, field) >= head->count) return 0;
+  *target = head + 1 + SAMETICK_CAST_(uint32_t, field);
+  return *(*target)->cursor.id == id && id != UINT64_MAX;
+}
+
+static inline sametick_status sametick_store_(sametick_cursor_* cursor, const void* value, size_t bytes) {
+  char* place = cursor->place;
+  cursor->place += cursor->stride;
+  ++cursor->id;
+  memcpy(place, value, bytes);
+  return SAMETICK_OK;
+}
+
+static inline sametick_status sametick_store_integer_(sametick_target_* target, uint64_t bits) {
+  if (target->integer_bytes == 4) return sametick_store_(&target->cursor, &bits, 4);
+  if (target->integer_bytes == 2) return sametick_store_(&target->cursor, &bits, 2);
+  if (target->integer_bytes == 1) return sametick_store_(&target->cursor, &bits, 1);
+  return sametick_store_(&target->cursor, &bits, 8);
+}
+
+static inline int sametick_fits_int_(const sametick_target_* target, int64_t value) {
+  const uint64_t above_min = SAMETICK_CAST_(uint64_t, value) - SAMETICK_CAST_(uint64_t, target->min);
+  return target->integer_bytes != 0 && above_min <= target->signed_range;
+}
+
+static inline int sametick_fits_uint_(const sametick_target_* target, uint64_t value) {
+  return target->integer_bytes != 0 && value <= target->max;
+}
+
+#if defined(__OPTIMIZE__) && !defined(SAMETICK_BUILDING_LIBRARY)
+static inline sametick_status sametick_put_int_(sametick_state* state, sametick_field field, uint64_t id,
+                                                int64_t value) {
+  sametick_target_* target;
+  if (__builtin_expect(sametick_expects_(state, field, id, &target) && sametick_fits_int_(target, value), 1))
+    return sametick_store_integer_(target, SAMETICK_CAST_(uint64_t, value));
+  return sametick_put_int(state, field, id, value);
+}
+
+static inline sametick_status sametick_put_uint_(sametick_state* state, sametick_field field, uint64_t id,
+                                                 uint64_t value) {
+  sametick_target_* target;
+  if (__builtin_expect(sametick_expects_(state, field, id, &target) && sametick_fits_uint_(target, value), 1))
+    return sametick_store_integer_(target, value);
+  return sametick_put_uint(state, field, id, value);
+}
+
+static inline sametick_status sametick_put_f32_(sametick_state* state, sametick_field field, uint64_t id,
+                                                float value) {
+  sametick_target_* target;
+  if (__builtin_expect(sametick_expects_(state, field, id, &target) && target->float_bytes == 4, 1))
+    return sametick_store_(&target->cursor, &value, 4);
+  return sametick_put_f32(state, field, id, value);
+}
+
+static inline sametick_status sametick_put_f64_(sametick_state* state, sametick_field field, uint64_t id,
+                                                double value) {
+  sametick_target_* target;
+  if (__builtin_expect(sametick_expects_(state, field, id, &target) && target->float_bytes == 8, 1))
+    return sametick_store_(&target->cursor, &value, 8);
+  return sametick_put_f64(state, field, id, value);
+}
+
+#define sametick_put_int(...) sametick_put_int_(__VA_ARGS__)
+#define sametick_put_uint(...) sametick_put_uint_(__VA_ARGS__)
+#define sametick_put_f32(...) sametick_put_f32_(__VA_ARGS__)
+#define sametick_put_f64(...) sametick_put_f64_(__VA_ARGS__)
+#endif
 
 /* ---- The compiler, standard library, architecture and floating-point flags of the including file. ----
  * The game's own version can go first: "1.4.2;" SAMETICK_BUILD. */

@@ -28,17 +28,18 @@ function markedFrom(value, other) {
  * @param {((entity: string) => void) | undefined} select
  */
 function differenceRow(difference, select) {
-  const { entity, a, b, a_bits: bitsA = "", b_bits: bitsB = "" } = difference;
+  const { entity, kind, offset, a, b, a_bits: bitsA = "", b_bits: bitsB = "" } = difference;
   const name = difference.entity_text ?? entity ?? "global";
   const cells = [
     [
       select && entity
         ? button(name, () => select(entity), { class: "name", title: "Show where it is" })
         : name,
+      kind && element("small", {}, kind),
     ],
-    [fieldName(difference)],
-    [...markedFrom(a, b), element("small", {}, ...markedFrom(bitsA, bitsB))],
-    [...markedFrom(b, a), element("small", {}, ...markedFrom(bitsB, bitsA))],
+    [fieldName(difference), offset === undefined ? undefined : element("small", {}, `first at offset ${offset}`)],
+    [...markedFrom(a, b), element("small", {}, difference.a_name, ...markedFrom(bitsA, bitsB))],
+    [...markedFrom(b, a), element("small", {}, difference.b_name, ...markedFrom(bitsB, bitsA))],
     [difference.ulps],
     [difference.before],
   ];
@@ -63,6 +64,9 @@ function searchOver(differences) {
       each.b,
       each.a_bits,
       each.b_bits,
+      each.kind,
+      each.a_name,
+      each.b_name,
     ].map((cell) => cell?.toLowerCase() ?? "");
   });
   return (query) => {

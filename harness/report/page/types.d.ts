@@ -12,6 +12,10 @@ interface Difference {
   b: string;
   a_bits?: string;
   b_bits?: string;
+  kind?: string;
+  a_name?: string;
+  b_name?: string;
+  offset?: number;
   ulps?: string;
   before?: string;
 }

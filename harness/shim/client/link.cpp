@@ -155,6 +155,17 @@ void call_hook(void (*body)(void*), void* context) {
   shim_control != nullptr ? shim_control->call_hook(body, context) : body(context);
 }
 
+void enter_stack(std::span<char> stack) {
+  const auto low = reinterpret_cast<std::uintptr_t>(stack.data());
+  if (shim_control != nullptr) shim_control->use_stack(low, low + stack.size());
+}
+
+void leave_stack() { enter_stack({}); }
+
+void keep_pool_blocks() {
+  if (shim_control != nullptr) shim_control->keep_pool_blocks();
+}
+
 void begin_frame() {
   if (disturbs_floats) {
     if (!float_switch.is_on) float_switch.outside = FloatModes::current();

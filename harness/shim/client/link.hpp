@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "shim/client/surroundings.hpp"
 
@@ -47,6 +48,10 @@ void spare_floats(bool is_spared);
 // Calls a hook, once it has been entered, so that its local variables lie on the filled stack.
 void call_hook(void (*body)(void*), void* context);
 
+// Around the time in which a hook runs on a stack of its own, so that this stack is filled too.
+void enter_stack(std::span<char> stack);
+void leave_stack();
+
 // Before each frame, once set-up is done. Disturbs the floating-point modes, as a driver or a plug-in might.
 void begin_frame();
 
@@ -54,7 +59,10 @@ void begin_frame();
 // that was restored or rolled back draws what the baseline drew.
 void begin_tick(std::uint64_t tick);
 
-// Pairs of address and size, for up to `most` blocks of the simulation's heap.
+// Makes live_blocks list the blocks that the engine's own pools hand out from now on.
+void keep_pool_blocks();
+
+// Pairs of address and size, for up to `most` blocks of the simulation's heap and pools.
 [[nodiscard]] std::vector<std::uint64_t> live_blocks(std::size_t most);
 
 // Whether this is where the shim puts the memory that the simulation maps for itself.

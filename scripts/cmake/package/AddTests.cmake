@@ -4,7 +4,7 @@
 # to scenarios and golden, beside the calling CMakeLists.txt. A test is named PREFIX, "TARGET." by default, and
 # the scenario's name. Scenarios are listed each time that ctest starts, so a new one needs no build.
 function(sametick_add_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "SCENARIOS;GOLDEN_DIR;PREFIX" "ARGS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "SCENARIOS;GOLDEN_DIR;PREFIX;_AFTER_BUILD" "ARGS")
   if(DEFINED ARG_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "sametick_add_tests: unknown arguments: ${ARG_UNPARSED_ARGUMENTS}")
   endif()
@@ -38,7 +38,9 @@ function(sametick_add_tests target)
   file(GENERATE OUTPUT "${generated}" CONTENT
 "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ListTests.cmake]==])
 _sametick_list_tests([==[$<TARGET_FILE:${target}>]==] [==[${CMAKE_CURRENT_SOURCE_DIR}]==] [==[${scenarios}]==]
-  [==[${ARG_PREFIX}]==] [==[${flags}]==])
+  [==[${ARG_PREFIX}]==] [==[${flags}]==] [==[${ARG__AFTER_BUILD}]==])
 ")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${stem}.cmake")
 endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/AddVariants.cmake")

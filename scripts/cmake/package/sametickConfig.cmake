@@ -1,6 +1,6 @@
-# find_package(sametick [COMPONENTS ecs recorder c harness]) gives the targets of those names, sametick::recorder_static
-# and sametick_add_tests. sametick::tool, and sametick::shim where there is one, name the files that must
-# lie beside sametick::c's.
+# find_package(sametick [COMPONENTS ecs recorder c harness]) gives the targets of those names, sametick::recorder_static,
+# sametick_add_tests and sametick_add_variants. sametick::tool, and sametick::shim where there is one,
+# name the files that must lie beside sametick::c's.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/sametickTargets.cmake")

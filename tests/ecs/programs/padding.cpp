@@ -100,6 +100,10 @@ struct [[gnu::packed]] Packed {
 extern "C" void sametick_write_save(sametick_run* /*run*/, const void* data, std::size_t size) {
   saved.append(static_cast<const char*>(data), size);
 }
+extern "C" void sametick_postpone_save(sametick_run* /*run*/) {}
+extern "C" sametick_status sametick_recorder_postpone_save(sametick_recorder* /*recorder*/) {
+  return SAMETICK_OK;
+}
 extern "C" sametick_status sametick_recorder_write_save(sametick_recorder* /*recorder*/, const void* /*data*/,
                                                         std::size_t /*size*/) {
   return SAMETICK_MISUSE;

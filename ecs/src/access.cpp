@@ -42,6 +42,8 @@ std::string declaration_for(const Type& type, Use use) {
       return concat({"uses<Single<", constness, name, ">>()"});
     case Kind::Service:
       return concat({"uses<Service<", constness, name, ">>()"});
+    case Kind::Grid:
+      return concat({"uses<Grid<", constness, name, ">>()"});
     case Kind::Event:
       return concat({"uses<EventWriter<", name, ">>()"});
     case Kind::Component:
@@ -71,6 +73,13 @@ void Declaration::add_query(std::span<const Clause> clauses) {
       accesses.push_back({table->id, use_of(role), narrowing.with, narrowing.without});
     }
   }
+}
+
+void Declaration::add_own_query(std::span<const Clause> clauses) {
+  const std::size_t known = accesses.size();
+  add_query(clauses);
+  for (Access& access : std::span(accesses).subspan(known)) access.own_entity = true;
+  per_entity = true;
 }
 
 std::optional<Conflict> find_conflict(const Node& first, const Node& second, Grain grain) {

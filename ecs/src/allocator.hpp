@@ -3,7 +3,7 @@
 // A spawn takes the lowest free index in the pages that its set of components owns, which keeps entities of
 // one kind together and their queries dense. Failing that it uses the first few pages, which all sets share
 // so that a small world stays small. Failing that its set claims the lowest empty page, and keeps it until it
-// is empty again.
+// is empty again. A prefab counts as a set of its own.
 #pragma once
 
 #include <map>

@@ -17,6 +17,7 @@ class Binder {
  private:
   Table& bind(const Node& node, const Type& type, const std::string& suffix);
   void bind_watch(Node& node, Table& watched);
+  void bind_tracker(Node& node, const Table& tracked);
   void bind_inbox(Node& node, const Type& buffer);
   void bind_playback(Node& node);
 
@@ -60,6 +61,18 @@ void Binder::bind_watch(Node& node, Table& watched) {
   }
   node.watches.push_back({&watched, &pending});
   Storage::add_watcher(watched, {&pending, node.per_frame()});
+}
+
+void Binder::bind_tracker(Node& node, const Table& tracked) {
+  Table& seen = storage_.own_table(type_of<Slot>(), concat({node.name(), "/seen/", tracked.name}));
+  seen.local = node.per_frame() || tracked.local;
+  for (Column& column : seen.columns) {
+    // A removed system of the same name may have left something here.
+    if (!node.bound)
+      for_each_bit({column.present, column.pages * kPageWords},
+                   [&](std::size_t slot) { column.erase(slot); });
+  }
+  node.trackers.push_back({&tracked, &seen});
 }
 
 void Binder::bind_inbox(Node& node, const Type& buffer) {
@@ -106,6 +119,7 @@ BoundSystems Binder::bind_all() {
     node->states.clear();
     node->inboxes.clear();
     node->watches.clear();
+    node->trackers.clear();
     node->watched_writes.clear();
     node->plays_at_begin.clear();
     node->plays_at_end.clear();
@@ -120,6 +134,7 @@ BoundSystems Binder::bind_all() {
     }
     for (const Type* buffer : declared.inboxes) bind_inbox(*node, *buffer);
     for (const std::uint32_t table : declared.watched) bind_watch(*node, *storage_.tables()[table]);
+    for (const std::uint32_t table : declared.tracked) bind_tracker(*node, *storage_.tables()[table]);
     if (node->queues_commands()) bind_playback(*node);
     node->bound = true;
   }

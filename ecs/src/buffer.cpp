@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "fail.hpp"
+#include "sametick/list.hpp"
 
 namespace sametick::detail {
 
@@ -28,6 +29,14 @@ std::byte* RawBuffer::extend(std::size_t count, std::size_t element_bytes) {
   return static_cast<std::byte*>(data) + std::exchange(size, size + count) * element_bytes;
 }
 
+std::byte* RawBuffer::open_gap(std::size_t position, std::size_t element_bytes) {
+  if (position > size) fail_buffer_index(position, size);
+  const std::size_t after = (size - position) * element_bytes;
+  std::byte* gap = extend(1, element_bytes) - after;
+  std::memmove(gap + element_bytes, gap, after);
+  return gap;
+}
+
 void RawBuffer::erase(std::size_t position, std::size_t count, std::size_t element_bytes) {
   std::byte* gap = static_cast<std::byte*>(data) + position * element_bytes;
   size -= count;
@@ -37,6 +46,10 @@ void RawBuffer::erase(std::size_t position, std::size_t count, std::size_t eleme
 void RawBuffer::release() {
   ::operator delete(data);
   *this = {};
+}
+
+void fail_list_capacity(std::size_t wanted, std::size_t capacity) {
+  fail({"a List or Text with room for ", std::to_string(capacity), " cannot hold ", std::to_string(wanted)});
 }
 
 void fail_buffer_index(std::size_t index, std::size_t size) {

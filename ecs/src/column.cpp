@@ -8,7 +8,7 @@
 namespace sametick::detail {
 namespace {
 
-constexpr std::size_t kSummaryMasks = 6;
+constexpr std::size_t kSummaryMasks = 8;
 constexpr std::uint64_t kEmptyPage[kPageWords] = {};
 
 // Tags have no values, but a reference to one must point somewhere.
@@ -87,7 +87,8 @@ void Column::reserve(std::size_t page_count) {
   };
   for (std::uint64_t** mask : {&present, &enabled})
     move_mask(*mask, pages * kPageWords, new_pages * kPageWords);
-  for (std::uint64_t** mask : {&fresh, &occupied, &full, &unshown, &unsaved, &lent})
+  for (std::uint64_t** mask :
+       {&fresh, &occupied, &full, &unshown, &unsaved, &lent, &unsearched, &wide_stamps})
     move_mask(*mask, summary_words(), words_for(new_pages));
   for (std::uint64_t** mask : {&stamps, &lent_in}) move_mask(*mask, pages, new_pages);
 
@@ -176,6 +177,7 @@ void Column::restamp() {
     if (unsaved[word] == 0) continue;
     // Pages are compared only with the same page of the same table, so one stamp serves them all.
     if (stamp == 0) stamp = new_stamp();
+    wide_stamps[word] = stamp;
     for_each_bit(std::exchange(unsaved[word], 0), word * 64, [&](std::size_t page) { stamps[page] = stamp; });
   }
 }

@@ -223,8 +223,8 @@ void decode_page(ByteReader& reader, SavedTable& table, std::size_t page) {
   if (single && (page != 0 || (present != Mask{} && present != Mask{1})))
     reader.refuse({"singleton ", table.name, " has more than one value"});
   for (std::size_t word = 0; word < kPageWords; ++word) {
-    const bool valid =
-        single || table.own ? enabled[word] == present[word] : (enabled[word] & ~present[word]) == 0;
+    const bool valid = type.kind != Kind::Component || table.own ? enabled[word] == present[word]
+                                                                 : (enabled[word] & ~present[word]) == 0;
     if (!valid) reader.refuse({table.name, " is enabled or disabled where it cannot be"});
   }
   column.reserve(page + 1);
@@ -233,7 +233,7 @@ void decode_page(ByteReader& reader, SavedTable& table, std::size_t page) {
   const auto take_values = [&](std::size_t count) {
     const std::byte* packed = reader.take(count, type.shape->packed_size);
     if (!valid_packed(*type.shape, packed, count))
-      reader.refuse({table.name, " has a bool that is neither true nor false"});
+      reader.refuse({table.name, " has a bool that is neither true nor false, or a list that is too long"});
     return packed;
   };
   if (type.buffer) {
@@ -259,7 +259,8 @@ std::string printable(std::string_view name) {
   return text;
 }
 
-void decode_table(ByteReader& reader, Image& image, std::size_t pages_max, std::string_view& last_name) {
+void decode_table(ByteReader& reader, Image& image, const Storage& storage, std::size_t pages_max,
+                  std::string_view& last_name) {
   const auto length = reader.number<std::uint32_t>();
   const std::string_view name(reinterpret_cast<const char*>(reader.take(length)), length);
   if (name <= std::exchange(last_name, name)) reader.refuse({"its tables are out of order"});
@@ -271,6 +272,7 @@ void decode_table(ByteReader& reader, Image& image, std::size_t pages_max, std::
   SavedTable& table = **found;
   if (reader.number<std::uint64_t>() != layout_of(*table.column.type))
     reader.refuse({"its ", name, " has other fields than this world's"});
+  if (table.column.type->kind == Kind::Grid) pages_max = storage.find_table(name)->columns[0].pages;
   std::size_t next_page = 0;
   auto count = reader.number<std::uint32_t>();
   // Growing page by page would copy the column again and again.
@@ -352,7 +354,8 @@ Image decode_image(std::span<const std::byte> bytes, const Image* base, const St
   // and a few forged bytes cannot claim much memory.
   const std::size_t pages_max =
       image.find(storage.slot_table->name)->column.pages + bytes.size() / (kPageSlots * sizeof(Slot)) + 1;
-  for (std::string_view last_name; !reader.done();) decode_table(reader, image, pages_max, last_name);
+  for (std::string_view last_name; !reader.done();)
+    decode_table(reader, image, storage, pages_max, last_name);
   validate_image(image, storage);
   image.tick =
       reinterpret_cast<const Clock*>(image.find(storage.scheduler->clock.table().name)->column.data)->tick;

@@ -28,11 +28,14 @@ class EventRouter {
   // Empties the outboxes without delivering, after a failure.
   void discard();
 
+  // The systems that have something in their outbox.
+  [[nodiscard]] const std::vector<Node*>& senders() const { return senders_; }
+
  private:
   void deliver_posted();
 
   std::vector<Node*> readers_;
-  std::vector<Node*> senders_;  // Those with something in their outbox.
+  std::vector<Node*> senders_;
   RecordPlayer sorter_;
 };
 

@@ -101,6 +101,7 @@ bool FrameLoop::run_tick(std::optional<Duration> delta) {
     observation_.watching = observation_.observer->watching();
   }
   inputs_.latch();
+  player_commands_.latch(events_);
   events_.begin_tick();
   systems_.begin_tick();
   const Time time = clock_.begin_tick(delta);

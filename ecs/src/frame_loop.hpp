@@ -1,5 +1,6 @@
 #pragma once
 
+#include "command_queues.hpp"
 #include "input.hpp"
 #include "node_tree.hpp"
 #include "system_runner.hpp"
@@ -10,11 +11,12 @@ namespace sametick::detail {
 // The tree must be sorted and bound, and its nodes started.
 class FrameLoop {
  public:
-  FrameLoop(const NodeTree& tree, WorldClock& clock, InputChannels& inputs, EventRouter& events,
-            SystemRunner& systems, Observation& observation)
+  FrameLoop(const NodeTree& tree, WorldClock& clock, InputChannels& inputs, CommandQueues& player_commands,
+            EventRouter& events, SystemRunner& systems, Observation& observation)
       : tree_(tree),
         clock_(clock),
         inputs_(inputs),
+        player_commands_(player_commands),
         events_(events),
         systems_(systems),
         observation_(observation) {}
@@ -35,6 +37,7 @@ class FrameLoop {
   const NodeTree& tree_;
   WorldClock& clock_;
   InputChannels& inputs_;
+  CommandQueues& player_commands_;
   EventRouter& events_;
   SystemRunner& systems_;
   Observation& observation_;

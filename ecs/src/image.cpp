@@ -29,6 +29,8 @@ void require_same_tables(const Image& image, Storage& storage) {
     if (saved == nullptr && table.own) fail({"cannot restore: the snapshot lacks ", table.name, advice});
     if (saved != nullptr && !same_type(*saved->column.type, table.type()))
       fail({"cannot restore: the snapshot's ", table.name, " is another type", advice});
+    if (!fits_grid(image, table))
+      fail({"cannot restore: the snapshot's grid of ", table.name, " has another size", advice});
     paired += saved != nullptr;
   });
   for (std::size_t i = 0; paired != image.tables.size() && i < image.tables.size(); ++i) {
@@ -55,6 +57,15 @@ void Image::update(std::size_t position, const std::string& name, bool own, cons
     tables.push_back(std::make_unique<SavedTable>(*from.type, name, own));
   }
   copy_changed_pages(tables[position]->column, &from, [](std::size_t, bool) {});
+}
+
+bool fits_grid(const Image& image, const Table& table) {
+  if (table.width == 0) return true;
+  const SavedTable* saved = image.find(grid_size_name(table));
+  const auto* size = saved != nullptr && saved->column.has(0)
+                         ? reinterpret_cast<const GridSize*>(saved->column.data)
+                         : nullptr;
+  return size != nullptr && size->width == table.width && size->height == table.height;
 }
 
 void save_image(Storage& storage, Image& into) {
@@ -105,8 +116,10 @@ void copy_columns(Storage& from, Storage& to) {
       Column& copy = to.tables()[table->id]->columns[side];
       source.restamp();
       copy.restamp();
-      copy_changed_pages(copy, &source,
-                         [&](std::size_t page, bool) { copy.unshown[page / 64] |= bit_of(page); });
+      copy_changed_pages(copy, &source, [&](std::size_t page, bool) {
+        copy.unshown[page / 64] |= bit_of(page);
+        copy.unsearched[page / 64] |= bit_of(page);
+      });
     }
     to.rebuild(side);
   }

@@ -28,8 +28,13 @@ struct Image {
 template <class F>
 void copy_changed_pages(Column& to, const Column* from, F&& copied) {
   const std::size_t source_pages = from != nullptr ? from->pages : 0;
+  const auto wide_stamp = [](const Column* column, std::size_t word) {
+    return column != nullptr && word < column->summary_words() ? column->wide_stamps[word] : 0;
+  };
   for (std::size_t page = 0, end = std::max(to.pages, source_pages); page < end;) {
-    if ((page < to.pages ? to.stamps[page] : 0) == (page < source_pages ? from->stamps[page] : 0)) {
+    if (page % 64 == 0 && wide_stamp(&to, page / 64) == wide_stamp(from, page / 64)) {
+      page += 64;
+    } else if ((page < to.pages ? to.stamps[page] : 0) == (page < source_pages ? from->stamps[page] : 0)) {
       ++page;
     } else if (const std::size_t stop = from != nullptr ? to.copy_full_pages(*from, page) : page;
                stop != page) {
@@ -40,7 +45,11 @@ void copy_changed_pages(Column& to, const Column* from, F&& copied) {
       copied(page++, was_occupied);
     }
   }
+  for (std::size_t word = 0; word < to.summary_words(); ++word) to.wide_stamps[word] = wide_stamp(from, word);
 }
+
+// Whether the image has the table with the same width and height, if it is a grid.
+bool fits_grid(const Image& image, const Table& table);
 
 void save_image(Storage& storage, Image& into);
 void restore_image(const Image& image, Storage& storage);

@@ -12,7 +12,25 @@ namespace {
 
 constexpr std::uint32_t kPlayersMax = 4096;
 
+void require_player(std::string_view name, std::uint32_t player) {
+  if (player >= kPlayersMax)
+    fail({"input ", name, " is for player ", std::to_string(player), ", but players end at ",
+          std::to_string(kPlayersMax - 1)});
+}
+
 }  // namespace
+
+void require_giver(const Storage& storage, std::string_view name, std::uint32_t player) {
+  const Scope* scope = Scope::current(storage);
+  if (Scope::in_tick(storage))
+    fail({"gives input ", name, " in a tick, but waiting input is not state: send an event"});
+  if (scope != nullptr &&
+      (scope->job || !(scope->node->exclusive() || scope->node->spec.declaration.latches))) {
+    fail({"gives input ", name,
+          scope->job ? " from a parallel job" : " without declaring it: add .uses<InputLatch>()"});
+  }
+  require_player(name, player);
+}
 
 void InputChannels::copy_from(const InputChannels& original) {
   channels_ = original.channels_;
@@ -29,9 +47,7 @@ void InputChannels::declare(std::string_view name) {
 }
 
 std::size_t InputChannels::channel_index(std::string_view name, std::uint32_t player) const {
-  if (player >= kPlayersMax)
-    fail({"input ", name, " is for player ", std::to_string(player), ", but players end at ",
-          std::to_string(kPlayersMax - 1)});
+  require_player(name, player);
   for (std::size_t i = 0; i < channels_.size(); ++i) {
     if (channels_[i].name == name) return i;
   }
@@ -44,14 +60,7 @@ double InputChannels::value(std::string_view name, std::uint32_t player) const {
 }
 
 void InputChannels::give(std::string_view name, double value, std::uint32_t player, bool held) {
-  const Scope* scope = Scope::current(storage_);
-  if (Scope::in_tick(storage_))
-    fail({"gives input ", name, " in a tick, but waiting input is not state: send an event"});
-  if (scope != nullptr &&
-      (scope->job || !(scope->node->exclusive() || scope->node->spec.declaration.latches))) {
-    fail({"gives input ", name,
-          scope->job ? " from a parallel job" : " without declaring it: add .uses<InputLatch>()"});
-  }
+  require_giver(storage_, name, player);
   Channel& channel = channels_[channel_index(name, player)];
   if (!held) return channel.presses.push_back({player, value});
   if (channel.held.size() <= player) channel.held.resize(player + 1);

@@ -5,6 +5,9 @@
 
 namespace sametick::detail {
 
+// Fails unless the caller may give an input or a command now, and the player can exist.
+void require_giver(const Storage& storage, std::string_view name, std::uint32_t player);
+
 // Players' input. What is given waits here, and is copied into tables as each tick begins. Only the tables
 // are state.
 class InputChannels {

@@ -39,6 +39,13 @@ std::optional<std::pair<const Node*, const Node*>> sibling_ancestors(const Node&
   return std::nullopt;
 }
 
+// Whether a group that the user has chained says in which order the two run.
+bool are_chained(const Node& first, const Node& second) {
+  const auto siblings = sibling_ancestors(first, second);
+  const Node* group = siblings ? siblings->first->parent : nullptr;
+  return group != nullptr && group->parent != nullptr && group->spec.chained;
+}
+
 class Linter {
  public:
   Linter(const Scheduler& scheduler, const Storage& storage) : scheduler_(scheduler), storage_(storage) {
@@ -267,17 +274,36 @@ class Linter {
         warn("the singleton ", table->name);
     }
     for (const Type* state : node.spec.declaration.states) warn("its state ", state->name);
+    for (const auto& table : storage_.tables()) {
+      const auto is_shared_write = [&](const Access& access) {
+        return access.table == table->id && access.use == Use::Write && !access.own_entity;
+      };
+      const Declaration& declared = node.spec.declaration;
+      const Kind kind = table->type().kind;
+      if (!declared.per_entity || kind == Kind::Singleton ||
+          std::none_of(declared.accesses.begin(), declared.accesses.end(), is_shared_write))
+        continue;
+      const char* what = kind == Kind::Service ? "the service "
+                         : kind == Kind::Grid  ? "the grid of "
+                                               : "any entity's ";
+      report({Lint::ParallelWriters,
+              {node.name()},
+              table->name,
+              concat({node.name(), " runs as parallel jobs, which can all write ", what, table->name}),
+              "ask for it as const and send events or commands, or remove parallel()"});
+    }
   }
 
   void check_single_writer(const Table& singleton) {
     const std::size_t known = findings_.size();
-    const Node* owner = nullptr;
+    std::vector<const Node*> writers;
     for (const Node* node : actors_) {
       if (!has_use(*node, singleton, true)) continue;
-      if (owner == nullptr) {
-        owner = node;
-        continue;
-      }
+      const auto rival = std::find_if(writers.begin(), writers.end(),
+                                      [&](const Node* earlier) { return !are_chained(*earlier, *node); });
+      const Node* owner = rival != writers.end() ? *rival : nullptr;
+      writers.push_back(node);
+      if (owner == nullptr) continue;
       report({Lint::SingletonWriters,
               {owner->name(), node->name()},
               singleton.name,

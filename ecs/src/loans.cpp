@@ -118,6 +118,7 @@ void Storage::drain(Table& from, const Table* except, bool per_frame_only) {
       column.fresh[word] = 0;
       column.unshown[word] |= pages;
       column.unsaved[word] |= pages;
+      column.unsearched[word] |= pages;
       for_each_bit(column.lent[word], word * 64, [&](std::size_t page) {
         if (column.lent_in[page] == era_) return;
         column.lent[word] &= ~bit_of(page);

@@ -35,7 +35,7 @@ class Merger {
     for_each_bit({column.present, column.pages * kPageWords}, [&](std::size_t slot) {
       // Event queues are replaced whole, because this world's queued events are not the snapshot's.
       const bool keeps =
-          ours.has(slot) && !table.bookkeeping && (type.kind == Kind::Singleton || survives(slot));
+          ours.has(slot) && !table.bookkeeping && (type.kind != Kind::Component || survives(slot));
       const RawBuffer from = keeps ? ours.values_at(slot) : RawBuffer();
       const RawBuffer to = column.values_at(slot);
       for (std::size_t i = 0; i < to.size; ++i) {

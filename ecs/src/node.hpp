@@ -65,6 +65,16 @@ struct Watch {
   Table* pending;
 };
 
+// For Gained and Lost: see tracking.hpp.
+struct Tracker {
+  const Table* tracked;
+  Table* seen;
+  std::vector<Entity> gained{};
+  std::vector<Entity> lost{};
+  // For each page, the stamp of the generations that `seen` is known to agree with. It only saves time.
+  std::array<std::vector<std::uint64_t>, kSides> agreed{};
+};
+
 struct Node {
   Node(Spec from, std::uint32_t node_id) : spec(std::move(from)), id(node_id), key(hash_name(spec.name)) {}
 
@@ -110,6 +120,7 @@ struct Node {
   std::vector<Table*> states;
   std::vector<Inbox> inboxes;
   std::vector<Watch> watches;
+  std::vector<Tracker> trackers;
   std::vector<Table*> watched_writes;  // Of a per-frame system: what it may write that a filter watches.
 
   Work work;

@@ -56,6 +56,14 @@ struct InputValue {
 };
 SAMETICK_COMPONENT(InputValue, value);
 
+struct GridSize {
+  std::int32_t width;
+  std::int32_t height;
+};
+SAMETICK_COMPONENT(GridSize, width, height);
+
+inline std::string grid_size_name(const Table& grid) { return grid.name + "/size"; }
+
 // 200 years. Sums of two such times cannot overflow.
 inline constexpr std::int64_t kTimeMax = std::int64_t{705'600'000} * 3600 * 24 * 365 * 200;
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "node.hpp"
+#include "sametick/detail/leaves.hpp"
 
 namespace sametick::detail {
 
 void append_bytes(Bytes& to, const void* data, std::size_t size);
 void pack(const Shape& shape, const void* values, std::size_t count, Bytes& to);
 void unpack(const Shape& shape, const std::byte* packed, std::size_t count, void* values);
-// Any bits make a number, but a bool must be 0 or 1.
+// Any bits make a number, but a bool must be 0 or 1, and a list no longer than its capacity.
 bool valid_packed(const Shape& shape, const std::byte* packed, std::size_t count);
 bool has_local_fields(const Shape& shape);
 void clear_local_fields(const Shape& shape, std::byte* packed);
@@ -27,6 +28,26 @@ void for_each_part(const Shape& shape, F&& visit) {
     } else {
       visit(*shape.members[i].shape, shape.members[i].offset);
     }
+  }
+}
+
+// Calls change(entity) for each Entity in one value, and stores the entity again if that returns true.
+template <class F>
+void change_entities(const Shape& shape, std::byte* value, bool is_packed, const F& change) {
+  if (!shape.has_entities) return;
+  if (shape.form == Form::Entity) {
+    Entity entity;
+    std::memcpy(&entity, value, sizeof entity);
+    if (change(entity)) std::memcpy(value, &entity, sizeof entity);
+  } else if (shape.listing != Listing::Not && !is_packed) {
+    for (std::size_t i = 0; i < length_of(shape, value); ++i)
+      change_entities(item_of(shape), value + i * item_of(shape).size, false, change);
+  } else {
+    std::size_t packed_offset = 0;
+    for_each_part(shape, [&](const Shape& part, std::size_t offset) {
+      change_entities(part, value + (is_packed ? packed_offset : offset), is_packed, change);
+      packed_offset += part.packed_size;
+    });
   }
 }
 

@@ -68,17 +68,7 @@ class Renumbering {
   }
 
   void apply(const Shape& shape, std::byte* value, bool is_packed) const {
-    if (!shape.has_entities) return;
-    if (shape.form == Form::Entity) {
-      Entity entity;
-      std::memcpy(&entity, value, sizeof entity);
-      if (renumber(entity)) std::memcpy(value, &entity, sizeof entity);
-    }
-    std::size_t packed_offset = 0;
-    for_each_part(shape, [&](const Shape& part, std::size_t offset) {
-      apply(part, value + (is_packed ? packed_offset : offset), is_packed);
-      packed_offset += part.packed_size;
-    });
+    change_entities(shape, value, is_packed, [this](Entity& entity) { return renumber(entity); });
   }
 
   [[nodiscard]] const Shape& shape_of(std::uint64_t key) const {

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "fail.hpp"
+#include "families.hpp"
 #include "packing.hpp"
 #include "scheduler.hpp"
 
 namespace sametick::detail {
 namespace {
-
-bool is_placeholder(Entity entity) { return entity && (entity.index & kPlaceholderBit) != 0; }
 
 const Scope& commanding_scope(const Storage& storage) {
   const Scope* scope = Scope::current(storage);
@@ -29,7 +28,7 @@ void append_record(Bytes& queue, Record record, const Type* type, const void* va
 
 bool valid_command(const Storage& storage, const Record& record, const std::byte* packed) {
   if (record.op == Op::Spawn) return record.size == 0 && is_placeholder(record.entity);
-  if (record.op == Op::Destroy) return record.size == 0;
+  if (record.op == Op::Destroy || record.op == Op::DestroyFamily) return record.size == 0;
   const Table* table = storage.find_table(record.type);
   if (record.op > Op::Disable || table == nullptr || table->type().kind != Kind::Component) return false;
   if (record.op != Op::Add && record.op != Op::Append) return record.size == 0;
@@ -95,42 +94,40 @@ void RecordPlayer::play_commands(Storage& storage, std::span<const std::byte> qu
   placeholders_.clear();
   for (const auto& [key, at] : sorted_) {
     const Record each = record_at(at);
-    if (each.op == Op::Spawn) placeholders_.emplace_back(each.entity, storage.create(each.type));
+    if (each.op == Op::Spawn) placeholders_.add(each.entity, storage.create(each.type));
   }
-  if (!std::is_sorted(placeholders_.begin(), placeholders_.end()))
-    std::sort(placeholders_.begin(), placeholders_.end());
+  placeholders_.sort();
+  doomed_roots_.clear();
   for (const auto& [key, at] : sorted_) {
     const Record each = record_at(at);
-    if (each.op != Op::Spawn) apply(storage, each, at + sizeof each);
+    if (each.op == Op::DestroyFamily) {
+      doomed_roots_.push_back(resolve(each.entity));
+    } else if (each.op != Op::Spawn) {
+      apply(storage, each, at + sizeof each);
+    }
   }
+  placeholders_.replace_in_state(storage);
+  if (!doomed_roots_.empty()) destroy_families(storage, doomed_roots_);
 }
 
 Entity RecordPlayer::resolve(Entity entity) const {
-  if (!is_placeholder(entity)) return entity;
-  const auto found =
-      std::lower_bound(placeholders_.begin(), placeholders_.end(), std::pair{entity, Entity{0, 0}});
-  if (found == placeholders_.end() || found->first != entity) {
+  if (is_placeholder(entity) && !placeholders_.replace(entity)) {
     fail(
         {"its commands use a placeholder entity from another system's commands, or from commands that have "
          "already played"});
   }
-  return found->second;
-}
-
-void RecordPlayer::resolve_fields(const Shape& shape, std::byte* value) const {
-  if (shape.form == Form::Entity) {
-    auto* field = reinterpret_cast<Entity*>(value);
-    *field = resolve(*field);
-  }
-  for_each_part(shape, [&](const Shape& part, std::size_t offset) {
-    if (part.has_entities) resolve_fields(part, value + offset);
-  });
+  return entity;
 }
 
 void RecordPlayer::store_values(const Shape& shape, const std::byte* packed, std::size_t count,
                                 std::byte* to) const {
   unpack(shape, packed, count, to);
-  for (std::size_t i = 0; i < count && shape.has_entities; ++i) resolve_fields(shape, to + i * shape.size);
+  for (std::size_t i = 0; i < count && shape.has_entities; ++i) {
+    change_entities(shape, to + i * shape.size, false, [this](Entity& entity) {
+      entity = resolve(entity);
+      return true;
+    });
+  }
 }
 
 void RecordPlayer::apply(Storage& storage, const Record& record, const std::byte* packed) const {
@@ -168,7 +165,7 @@ Bytes synced_records(const ShapeByKey& shape_of, std::span<const std::byte> queu
   Bytes synced;
   synced.reserve(queue.size());
   for_each_record(queue, [&](const Record& each, const std::byte* values) {
-    const bool typed = each.op != Op::Spawn && each.op != Op::Destroy;
+    const bool typed = each.op != Op::Spawn && each.op != Op::Destroy && each.op != Op::DestroyFamily;
     const Shape* shape = typed ? &shape_of(each.type) : nullptr;
     if (typed && shape->local) return;
     append_bytes(synced, values - sizeof each, sizeof each + each.size);

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "node.hpp"
+#include "placeholders.hpp"
 
 namespace sametick::detail {
 
@@ -44,11 +45,11 @@ class RecordPlayer {
   void sort(std::span<const std::byte> queue);
   void apply(Storage& storage, const Record& record, const std::byte* packed) const;
   void store_values(const Shape& shape, const std::byte* packed, std::size_t count, std::byte* to) const;
-  void resolve_fields(const Shape& shape, std::byte* value) const;
   [[nodiscard]] Entity resolve(Entity entity) const;
 
   std::vector<std::pair<std::uint64_t, const std::byte*>> sorted_;
-  std::vector<std::pair<Entity, Entity>> placeholders_;
+  Placeholders placeholders_;
+  std::vector<Entity> doomed_roots_;
 };
 
 // Gives the shape of the type that has a key.

@@ -18,11 +18,13 @@ Scheduler::Scheduler(World& world, Storage& storage, const WorldOptions& options
       tree(options.step),
       lifecycle(world, storage, tree),
       services(storage),
+      prefabs(storage),
       inputs(storage),
+      player_commands(storage),
       systems(world, storage, clock, events, workers, observation),
       world_(world),
       storage_(storage),
-      loop_(tree, clock, inputs, events, systems, observation) {
+      loop_(tree, clock, inputs, player_commands, events, systems, observation) {
   storage.scheduler = this;
 }
 
@@ -30,7 +32,9 @@ void Scheduler::copy_from(const Scheduler& original) {
   SAMETICK_ECS_ASSERT(storage_.tables().size() == original.storage_.tables().size());
   tree.copy_from(original.tree);
   services.copy_from(original.services);
+  prefabs.copy_from(original.prefabs);
   inputs.copy_from(original.inputs);
+  player_commands.copy_from(original.player_commands);
   // After all that can fail, because a clone that failed must not call shutdown hooks.
   lifecycle.copy_from(original.lifecycle);
   workers.executor = original.workers.executor;
@@ -161,6 +165,11 @@ void Scheduler::write_tables() {
 void Scheduler::read_tables() {
   services.read_tables();
   lifecycle.read_table();
+  for (Node* node : tree.declared_order()) {
+    for (Tracker& tracker : node->trackers) {
+      for (auto& stamps : tracker.agreed) stamps.clear();
+    }
+  }
 }
 
 Spec& edit_spec(Storage& storage, std::uint32_t node) { return storage.scheduler->edit(node); }

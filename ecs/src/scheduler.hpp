@@ -2,6 +2,7 @@
 
 #include "frame_loop.hpp"
 #include "lifecycle.hpp"
+#include "prefabs.hpp"
 #include "services.hpp"
 
 namespace sametick::detail {
@@ -44,7 +45,9 @@ class Scheduler {
   NodeTree tree;
   Lifecycle lifecycle;
   Services services;
+  Prefabs prefabs;
   InputChannels inputs;
+  CommandQueues player_commands;
   EventRouter events;
   SystemRunner systems;
 

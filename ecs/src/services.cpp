@@ -5,6 +5,7 @@
 
 #include "access.hpp"
 #include "fail.hpp"
+#include "platform.hpp"
 
 namespace sametick::detail {
 
@@ -17,7 +18,8 @@ void Services::copy_from(const Services& original) {
   }
 }
 
-void Services::add(const Table& table, Box object, const Type* state, void* (*state_of)(void*)) {
+void Services::add(const Table& table, Box object, const ServiceMembers& members) {
+  const Type* state = members.state;
   require_exclusive(storage_, "provide a service");
   const auto same_table = [&](const Entry& service) { return service.table == table.id; };
   if (std::any_of(services_.begin(), services_.end(), same_table))
@@ -25,7 +27,7 @@ void Services::add(const Table& table, Box object, const Type* state, void* (*st
   Table* kept =
       state != nullptr ? &storage_.own_table(*state, concat({table.name, "/", state->name})) : nullptr;
   if (kept != nullptr) kept->bookkeeping = false;
-  services_.push_back({table.id, std::move(object), kept, state_of});
+  services_.push_back({table.id, std::move(object), kept, members.state_of, members.after_restore});
 }
 
 void* Services::get(const Table& table) const {
@@ -47,6 +49,14 @@ void Services::write_tables() {
     if (service.state != nullptr)
       std::memcpy(service.state->columns[0].insert(0), service.state_of(service.object.get()),
                   service.state->type().stride);
+  }
+}
+
+void Services::tell_of_restore(const World& world) const {
+  for (const Entry& service : services_) {
+    if (service.after_restore == nullptr) continue;
+    const FloatModePin pin;
+    service.after_restore(service.object.get(), world);
   }
 }
 

@@ -59,6 +59,7 @@ void World::restore(const Snapshot& snapshot) {
   scheduler_->require_idle("restore");
   start();
   detail::restore_image(content_of(snapshot.image_), storage_);
+  scheduler_->services.tell_of_restore(*this);
 }
 
 Snapshot World::decode(std::span<const std::byte> bytes, const Snapshot& base) {
@@ -81,6 +82,8 @@ World::World(World* original) : World(WorldOptions{.entities_max = original->sto
         table->own ? storage_.own_table(table->type(), table->name) : storage_.table(table->type());
     copy.local = table->local;
     copy.bookkeeping = table->bookkeeping;
+    copy.width = table->width;
+    copy.height = table->height;
   }
   scheduler_->copy_from(*original->scheduler_);
   detail::copy_columns(original->storage_, storage_);

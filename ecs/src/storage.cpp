@@ -10,7 +10,10 @@
 namespace sametick::detail {
 namespace {
 
-bool share_a_namespace(Kind a, Kind b) { return a == b || (a <= Kind::Singleton && b <= Kind::Singleton); }
+bool share_a_namespace(Kind a, Kind b) {
+  const auto is_data = [](Kind kind) { return kind != Kind::Event && kind != Kind::Service; };
+  return a == b || (is_data(a) && is_data(b));
+}
 
 }  // namespace
 
@@ -56,7 +59,8 @@ Table& Storage::find_or_register(const Type& type) {
   for (const auto& other : tables_) {
     if (other->name != type.name || !share_a_namespace(other->type().kind, type.kind)) continue;
     fail({"two things in this world are named ", type.name,
-          ": a name belongs to one type, as either a component, a Buffer's element or a singleton"});
+          ": a name belongs to one type, as either a component, a Buffer's element, a singleton or a grid's "
+          "cell"});
   }
   if (const Scope* scope = Scope::current(*this); scope != nullptr && !scope->alone()) {
     fail({"uses ", type.name, ", which it has not declared and the world has not seen"});

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "tracking.hpp"
+
 namespace sametick::detail {
 namespace {
 
@@ -52,6 +54,7 @@ void SystemRunner::prepare(Node& node) {
   for (const Watch& watch : node.watches) storage_.drain(*watch.watched);
   for (Table* table : node.watched_writes) storage_.drain(*table);
   if (!node.inboxes.empty()) EventRouter::collect(node);
+  if (!node.trackers.empty()) find_changes(storage_, node);
 }
 
 void SystemRunner::execute(Node& node, const Time& group_time) {
@@ -78,6 +81,7 @@ void SystemRunner::finish(Node& node, std::size_t commands_before) {
   }
   for (Table* table : node.watched_writes) storage_.drain(*table, nullptr, true);
   if (node.ran) node.ticks_idle = 0;
+  if (!node.trackers.empty() && node.ran) mark_changes_seen(node);
   if (node.queue != nullptr) ++node.turns;
   for (const Inbox& inbox : node.inboxes) {
     if (node.ran && read_own<RawBuffer>(*inbox.queue).size != 0) write_own<RawBuffer>(*inbox.queue).size = 0;

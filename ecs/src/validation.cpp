@@ -98,8 +98,14 @@ void validate_image(const Image& image, const Storage& storage) {
     const bool single = table->column.type->kind == Kind::Singleton;
     if (single && table->own && !table->column.has(0))
       refuse_snapshot("it lacks " + table->name + ", so it is from a world that was set up differently");
-    if (!single && !table->own && !within(table->column, alive))
+    if (table->column.type->kind == Kind::Component && !table->own && !within(table->column, alive))
       refuse_snapshot("it has " + table->name + " on an entity that is not alive");
+  }
+  for (const auto& table : storage.tables()) {
+    if (table->type().kind != Kind::Grid || !table->saved()) continue;
+    const Column& cells = saved_column(image, *table);
+    if (!fits_grid(image, *table) || !within(cells, table->columns[0]) || !within(table->columns[0], cells))
+      refuse_snapshot("its grid of " + table->name + " has another size than this world's");
   }
   const auto& clock = saved_value<Clock>(image, storage.scheduler->clock.table());
   if (clock.step == 0 || !valid_time(clock.step) || !valid_time(clock.elapsed))

@@ -5,6 +5,7 @@
 
 #include "access.hpp"
 #include "fail.hpp"
+#include "families.hpp"
 #include "image.hpp"
 #include "lint.hpp"
 #include "scheduler.hpp"
@@ -16,7 +17,7 @@ namespace {
 std::string checked_name(std::string_view name) {
   const auto unfit = [](unsigned char c) { return c == ',' || c < ' ' || c == 0x7f; };
   if (name.empty() || std::any_of(name.begin(), name.end(), unfit)) {
-    detail::fail({"a system, group or input needs a name, without commas or control characters"});
+    detail::fail({"a system, group, input or prefab needs a name, without commas or control characters"});
   }
   return std::string(name);
 }
@@ -35,9 +36,19 @@ void World::destroy(Entity entity) {
   storage_.destroy(entity);
 }
 
-void World::add_service(const detail::Type& type, detail::Box object, const detail::Type* state,
-                        void* (*state_of)(void*)) {
-  scheduler_->services.add(storage_.table(type), std::move(object), state, state_of);
+void World::destroy_with_children(Entity entity) {
+  storage_.require_structural("destroy", entity);
+  storage_.require_alive(entity, nullptr);
+  std::vector<Entity> roots{entity};
+  detail::destroy_families(storage_, roots);
+}
+
+PrefabBuilder World::add_prefab(std::string_view name, detail::Values components) {
+  return {storage_, scheduler_->prefabs.add(checked_name(name), components)};
+}
+
+void World::add_service(const detail::Type& type, detail::Box object, const detail::ServiceMembers& members) {
+  scheduler_->services.add(storage_.table(type), std::move(object), members);
 }
 
 void World::send_event(const detail::Table& table, const void* event) { scheduler_->send(table, event); }
@@ -128,6 +139,15 @@ Bytes Inspector::encode(World& world) {
   world.scheduler_->require_idle("save");
   world.start();
   return encode_storage(world.storage_);
+}
+
+std::vector<std::string> Inspector::prefab_names(World& world) { return world.scheduler_->prefabs.names(); }
+std::span<const CommandKind> Inspector::command_kinds(World& world) {
+  return world.scheduler_->player_commands.kinds();
+}
+
+void Inspector::give_command(World& world, const Type& type, const void* command, std::uint32_t player) {
+  detail::give_command(*world.scheduler_, type, command, player);
 }
 
 void Inspector::resolve(World& world) { world.scheduler_->resolve(); }

@@ -11,6 +11,7 @@
 #include "child/script.hpp"
 #include "child/stopwatch.hpp"
 #include "process/modules.hpp"
+#include "scenario/player_commands.hpp"
 #include "shim/client/link.hpp"
 #include "state/hash.hpp"
 
@@ -219,6 +220,11 @@ bool Match::tick_begin() {
   inputs_ = guessed ? *guessed : feed_->at(tick_ + 1);
   subject_->set_inputs(inputs_);
   if (!guessed) run_script(tick_ + 1);
+  // After the script, as a command may name what that has just spawned.
+  const Schema& schema = subject_->description().schema;
+  if (std::ranges::any_of(inputs_,
+                          [&](const InputValue& each) { return schema.inputs[each.input].is_command; }))
+    subject_->set_inputs(with_labels_replaced(schema, inputs_, labels_));
   if (stopwatch_ != nullptr) stopwatch_->begin_tick();
   return true;
 }

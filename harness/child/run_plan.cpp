@@ -61,11 +61,12 @@ class Agenda {
   std::size_t next_ = 0;
 };
 
-// Random bytes would be no valid command, so such inputs are left out.
+// Random bytes would be nothing valid, so such an input is left out unless it is a declared command.
 std::vector<InputValue> plausible_inputs(const Schema& schema, std::uint64_t seed, Tick tick) {
   std::vector<InputValue> inputs = random_inputs(schema, seed, tick);
-  std::erase_if(inputs,
-                [&](const InputValue& each) { return schema.inputs[each.input].type == Type::kBytes; });
+  std::erase_if(inputs, [&](const InputValue& each) {
+    return schema.inputs[each.input].type == Type::kBytes && !schema.inputs[each.input].is_command;
+  });
   return inputs;
 }
 

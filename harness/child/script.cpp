@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scenario/literal.hpp"
+#include "state/cells.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 struct PackedEdit {
   std::vector<sametick_component> components;
   std::vector<sametick_value> values;
+  std::vector<std::uint64_t> cells;
   std::deque<std::vector<std::uint64_t>> storage;  // Words, so that items of any type are aligned.
 };
 
@@ -42,6 +44,8 @@ std::string items_of(const FieldValue& value, Type type, const Labels& labels) {
 
 PackedEdit pack(const Edit& edit, const Subject& subject, const Labels& labels) {
   const Schema& schema = subject.description().schema;
+  if (!edit.prefab.empty() && !contains(schema.prefabs, edit.prefab))
+    throw RunError(fmt::format("the script names the prefab `{}`, which this build lacks", edit.prefab));
   PackedEdit packed;
   for (const ComponentValue& given : edit.components) {
     const auto component = schema.find_component(given.component);
@@ -49,7 +53,7 @@ PackedEdit pack(const Edit& edit, const Subject& subject, const Labels& labels) 
       throw RunError(fmt::format("the script names `{}`, which this build lacks", given.component));
     packed.components.push_back(static_cast<sametick_component>(*component));
     for (const FieldValue& value : given.fields) {
-      const auto field = schema.components[*component].find_field(value.field);
+      const auto field = find_field_or_cell(schema.components[*component], value.field);
       if (!field)
         throw RunError(
             fmt::format("the script names `{}.{}`, which this build lacks", given.component, value.field));
@@ -63,6 +67,8 @@ PackedEdit pack(const Edit& edit, const Subject& subject, const Labels& labels) 
       std::vector<std::uint64_t>& words = packed.storage.emplace_back(bytes.size() / 8 + 1);
       std::memcpy(words.data(), bytes.data(), bytes.size());
       packed.values.push_back({field_handle(subject, *component, *field), words.data(), count});
+      const auto cell = find_cell(schema.components[*component], value.field);
+      packed.cells.push_back(cell ? cell->index : SAMETICK_NO_CELL);
     }
   }
   return packed;
@@ -79,7 +85,9 @@ void apply_edit(const Edit& edit, Subject& subject, Labels& labels) {
                        packed.components.data(),
                        packed.components.size(),
                        packed.values.data(),
-                       packed.values.size()};
+                       packed.values.size(),
+                       edit.prefab.empty() ? nullptr : edit.prefab.c_str(),
+                       packed.cells.data()};
     subject.edit(call);
     return call.id;
   };

@@ -98,6 +98,9 @@ void require_a_fit(const std::string& path, const Schema& recorded, const Descri
       changes.push_back(fmt::format("the input `{}` was {}, and is {}", input.name, type_name(input.type),
                                     type_name(now.schema.inputs[*twin].type)));
     }
+    const auto layout = [](const Input& of) { return Component{.fields = of.fields}; };
+    if (twin && input.is_command && !same_layout(layout(input), layout(now.schema.inputs[*twin])))
+      changes.push_back(fmt::format("the command `{}` has other fields", input.name));
   }
   if (!changes.empty()) {
     throw InputError(path,

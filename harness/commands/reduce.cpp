@@ -4,6 +4,7 @@
 
 #include "checks/trials.hpp"
 #include "scenario/input_feed.hpp"
+#include "scenario/player_commands.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -50,6 +51,7 @@ class Reducer {
       remove_some(&Scenario::edits);
       if (spell_out_random_inputs()) remove_some(&Scenario::inputs);
       shorten_inputs();
+      remove_commands();
       lower_spawn_counts();
       simplify_params();
     }
@@ -129,6 +131,23 @@ class Reducer {
       const Tick last = best_.inputs[index].until;
       lower(length(),
             [&](Scenario& scenario, Tick ticks) { scenario.inputs[index].tick = last + 1 - ticks; });
+    }
+  }
+
+  // One input holds all of a player's commands of one type on a tick.
+  void remove_commands() {
+    const Schema& schema = description_.schema;
+    for (std::size_t index = 0; index < best_.inputs.size(); ++index) {
+      const Input& input = schema.inputs[schema.find_input(best_.inputs[index].name).value()];
+      const auto* bytes = input.is_command ? std::get_if<std::string>(&best_.inputs[index].value) : nullptr;
+      auto commands = bytes != nullptr ? decode_commands(input, *bytes) : std::nullopt;
+      for (std::size_t at = commands ? commands->size() : 0; at-- > 0 && commands->size() > 1;) {
+        std::vector<PlayerCommand> fewer = *commands;
+        fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
+        if (attempt(
+                [&](Scenario& scenario) { scenario.inputs[index].value = encode_commands(input, fewer); }))
+          commands = std::move(fewer);
+      }
     }
   }
 

@@ -12,6 +12,7 @@
 #include "logs/ignore.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
+#include "scenario_file/scenario_file.hpp"
 #include "state/hash.hpp"
 #include "state/page.hpp"
 
@@ -30,15 +31,19 @@ bool shares_a_field(const Component& component, const Schema& b) {
 }
 
 // A trace leaves out the inputs that are zero. Long bytes are shown from where they leave the other run's.
-std::string input_text(const Schema& schema, const std::string& name, const Literal* value,
+std::string input_text(const TraceHeader& header, const std::string& name, const Literal* value,
                        const Literal* other) {
   constexpr std::size_t kBytesShown = 16;
+  const Schema& schema = header.schema;
   const auto input = schema.find_input(name);
   if (!input) return "not declared";
   const Type type = schema.inputs[*input].type;
   if (value == nullptr) return type == Type::kBytes ? "empty" : type == Type::kBool ? "false" : "0";
   const auto* bytes = std::get_if<std::string>(value);
   if (bytes == nullptr) return literal_text(*value);
+  if (const auto commands = format_commands(schema.inputs[*input], *value, header.scenario);
+      !commands.empty())
+    return join(commands, ", then ");
   std::size_t from = 0;
   if (const auto* others = std::get_if<std::string>(other)) {
     const auto alike = std::ranges::mismatch(*bytes, *others).in1 - bytes->begin();
@@ -48,17 +53,19 @@ std::string input_text(const Schema& schema, const std::string& name, const Lite
                      bytes->size() > from + kBytesShown ? "..." : "");
 }
 
-std::string describe_input_difference(const Schema& schema_a, const std::vector<InputValue>& a,
-                                      const Schema& schema_b, const std::vector<InputValue>& b) {
+std::string describe_input_difference(const TraceHeader& header_a, const std::vector<InputValue>& a,
+                                      const TraceHeader& header_b, const std::vector<InputValue>& b) {
   std::map<std::pair<std::string, std::uint32_t>, std::pair<const Literal*, const Literal*>> both;
-  for (const InputValue& each : a) both[{schema_a.inputs[each.input].name, each.player}].first = &each.value;
-  for (const InputValue& each : b) both[{schema_b.inputs[each.input].name, each.player}].second = &each.value;
+  for (const InputValue& each : a)
+    both[{header_a.schema.inputs[each.input].name, each.player}].first = &each.value;
+  for (const InputValue& each : b)
+    both[{header_b.schema.inputs[each.input].name, each.player}].second = &each.value;
   for (const auto& [key, values] : both) {
     if (values.first != nullptr && values.second != nullptr && same_literal(*values.first, *values.second))
       continue;
     return fmt::format("input {} of player {} is {} vs {}", key.first, key.second,
-                       input_text(schema_a, key.first, values.first, values.second),
-                       input_text(schema_b, key.first, values.second, values.first));
+                       input_text(header_a, key.first, values.first, values.second),
+                       input_text(header_b, key.first, values.second, values.first));
   }
   return {};
 }
@@ -230,7 +237,7 @@ class Comparer {
     };
     if (inputs_align_ && std::equal(a.inputs.begin(), a.inputs.end(), b.inputs.begin(), b.inputs.end(), same))
       return;
-    result_.inputs_text = describe_input_difference(schema_a_, a.inputs, schema_b_, b.inputs);
+    result_.inputs_text = describe_input_difference(a_.header(), a.inputs, b_.header(), b.inputs);
     if (!result_.inputs_text.empty()) result_.inputs_tick = a.tick;
   }
 

@@ -22,7 +22,7 @@ std::optional<PositionFields> find_positions(const Schema& schema) {
   std::optional<PositionFields> found;
   for (const Component& component : schema.components) {
     for (const Field& field : component.fields) {
-      if (component.local || component.global || field.local || field.count != 1 ||
+      if (component.local || !component.belongs_to_entities() || field.local || field.count != 1 ||
           !field.name.ends_with('x'))
         continue;
       const std::string prefix = field.name.substr(0, field.name.size() - 1);

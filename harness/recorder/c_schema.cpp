@@ -1,3 +1,4 @@
+#include "base/growable.hpp"
 #include "recorder/guard.hpp"
 #include "state/schema_builder.hpp"
 
@@ -11,6 +12,10 @@ int declare_in(sametick_schema* schema, F declare) noexcept {
 }
 
 const char* declared_name(const char* name) { return sametick::harness::required(name, "the name"); }
+
+sametick_field_notes known_notes(const sametick_field_notes* notes) {
+  return sametick::harness::read_growable(notes, "sametick_field_notes");
+}
 
 }  // namespace
 
@@ -52,4 +57,31 @@ sametick_input sametick_declare_input(sametick_schema* schema, const char* name,
 
 sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players) {
   return declare_in(schema, [&](auto& to) { to.declare_players(players); });
+}
+
+sametick_status sametick_annotate_field(sametick_schema* schema, sametick_field field,
+                                        const sametick_field_notes* notes) {
+  return declare_in(schema, [&](auto& to) { to.annotate_field(field, known_notes(notes)); });
+}
+
+sametick_status sametick_declare_grid(sametick_schema* schema, sametick_component component, uint32_t width,
+                                      uint32_t height) {
+  return declare_in(schema, [&](auto& to) { to.declare_grid(component, width, height); });
+}
+
+sametick_status sametick_declare_prefab(sametick_schema* schema, const char* name) {
+  return declare_in(schema, [&](auto& to) { to.declare_prefab(declared_name(name)); });
+}
+
+sametick_input sametick_declare_command(sametick_schema* schema, const char* name) {
+  return declare_in(schema, [&](auto& to) { return to.declare_command(declared_name(name)); });
+}
+
+sametick_status sametick_declare_command_field(sametick_schema* schema, sametick_input command,
+                                               const char* name, sametick_type type, uint32_t count,
+                                               const sametick_field_notes* notes) {
+  return declare_in(schema, [&](auto& to) {
+    to.declare_command_field(command, declared_name(name), type, count,
+                             notes != nullptr ? known_notes(notes) : sametick_field_notes{});
+  });
 }

@@ -9,6 +9,8 @@
 #include "report/json_document.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
+#include "scenario_file/scenario_file.hpp"
+#include "state/cells.hpp"
 #include "state/hash.hpp"
 #include "state/names.hpp"
 
@@ -72,13 +74,16 @@ void write_header_facts(const TickSource& source, ByteSink& out) {
     for (const Field& field : component.fields)
       fields.push_back(
           fmt::format("{}: {}{}", field.name, field_type_name(field), field.local ? " (local)" : ""));
-    write_fact(component.global ? "global" : "component",
+    write_fact(component.is_grid() ? "grid"
+               : component.global  ? "global"
+                                   : "component",
                fmt::format("{}{}{{{}}}{}", component.name, component.name.empty() ? "" : " ",
                            join(fields, ", "), component.local ? " (local)" : ""),
                out);
   }
   for (const Input& input : header.schema.inputs)
-    write_fact("input", fmt::format("{}: {}", input.name, type_name(input.type)), out);
+    write_fact("input",
+               fmt::format("{}: {}", input.name, input.is_command ? "command" : type_name(input.type)), out);
   std::vector<std::string> systems;
   for (const Phase& phase : header.phases) {
     if (!phase.is_group && !phase.is_hook) systems.push_back(phase.name);
@@ -91,7 +96,10 @@ std::string tick_line(const TraceHeader& header, const TickRecord& record) {
   if (record.digest) line += " " + (record.digest_text.empty() ? hex64(*record.digest) : record.digest_text);
   for (const InputValue& value : record.inputs) {
     const Input& input = header.schema.inputs[value.input];
-    line += fmt::format(" {}[{}]={}", input.name, value.player, literal_toml(value.value, input.type));
+    const std::vector<std::string> commands = format_commands(input, value.value, header.scenario);
+    for (const std::string& command : commands) line += fmt::format(" player {}: {}", value.player, command);
+    if (commands.empty())
+      line += fmt::format(" {}[{}]={}", input.name, value.player, literal_toml(value.value, input.type));
   }
   for (const Step& step : record.steps) {
     if (step.digest != 0) line += fmt::format(" {}:{:08x}", header.phases[step.phase].name, step.digest);
@@ -101,9 +109,13 @@ std::string tick_line(const TraceHeader& header, const TickRecord& record) {
 
 std::string items_in_words(const Field& field, std::string_view items) {
   if (is_string(field.type)) return literal_toml(std::string(items), field.type);
+  if (const auto text = characters_in(field, items)) return double_quoted(*text);
   std::vector<std::string> texts(items.size() / item_bytes(field.type));
-  for (std::size_t item = 0; item < texts.size(); ++item)
-    texts[item] = reported_item(field.type, item_bits(field.type, items, item));
+  for (std::size_t item = 0; item < texts.size(); ++item) {
+    const std::uint64_t bits = item_bits(field.type, items, item);
+    texts[item] = value_name(field, bits);
+    if (texts[item].empty()) texts[item] = reported_item(field.type, bits);
+  }
   return field.count == 1 ? join(texts, "") : "[" + join(texts, ", ") + "]";
 }
 
@@ -114,7 +126,9 @@ void write_state_lines(const Schema& schema, Tick tick, const Snapshot& state, B
     for_each_row(schema, state, index, [&](const Row& row) {
       std::string line =
           fmt::format("at {} {}{}", tick,
-                      component.global ? "" : "entity " + entity_text(schema, row.id) + " ", component.name);
+                      component.belongs_to_entities() ? "entity " + entity_text(schema, row.id) + " " : "",
+                      component.name);
+      if (component.is_grid()) line += grid_cell_name(component, row.id);
       for (std::size_t field = 0; field < component.fields.size(); ++field) {
         if (!component.fields[field].local)
           line += fmt::format(" {}={}", component.fields[field].name,

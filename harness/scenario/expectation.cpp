@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
+#include "state/cells.hpp"
 #include "state/names.hpp"
 
 namespace sametick::harness {
@@ -23,12 +24,13 @@ bool is_within(const Literal& value, const Bound& bound) {
   return (!bound.min || *bound.min <= value) && (!bound.max || value <= *bound.max);
 }
 
-std::string range_in_words(const Bound& bound, Type type) {
-  if (is_exact(bound)) return literal_toml(*bound.min, type);
+// Without a field, the bound is on a count.
+std::string range_in_words(const Bound& bound, const Field& field = {.type = Type::kU64}) {
+  if (is_exact(bound)) return item_toml(*bound.min, field);
   if (bound.min && bound.max)
-    return fmt::format("from {} to {}", literal_toml(*bound.min, type), literal_toml(*bound.max, type));
-  return bound.min ? "at least " + literal_toml(*bound.min, type)
-                   : "at most " + literal_toml(bound.max.value(), type);
+    return fmt::format("from {} to {}", item_toml(*bound.min, field), item_toml(*bound.max, field));
+  return bound.min ? "at least " + item_toml(*bound.min, field)
+                   : "at most " + item_toml(bound.max.value(), field);
 }
 
 class BoundCheck {
@@ -40,7 +42,7 @@ class BoundCheck {
         index_(schema.find_component(bound_.component).value()),
         component_(schema.components[index_]) {
     if (bound_.field.empty()) return;
-    field_ = component_.find_field(bound_.field).value();
+    field_ = find_field_or_cell(component_, bound_.field).value();
     const auto* label = bound_.min ? std::get_if<std::string>(&*bound_.min) : nullptr;
     if (label == nullptr || component_.fields[field_].type != Type::kId) return;
     const auto found = labels.find(*label);
@@ -53,11 +55,12 @@ class BoundCheck {
     for_each_row(schema_, state_, index_, [&](const Row& row) { count += row.enabled ? 1 : 0; });
     if (is_within(count, bound_)) return {};
     const bool is_one = (bound_.max ? bound_.max : bound_.min) == Literal(std::uint64_t{1});
-    return fmt::format("expected {} {} with {}, found {}", range_in_words(bound_, Type::kU64),
+    return fmt::format("expected {} {} with {}, found {}", range_in_words(bound_),
                        is_one ? "entity" : "entities", component_.name, count);
   }
 
   [[nodiscard]] std::string of_entity(std::uint64_t id, const std::string& who) const {
+    if (component_.is_grid()) id = find_cell(component_, bound_.field).value_or(CellPlace()).index;
     const std::optional<Row> row = find_row(schema_, state_, index_, id);
     if (!row || (bound_.field.empty() && !row->enabled)) {
       return fmt::format("expected {} to have {}, but {}", who.empty() ? "the state" : who, component_.name,
@@ -70,28 +73,34 @@ class BoundCheck {
     const std::string what = name(field) + (who.empty() ? "" : " of " + who);
     if (bound_.item == kWholeField) {
       if (is_within(length, bound_)) return {};
-      return fmt::format("expected the length of {} to be {}, found {}", what,
-                         range_in_words(bound_, Type::kU64), length);
+      return fmt::format("expected the length of {} to be {}, found {}", what, range_in_words(bound_),
+                         length);
     }
-    std::string found = "only " + counted(length, "item");
-    if (is_string(field.type) || bound_.item < length) {
+    std::string found = field.notes->is_optional ? "none" : "only " + counted(length, "item");
+    if (is_about_characters(bound_, field)) {
+      const std::string text(items.substr(0, items.find('\0')));
+      if (is_within(text, bound_)) return {};
+      found = double_quoted(text);
+    } else if (is_string(field.type) || bound_.item < length) {
       const Literal value = is_string(field.type)
                                 ? Literal(std::string(items))
                                 : literal_of(field.type, item_bits(field.type, items, bound_.item));
       if (is_within(value, bound_)) return {};
       found = field.type == Type::kId ? reported_item(field.type, item_bits(field.type, items, bound_.item))
-                                      : literal_toml(value, field.type);
+                                      : item_toml(value, field);
     }
-    return fmt::format("expected {} to be {}, found {}", what, range_in_words(bound_, field.type), found);
+    return fmt::format("expected {} to be {}, found {}", what, range_in_words(bound_, field), found);
   }
 
  private:
   [[nodiscard]] std::string name(const Field& field) const {
-    const bool is_whole = bound_.item == kWholeField || field.count == 1 || is_string(field.type);
+    if (component_.is_grid()) return component_.name + bound_.field;
+    const bool is_whole = bound_.item == kWholeField || field.count == 1 || is_string(field.type) ||
+                          is_about_characters(bound_, field);
     if (is_list_field(component_, field)) {
       return is_whole ? component_.name : fmt::format("{}[{}].{}", component_.name, bound_.item, field.name);
     }
-    return component_.name + '.' + (is_whole ? field.name : fmt::format("{}[{}]", field.name, bound_.item));
+    return component_.name + '.' + (is_whole ? field.name : element_name(field, bound_.item));
   }
 
   Bound bound_;
@@ -139,6 +148,10 @@ std::vector<std::string> unmet(const Expectation& expectation, const Schema& sch
       messages.push_back(std::move(message));
   }
   return messages;
+}
+
+bool is_about_characters(const Bound& bound, const Field& field) {
+  return field.notes->holds_characters && bound.min && std::holds_alternative<std::string>(*bound.min);
 }
 
 bool is_list_field(const Component& component, const Field& field) {

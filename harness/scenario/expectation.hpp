@@ -12,6 +12,9 @@ namespace sametick::harness {
 [[nodiscard]] std::vector<std::string> unmet(const Expectation& expectation, const Schema& schema,
                                              const Snapshot& state, const Labels& labels);
 
+// Whether the bound gives the text that an array of characters must hold.
+[[nodiscard]] bool is_about_characters(const Bound& bound, const Field& field);
+
 // Whether the field is a column of its component's list.
 [[nodiscard]] bool is_list_field(const Component& component, const Field& field);
 

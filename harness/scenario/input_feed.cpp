@@ -4,36 +4,23 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "scenario/draws.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/literal.hpp"
 #include "scenario/packed_inputs.hpp"
+#include "scenario/player_commands.hpp"
 #include "state/hash.hpp"
 
 namespace sametick::harness {
 namespace {
-
-std::int64_t clamped_integer(double value) {
-  if (value >= 0x1p63) return INT64_MAX;
-  return value > -0x1p63 ? static_cast<std::int64_t>(value) : INT64_MIN;
-}
-
-std::int64_t draw_integer(SeededRandom& random, double min, double max) {
-  const std::int64_t low = clamped_integer(std::ceil(min));
-  const std::int64_t high = std::max(low, clamped_integer(std::floor(max)));
-  const std::uint64_t choices = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) +
-                                   (choices == 0 ? random.next() : random.below(choices)));
-}
 
 // Any change to how these values are drawn changes users' goldens.
 Literal draw_input(const Input& input, std::uint64_t seed, std::uint32_t player, Tick tick) {
   SeededRandom random(seed, chain(chain(hash_bytes(input.name), player), tick));
   if (input.type == Type::kBool) return random.below(2) == 1;
   if (input.type == Type::kI64) return draw_integer(random, input.min, input.max);
-  if (input.type == Type::kF64) {
-    const double share = random.fraction();
-    return std::max(input.min, std::min(input.max, input.min * (1 - share) + input.max * share));
-  }
+  if (input.type == Type::kF64) return draw_real(random, input.min, input.max);
+  if (input.is_command) return draw_commands(input, random);
   const auto length = [](double value) {
     return value > 0 ? std::min<double>(value, kRandomInputBytesMax) : 0;
   };
@@ -88,6 +75,9 @@ const std::vector<InputValue>& InputFeed::at(Tick tick) {
     const InputSpan* span = Impl::holder(timeline, tick);
     if (span == nullptr) continue;
     const auto [input, player] = key;
+    // A value is held for its period, but a command is given once.
+    if (impl_->inputs[input].is_command && span->random_every > 0 && (tick - 1) % span->random_every != 0)
+      continue;
     // Periods count from tick 1 and not from the span's start, so that cutting a span keeps its values.
     Literal value = !span->cells.empty() ? packed_input_at(*span, tick)
                     : span->random_every == 0

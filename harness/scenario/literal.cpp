@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "scenario/number_text.hpp"
+#include "state/names.hpp"
 #include "state/snapshot.hpp"
 
 namespace sametick::harness {
@@ -118,6 +119,12 @@ std::string literal_toml(const Literal& value, Type type) {
   }
   const auto* number = std::get_if<std::uint64_t>(&value);
   return number != nullptr && *number > INT64_MAX ? fmt::format("\"0x{:X}\"", *number) : literal_text(value);
+}
+
+std::string item_toml(const Literal& value, const Field& field) {
+  const std::string name =
+      std::holds_alternative<std::string>(value) ? "" : value_name(field, literal_bits(value, field.type));
+  return name.empty() ? literal_toml(value, field.type) : double_quoted(name);
 }
 
 }  // namespace sametick::harness

@@ -24,4 +24,7 @@ namespace sametick::harness {
 // A resolved value as a scenario file has it: readable, and exact.
 [[nodiscard]] std::string literal_toml(const Literal& value, Type type);
 
+// Likewise for an item of this field, by its name if it has one.
+[[nodiscard]] std::string item_toml(const Literal& value, const Field& field);
+
 }  // namespace sametick::harness

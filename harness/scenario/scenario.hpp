@@ -52,7 +52,15 @@ struct Edit {
   std::uint64_t count = 1;
   std::vector<ComponentValue> components;
   Line line;
+  std::string prefab{};  // Of a spawn; or empty.
   bool operator==(const Edit&) const = default;
+};
+
+// A player's command as it was typed.
+struct TypedCommand {
+  Tick tick = 0;
+  std::uint32_t player = 0;
+  ComponentValue value;
 };
 
 // Holds an input from `tick` to `until`, both included. Where spans overlap, the later in the list wins.
@@ -129,6 +137,7 @@ struct Scenario {
   std::vector<InputSpan> inputs;
   std::vector<Expectation> expectations;
   std::map<std::string, std::string> skips;  // The reason for skipping each check, by its name.
+  std::vector<TypedCommand> commands{};      // Until the scenario is resolved, which makes them inputs.
   std::optional<Checkpoint> start;           // The match begins by loading this, after set-up.
 
   // Never stored: the globs of --ignore, and the schema in which what they match is local.

@@ -9,6 +9,8 @@
 #include "scenario/literal.hpp"
 #include "scenario/number_text.hpp"
 #include "scenario_file/toml_reader.hpp"
+#include "state/cells.hpp"
+#include "state/names.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -56,6 +58,24 @@ void FieldResolver::refuse_field(const Component& component, const std::string& 
   for (const Field& field : component.fields) names.push_back(field.name);
   if (names.empty())
     refuse_line(path_, line, fmt::format("`{0}` is a tag, with no fields: write {0} = {{}}", component.name));
+  if (component.is_grid()) {
+    refuse_line(
+        path_, line,
+        fmt::format(
+            "`{0}` is a grid of {1} by {2} with {3}, and has no `{4}`: write {0}.\"[x,y]\" = {{ {5} = ... }}",
+            component.name, component.width, component.height, listed_names(names), name, names[0]));
+  }
+  for (const Field& each : component.fields) {
+    const FieldNotes& notes = *each.notes;
+    if (notes.list.empty() || !name.starts_with(notes.list + '[') ||
+        !name.ends_with(each.name.substr(notes.list.size())))
+      continue;
+    std::uint64_t items = notes.extents.empty() ? notes.items_max : 1;
+    for (const std::uint32_t extent : notes.extents) items *= extent;
+    refuse_line(path_, line,
+                fmt::format("`{}` has no `{}`: the last is `{}`", component.name, name,
+                            element_name(each, items - 1)));
+  }
   const std::string field =
       name.starts_with('[') ? name.substr(std::min(name.find(']') + 2, name.size())) : name;
   if (field.empty() || (!component.list && name.starts_with('['))) {
@@ -108,6 +128,18 @@ Literal FieldResolver::item(const Literal& value, const Component& component, co
                             std::size_t edits, Line line) const {
   const std::string what = component.name + '.' + field.name;
   const auto* label = std::get_if<std::string>(&value);
+  if (label != nullptr && !field.value_names.empty()) {
+    for (const auto& [name, bits] : named_values(field)) {
+      if (name == *label) return literal_of(field.type, bits);
+    }
+    if (!number_as(value, field.type)) {
+      std::vector<std::string> names = field.value_names;
+      std::erase(names, "");
+      refuse_line(
+          path_, line,
+          fmt::format("`{}` has no value `{}`{}", what, label->substr(0, 60), suggest_name(*label, names)));
+    }
+  }
   if (field.type != Type::kId || label == nullptr || number_as(value, Type::kId)) {
     return typed(value, field.type, is_hex, what, line);
   }
@@ -180,19 +212,24 @@ std::vector<FieldValue> FieldResolver::gather_fields(const Component& component,
   return fields;
 }
 
+void FieldResolver::arrange(const Component& component, ComponentValue& value) {
+  std::vector<FieldValue> cells = take_cells(component, value);
+  gather_inner_lists(component, value);
+  value.fields = gather_fields(component, value);
+  for (FieldValue& given : value.fields)
+    check_length(component, component.fields[*component.find_field(given.field)], given);
+  std::ranges::move(cells, std::back_inserter(value.fields));
+  std::ranges::stable_sort(value.fields, {}, &FieldValue::field);
+  if (const auto twice = std::ranges::adjacent_find(value.fields, {}, &FieldValue::field);
+      twice != value.fields.end())
+    refuse_line(path_, twice->line, fmt::format("`{}` of `{}` is given twice", twice->field, component.name));
+}
+
 void FieldResolver::resolve(ComponentValue& value, std::size_t edits) {
   const Component& declared = component(value.component, value.line);
-  value.fields = gather_fields(declared, value);
-  std::sort(value.fields.begin(), value.fields.end(),
-            [](const FieldValue& a, const FieldValue& b) { return a.field < b.field; });
+  arrange(declared, value);
   for (FieldValue& given : value.fields) {
-    const Field& field = declared.fields[*declared.find_field(given.field)];
-    const std::size_t count = is_string(field.type) ? 1 : field.count;
-    if (count != 0 && given.items.size() != count) {
-      refuse_line(path_, given.line,
-                  fmt::format("`{}.{}` takes {}, not {}", declared.name, field.name, counted(count, "value"),
-                              given.items.size()));
-    }
+    const Field& field = declared.fields[find_field_or_cell(declared, given.field).value()];
     for (Literal& each : given.items)
       each = item(each, declared, field, given.line.number != 0, edits, given.line);
     if (field.type == Type::kBytes) given.line = {};

@@ -20,6 +20,10 @@ class FieldResolver {
   // `edits` is the number of edits before this one, which decides the labels that have been spawned by then.
   void resolve(ComponentValue& value, std::size_t edits);
   void resolve(Expectation& expectation) const;
+  // The command as the bytes of its input.
+  [[nodiscard]] std::string resolve(TypedCommand command, const Input& input);
+  // Refuses the bytes of a command's input unless they are commands that it allows.
+  void check_commands(const Input& input, std::string_view bytes, Line line) const;
   // `what` is named in errors.
   [[nodiscard]] Literal typed(const Literal& value, Type type, bool is_hex, const std::string& what,
                               Line line) const;
@@ -33,6 +37,13 @@ class FieldResolver {
   [[noreturn]] void refuse_field(const Component& component, const std::string& name, Line line) const;
   [[nodiscard]] Literal item(const Literal& value, const Component& component, const Field& field,
                              bool is_hex, std::size_t edits, Line line) const;
+  [[nodiscard]] std::string command_items(const FieldValue& given, const Component& command,
+                                          const Field& field, Tick tick) const;
+  // Leaves one value for each field or cell that is given, with as many items as that takes.
+  void arrange(const Component& component, ComponentValue& value);
+  [[nodiscard]] std::vector<FieldValue> take_cells(const Component& component, ComponentValue& value) const;
+  void gather_inner_lists(const Component& component, ComponentValue& value);
+  void check_length(const Component& component, const Field& field, FieldValue& given) const;
   [[nodiscard]] std::vector<FieldValue> gather_fields(const Component& component, ComponentValue& value);
   void fill_list(const Component& component, std::vector<FieldValue>& fields,
                  std::optional<std::size_t> length, Line line);

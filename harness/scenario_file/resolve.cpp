@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "scenario/limits.hpp"
@@ -49,12 +50,18 @@ void resolve_params(Scenario& scenario, const std::vector<Param>& params) {
   scenario.params = std::move(resolved);
 }
 
-void resolve_edit(Scenario& scenario, std::size_t index, FieldResolver& resolver) {
+void resolve_edit(Scenario& scenario, const Schema& schema, std::size_t index, FieldResolver& resolver) {
   Edit& edit = scenario.edits[index];
   const bool is_global = edit.kind == EditKind::kSet && std::holds_alternative<std::monostate>(edit.target);
   std::stable_sort(
       edit.components.begin(), edit.components.end(),
       [](const ComponentValue& a, const ComponentValue& b) { return a.component < b.component; });
+  if (!edit.prefab.empty() && !contains(schema.prefabs, edit.prefab)) {
+    refuse_line(
+        scenario.path, edit.line,
+        fmt::format("the simulation `{}` has no prefab `{}`{}", scenario.simulation, edit.prefab,
+                    schema.prefabs.empty() ? ", nor any other" : suggest_name(edit.prefab, schema.prefabs)));
+  }
   const std::string* previous = nullptr;
   for (ComponentValue& value : edit.components) {
     const Component& declared = resolver.component(value.component, value.line);
@@ -65,14 +72,17 @@ void resolve_edit(Scenario& scenario, std::size_t index, FieldResolver& resolver
     previous = &value.component;
     if (declared.bookkeeping || declared.generations)
       fail("is the engine's own record, which a script cannot edit");
-    if (declared.global && !is_global) fail("is global, so it needs a [[set]] with no `entity`");
-    if (!declared.global && is_global) fail("belongs to entities, so this [[set]] needs an `entity`");
+    if (!declared.belongs_to_entities() && !is_global)
+      fail("is global, so it needs a [[set]] with no `entity`");
+    if (declared.belongs_to_entities() && is_global)
+      fail("belongs to entities, so this [[set]] needs an `entity`");
     resolver.resolve(value, index);
   }
 }
 
 bool can_vary(const Input& input) {
-  return input.type == Type::kBool || input.min < input.max || (input.type == Type::kBytes && input.max >= 1);
+  return input.is_command || input.type == Type::kBool || input.min < input.max ||
+         (input.type == Type::kBytes && input.max >= 1);
 }
 
 // Random input with no name is for every input, and with no player for every player.
@@ -101,6 +111,31 @@ void add_random_spans(const Scenario& scenario, const Schema& schema, InputSpan 
   }
 }
 
+void require_player(const Scenario& scenario, const Schema& schema, std::uint32_t player, Line line) {
+  if (player < schema.players) return;
+  refuse_line(scenario.path, line,
+              fmt::format("there is no player {}: the simulation has {}, counted from 0", player,
+                          counted(schema.players, "player")));
+}
+
+// One player's commands of one type on one tick become one input, after all the others.
+void resolve_commands(Scenario& scenario, const Schema& schema, FieldResolver& resolver) {
+  std::vector<Input> declared = schema.inputs;
+  std::erase_if(declared, [](const Input& input) { return !input.is_command; });
+  std::map<std::tuple<Tick, std::string, std::uint32_t>, std::string> given;
+  for (TypedCommand& command : std::exchange(scenario.commands, {})) {
+    const Input& input =
+        declared_as(declared, command.value.component, "command", scenario, command.value.line);
+    require_player(scenario, schema, command.player, command.value.line);
+    std::string& bytes = given[{command.tick, input.name, command.player}];
+    bytes += resolver.resolve(std::move(command), input);
+  }
+  for (auto& [key, bytes] : given) {
+    const auto& [tick, name, player] = key;
+    scenario.inputs.push_back({name, player, tick, tick, std::move(bytes)});
+  }
+}
+
 void resolve_inputs(Scenario& scenario, const Schema& schema, const FieldResolver& resolver) {
   std::vector<InputSpan> spans;
   spans.reserve(scenario.inputs.size());
@@ -109,16 +144,16 @@ void resolve_inputs(Scenario& scenario, const Schema& schema, const FieldResolve
     const Input* input = random && span.name.empty()
                              ? nullptr
                              : &declared_as(schema.inputs, span.name, "input", scenario, span.line);
-    if (span.player >= schema.players && !(random && span.player == kEveryPlayer)) {
-      refuse_line(scenario.path, span.line,
-                  fmt::format("there is no player {}: the simulation has {}, counted from 0", span.player,
-                              counted(schema.players, "player")));
-    }
+    if (!random || span.player != kEveryPlayer) require_player(scenario, schema, span.player, span.line);
     if (random) {
       add_random_spans(scenario, schema, span, spans);
       continue;
     }
+    if (input->is_command && !std::holds_alternative<std::string>(span.value))
+      refuse_line(scenario.path, span.line,
+                  fmt::format("`{}` is a command: write it by field, in a [[command]]", span.name));
     span.value = resolver.typed(span.value, input->type, span.line.number != 0, span.name, span.line);
+    if (input->is_command) resolver.check_commands(*input, std::get<std::string>(span.value), span.line);
     if (input->type == Type::kBytes) span.line = {};
     spans.push_back(std::move(span));
   }
@@ -131,8 +166,9 @@ void resolve_scenario(Scenario& scenario, const Schema& schema, const std::vecto
   resolve_params(scenario, params);
   FieldResolver resolver(scenario, schema);
   resolver.labels().check_targets();
-  for (std::size_t i = 0; i < scenario.edits.size(); ++i) resolve_edit(scenario, i, resolver);
+  for (std::size_t i = 0; i < scenario.edits.size(); ++i) resolve_edit(scenario, schema, i, resolver);
   resolve_inputs(scenario, schema, resolver);
+  resolve_commands(scenario, schema, resolver);
   for (Expectation& expectation : scenario.expectations) resolver.resolve(expectation);
 }
 

@@ -9,15 +9,20 @@
 #include "scenario/number_text.hpp"
 #include "scenario_file/field_resolver.hpp"
 #include "scenario_file/toml_reader.hpp"
+#include "state/cells.hpp"
 
 namespace sametick::harness {
 
 bool FieldResolver::place_length(const Component& component, Bound& bound) const {
   const std::string name = bound.field.substr(0, bound.field.size() - kListLength.size());
   const Field* field = find_place(component, name).field;
+  if (component.is_grid())
+    refuse_line(path_, bound.line,
+                fmt::format("in a grid such as `{}`, an array or a list cannot be expected", component.name));
   bool is_spread = false;
   for (const Field& each : component.fields) {
     if (field == nullptr && name.empty() && is_list_field(component, each) && !each.local) field = &each;
+    if (field == nullptr && !name.empty() && each.notes->list == name && !each.local) field = &each;
     is_spread = is_spread || each.name.starts_with(name + '[');
   }
   if (field == nullptr && is_spread) return false;
@@ -34,32 +39,46 @@ bool FieldResolver::place_length(const Component& component, Bound& bound) const
 
 bool FieldResolver::place_bound(const Component& component, Bound& bound) const {
   if (bound.field.ends_with(kListLength)) return place_length(component, bound);
-  Place place = find_place(component, bound.field);
+  std::optional<CellPlace> cell;
+  Place place;
+  const auto find = [&] {
+    cell = find_cell(component, bound.field);
+    if (cell) {
+      place = {&component.fields[cell->field],
+               component.is_grid() ? std::nullopt : std::optional<std::uint32_t>(cell->index)};
+    } else if (!component.is_grid()) {
+      place = find_place(component, bound.field);
+    }
+  };
+  find();
   // A field that is itself called min or max comes first.
   if (place.field == nullptr && (bound.field.ends_with(".min") || bound.field.ends_with(".max"))) {
     (bound.field.ends_with(".min") ? bound.max : bound.min).reset();
     bound.field.resize(bound.field.size() - 4);
-    place = find_place(component, bound.field);
+    find();
   }
   if (place.field == nullptr) refuse_field(component, bound.field, bound.line);
-  if (!place.item && place.field->count != 1 && !is_string(place.field->type)) {
+  const bool is_one_value = place.field->count == 1 || is_string(place.field->type) ||
+                            place.field->notes->is_optional || is_about_characters(bound, *place.field);
+  if (!place.item && !is_one_value) {
     refuse_line(path_, bound.line,
-                fmt::format("`{0}.{1}` is an array: give all its values, or one as \"{1}[0]\"",
-                            component.name, place.field->name));
+                fmt::format("`{}.{}` is an array: give all its values, or one as \"{}\"", component.name,
+                            place.field->name, element_name(*place.field, 0)));
   }
-  bound.field = place.field->name;
+  bound.field = cell && component.is_grid() ? cell_name(component, *cell) : place.field->name;
   bound.item = place.item.value_or(0);
   return true;
 }
 
 void FieldResolver::type_bound(const Component& component, Bound& bound, bool is_hex,
                                std::size_t edits) const {
-  const auto index = component.find_field(bound.field);
+  const auto index = find_field_or_cell(component, bound.field);
   if (!index) refuse_field(component, bound.field, bound.line);
   const Field& field = component.fields[*index];
   const std::string what = component.name + '.' + field.name;
   if (field.local)
     refuse_line(path_, bound.line, fmt::format("`{}` is local, so nothing can be expected of it", what));
+  if (is_about_characters(bound, field) && bound.min == bound.max) return;
   const bool is_length = bound.item == kWholeField;
   for (std::optional<Literal>* end : {&bound.min, &bound.max}) {
     if (!*end) continue;
@@ -109,9 +128,9 @@ void FieldResolver::resolve(Expectation& expectation) const {
     const bool as_typed = bound.item == kItemAsTyped;
     if (as_typed && !place_bound(declared, bound)) continue;
     const bool is_count = bound.field.empty() && bound.item != kWholeField;
-    if (!is_count && !declared.global && !has_entity)
+    if (!is_count && declared.belongs_to_entities() && !has_entity)
       fail("belongs to entities, so this [[expect]] needs an `entity`");
-    if (!is_count && declared.global && has_entity)
+    if (!is_count && !declared.belongs_to_entities() && has_entity)
       fail("is global, so it needs an [[expect]] with no `entity`");
     if (!bound.field.empty()) type_bound(declared, bound, as_typed, labels_.edits_up_to(expectation.tick));
     bounds.push_back(std::move(bound));

@@ -25,7 +25,7 @@ bool same_component_value(const ComponentValue& a, const ComponentValue& b) {
 }
 
 bool same_edit(const Edit& a, const Edit& b) {
-  return a.kind == b.kind && a.target == b.target && a.count == b.count &&
+  return a.kind == b.kind && a.target == b.target && a.count == b.count && a.prefab == b.prefab &&
          all_same(a.components, b.components, same_component_value);
 }
 

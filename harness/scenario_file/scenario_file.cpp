@@ -116,9 +116,9 @@ class ScenarioParser {
   }
 
   void read_root(const TomlNode& root) {
-    allow_only(root, {"simulation", "seed", "ticks", "tick_rate", "portable", "manual", "golden", "params",
-                      "skip", "checkpoint", "input", "expect", "spawn", "set", "destroy", "enable", "disable",
-                      "pause", "resume"});
+    allow_only(root, {"simulation", "seed",    "ticks",      "tick_rate", "portable", "manual", "golden",
+                      "params",     "skip",    "checkpoint", "input",     "command",  "expect", "spawn",
+                      "set",        "destroy", "enable",     "disable",   "pause",    "resume"});
     if (scenario_.simulation.empty()) {
       read_settings(root);
     } else if (const auto key = root.children.empty() ? "" : root.children[0].key; is_setting(key)) {
@@ -221,6 +221,7 @@ class ScenarioParser {
         fail(table, fmt::format("the file has more than {} tables", kScenarioEntriesMax));
       }
       if (array.key == "input") scenario_.inputs.push_back(read_input(table));
+      if (array.key == "command") read_commands(table);
       if (array.key == "expect") scenario_.expectations.push_back(read_expectation(table));
       for (const EditKind kind : kEditOrder) {
         if (array.key == edit_name(kind)) scenario_.edits.push_back(read_edit(kind, table));
@@ -246,7 +247,14 @@ class ScenarioParser {
   Edit read_edit(EditKind kind, const TomlNode& table) {
     Edit edit{.kind = kind, .line = table.line};
     if (kind == EditKind::kSpawn) {
-      read_values(table, {"tick", "label", "count"}, edit);
+      // A component may have that name too.
+      if (const TomlNode* prefab = table.find("prefab");
+          prefab != nullptr && prefab->kind == TomlNode::kValue) {
+        edit.prefab = words(*prefab, "`prefab`");
+        read_values(table, {"tick", "label", "count", "prefab"}, edit);
+      } else {
+        read_values(table, {"tick", "label", "count"}, edit);
+      }
       read_label_and_count(table, edit);
     } else if (kind == EditKind::kSet) {
       read_values(table, {"tick", "entity"}, edit);
@@ -274,7 +282,7 @@ class ScenarioParser {
   void read_values(const TomlNode& table, Keys keys, Edit& edit) {
     for (const TomlNode* node : components_in(table, keys))
       edit.components.push_back(flattener_.component(*node));
-    if (edit.components.empty()) {
+    if (edit.components.empty() && edit.prefab.empty()) {
       fail(table, fmt::format("this [[{}]] has no component, such as Position = {{ x = 1.0 }}",
                               edit_name(edit.kind)));
     }
@@ -317,6 +325,17 @@ class ScenarioParser {
       fail(value, "`value` must be a number, true, false or hexadecimal text");
     span.value = value.value;
     return span;
+  }
+
+  void read_commands(const TomlNode& table) {
+    const auto nodes = components_in(table, {"tick", "player"});
+    if (nodes.empty()) fail(table, "this [[command]] has no command, such as Move = { x = 3 }");
+    const Tick tick = tick_of(table);
+    if (tick == 0)
+      fail(table, "no step reads a command at tick 0, which is the state after set-up; use tick 1");
+    const auto player = static_cast<std::uint32_t>(number_or(table, "player", 0, 0, kEveryPlayer - 1));
+    for (const TomlNode* node : nodes)
+      scenario_.commands.push_back({tick, player, flattener_.component(*node)});
   }
 
   Bound read_count(const TomlNode& node) const {

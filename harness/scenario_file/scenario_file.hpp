@@ -24,6 +24,11 @@ void resolve_scenario(Scenario& scenario, const Schema& schema, const std::vecto
 // Readable TOML that loads and resolves to the same scenario.
 [[nodiscard]] std::string format_scenario(const Scenario& scenario, const Schema& schema);
 
+// Each command in an input's value as a scenario file has it: "Move = { to = 3 }". The scenario gives the
+// labels. None if the input is no command, or the value holds none.
+[[nodiscard]] std::vector<std::string> format_commands(const Input& input, const Literal& value,
+                                                       const Scenario& scenario);
+
 // How two resolved scenarios differ, in words: "the seed was 7, and is 8".
 struct ScenarioChanges {
   std::vector<std::string> setup;   // simulation, seed, tick rate and parameters

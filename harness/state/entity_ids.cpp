@@ -8,7 +8,7 @@ const Pages& pages_of(const Snapshot& state, std::uint32_t component) {
 }
 
 EntityIds::EntityIds(const Schema& schema, const Snapshot& state, std::uint32_t component) {
-  if (!schema.dense_ids || schema.components[component].global) return;
+  if (!schema.dense_ids || !schema.components[component].belongs_to_entities()) return;
   for (std::uint32_t c = 0; c < schema.components.size(); ++c) {
     const Component& each = schema.components[c];
     if (each.generations && !each.fields.at(0).local) generations_ = &pages_of(state, c);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace sametick::harness {
 namespace {
 
@@ -38,7 +40,26 @@ std::string entity_kind(const Schema& schema, const Snapshot& state, std::uint32
 }
 
 std::string value_name(const Field& field, std::uint64_t bits) {
-  return bits < field.value_names.size() ? field.value_names[bits] : "";
+  const std::vector<std::uint64_t>& values = field.notes->named_values;
+  const std::uint64_t index =
+      values.empty() ? bits : static_cast<std::uint64_t>(std::ranges::find(values, bits) - values.begin());
+  return index < field.value_names.size() ? field.value_names[index] : "";
+}
+
+std::vector<std::pair<std::string, std::uint64_t>> named_values(const Field& field) {
+  const std::vector<std::uint64_t>& values = field.notes->named_values;
+  std::vector<std::pair<std::string, std::uint64_t>> named;
+  for (std::size_t index = 0; index < field.value_names.size(); ++index) {
+    if (!field.value_names[index].empty())
+      named.emplace_back(field.value_names[index], values.empty() ? index : values[index]);
+  }
+  return named;
+}
+
+std::optional<std::string_view> characters_in(const Field& field, std::string_view items) {
+  if (!field.notes->holds_characters) return std::nullopt;
+  const std::string_view text = items.substr(0, items.find_last_not_of('\0') + 1);
+  return printable(text) == text ? std::optional(text) : std::nullopt;
 }
 
 std::string reported_item(Type type, std::uint64_t bits) {

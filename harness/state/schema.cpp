@@ -66,6 +66,15 @@ void add_field_changes(const Component& before, const Component& after, std::vec
 
 }  // namespace
 
+SharedNotes::SharedNotes(FieldNotes notes) {
+  if (notes != FieldNotes()) notes_ = std::make_shared<const FieldNotes>(std::move(notes));
+}
+
+const FieldNotes& SharedNotes::operator*() const {
+  static const FieldNotes none;
+  return notes_ != nullptr ? *notes_ : none;
+}
+
 std::size_t item_bytes(Type type) { return facts_of(type).bytes; }
 const char* type_name(Type type) { return facts_of(type).name; }
 

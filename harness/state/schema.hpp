@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,34 @@ enum class Type : std::uint8_t {
   return type == Type::kI8 || type == Type::kI16 || type == Type::kI32 || type == Type::kI64;
 }
 
+// How scenarios and reports write a field: see sametick_field_notes.
+struct FieldNotes {
+  std::vector<std::uint64_t> named_values;  // If there are any, Field::value_names are theirs.
+  std::string list;
+  std::vector<std::uint32_t> extents;
+  std::uint32_t items_max = 0;
+  bool is_optional = false;
+  bool holds_characters = false;
+  bool has_range = false;
+  double min = 0;
+  double max = 0;
+  std::uint64_t fallback = 0;
+  bool operator==(const FieldNotes&) const = default;
+};
+
+// Few fields have notes, so the others keep only a null pointer.
+class SharedNotes {
+ public:
+  SharedNotes() = default;
+  explicit SharedNotes(FieldNotes notes);
+  const FieldNotes& operator*() const;
+  const FieldNotes* operator->() const { return &**this; }
+  bool operator==(const SharedNotes& other) const { return notes_ == other.notes_ || **this == *other; }
+
+ private:
+  std::shared_ptr<const FieldNotes> notes_;
+};
+
 struct Field {
   std::string name;
   Type type = Type::kI64;
@@ -45,6 +74,7 @@ struct Field {
   // These two are for reports, and no part of the digest.
   bool kind = false;
   std::vector<std::string> value_names;  // By value; empty for a value that has none.
+  SharedNotes notes{};
   bool operator==(const Field&) const = default;
 };
 
@@ -57,7 +87,13 @@ struct Component {
   bool bookkeeping = false;
   bool generations = false;
   bool kind = false;
+  // Of a grid, whose rows are cells and not entities; otherwise 0.
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
   bool operator==(const Component&) const = default;
+
+  [[nodiscard]] bool is_grid() const { return width != 0; }
+  [[nodiscard]] bool belongs_to_entities() const { return !global && !is_grid(); }
   [[nodiscard]] std::optional<std::uint32_t> find_field(std::string_view field) const;
 };
 
@@ -66,6 +102,8 @@ struct Input {
   Type type = Type::kI64;  // kBool, kI64, kF64 or kBytes
   double min = 0;
   double max = 0;
+  bool is_command = false;
+  std::vector<Field> fields{};  // Of each command.
   bool operator==(const Input&) const = default;
 };
 
@@ -74,6 +112,7 @@ struct Schema {
   std::vector<Input> inputs;
   std::uint32_t players = 1;
   bool dense_ids = false;
+  std::vector<std::string> prefabs{};
   bool operator==(const Schema&) const = default;
   [[nodiscard]] std::optional<std::uint32_t> find_component(std::string_view component) const;
   [[nodiscard]] std::optional<std::uint32_t> find_input(std::string_view input) const;

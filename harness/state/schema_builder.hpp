@@ -39,6 +39,12 @@ class SchemaBuilder {
   void declare_value_names(std::int32_t field, std::span<const char* const> names);
   std::int32_t declare_members(std::int32_t component, std::span<const sametick_member> members);
   std::int32_t declare_input(std::string_view name, int type, double min, double max);
+  std::int32_t declare_command(std::string_view name);
+  void declare_command_field(std::int32_t command, std::string_view name, int type, std::uint32_t count,
+                             const sametick_field_notes& notes);
+  void annotate_field(std::int32_t field, const sametick_field_notes& notes);
+  void declare_grid(std::int32_t component, std::uint32_t width, std::uint32_t height);
+  void declare_prefab(std::string_view name);
   void declare_players(std::uint32_t players);
   void declare_dense_ids();
   // From now on, only what has been declared can be declared again. Each call throws the first error given to

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "state/cells.hpp"
 #include "state/entity_ids.hpp"
 
 namespace sametick::harness {
@@ -98,7 +99,9 @@ std::optional<std::string> find_nan(const Schema& schema, const Snapshot& state,
               place || !page || page == clean ? std::nullopt : nan_in_page(component, layout, *page);
           if (!found) return;
           place = field_path(component, *found->second);
-          if (component.global) return;
+          if (component.is_grid())
+            place = component.name + grid_cell_name(component, found->first) + '.' + found->second->name;
+          if (!component.belongs_to_entities()) return;
           const std::uint64_t id = EntityIds(schema, state, c).with_generation(found->first);
           place = fmt::format("entity {} {}", entity_text(schema, id), *place);
         });

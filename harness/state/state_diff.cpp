@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "state/cells.hpp"
 #include "state/entity_ids.hpp"
 #include "state/names.hpp"
 #include "state/value_diff.hpp"
@@ -63,6 +64,19 @@ struct FieldPair {
   std::uint64_t entities = 0;
 };
 
+// An array of characters as the text that it holds, and anything else as it is.
+FieldItems as_text(const Field& field, FieldItems items) {
+  const auto text = characters_in(field, items.bytes);
+  return text ? FieldItems{Type::kText, *text} : items;
+}
+
+Cell optional_cell(const Field& field, FieldItems items) {
+  if (items.count() == 0) return {"none"};
+  Cell cell = item_cell(items, 0);
+  cell.name = value_name(field, items.bits(0));
+  return cell;
+}
+
 class ComponentDiff {
  public:
   ComponentDiff(DiffSide a, DiffSide b, const DiffOptions& options, StateDiff& out,
@@ -117,7 +131,7 @@ class ComponentDiff {
       b->page->read_row(b_.layout, b->row, b_.fields);
       differs |= compare_fields();
     }
-    if (differs && !a_.component.global) entities_.push_back(row_->key);
+    if (differs && a_.component.belongs_to_entities()) entities_.push_back(row_->key);
   }
 
   bool compare_fields() {
@@ -131,6 +145,12 @@ class ComponentDiff {
       bool field_differs = false;
       if (is_string(a.type) || is_string(b.type)) {
         field_differs = compare_strings(field, a, b);
+      } else if (characters_in(field, a.bytes) && characters_in(b_.component.fields[pair.b], b.bytes)) {
+        field_differs = compare_strings(field, as_text(field, a), as_text(field, b));
+      } else if (field.notes->is_optional && a.count() + b.count() == 1) {
+        field_differs = true;
+        if (has_room())
+          report(field.name, optional_cell(field, a), optional_cell(b_.component.fields[pair.b], b));
       } else {
         const bool in_list = a_.component.list && field.count == 0;
         if (a.count() != b.count() && !(in_list && list_length_differs)) {
@@ -151,7 +171,8 @@ class ComponentDiff {
     if (byte && has_room()) {
       FieldDifference& difference = report(field.name, string_cell(a, *byte), string_cell(b, *byte));
       if (a.type == Type::kBytes || *byte >= kTextBytesShown) difference.offset = *byte;
-      if (const auto before = items_before(field)) difference.before = string_cell(*before, *byte);
+      if (const auto before = items_before(field))
+        difference.before = string_cell(as_text(field, *before), *byte);
     }
     return byte.has_value();
   }
@@ -176,7 +197,7 @@ class ComponentDiff {
   [[nodiscard]] std::string item_name(const Field& field, std::size_t index) const {
     if (field.count == 1) return field.name;
     if (field.count == 0 && a_.component.list) return fmt::format("[{}].{}", index, field.name);
-    return fmt::format("{}[{}]", field.name, index);
+    return element_name(field, index);
   }
 
   [[nodiscard]] std::uint64_t entity() const {
@@ -203,7 +224,10 @@ class ComponentDiff {
   FieldDifference& report(std::string field, Cell a, Cell b) {
     FieldDifference difference{
         .component = a_.component.name, .field = std::move(field), .a = std::move(a), .b = std::move(b)};
-    if (!a_.component.global) {
+    if (row_side_->component.is_grid()) {
+      difference.field.insert(
+          0, grid_cell_name(row_side_->component, entity()) + (difference.field.empty() ? "" : "."));
+    } else if (!a_.component.global) {
       difference.entity = entity();
       difference.entity_text = entity_text(row_side_->schema, *difference.entity);
       const auto kind_in = [&](const DiffSide& side) {

@@ -64,6 +64,19 @@ void fields(Codec& codec, std::pair<std::string, std::string>& named_text) {
   codec(2, named_text.second);
 }
 
+static void fields(Codec& codec, FieldNotes& notes) {
+  codec(1, notes.named_values);
+  codec(2, notes.list);
+  codec(3, notes.extents);
+  codec(4, notes.items_max);
+  codec(5, notes.is_optional);
+  codec(6, notes.holds_characters);
+  codec(7, notes.has_range);
+  codec(8, notes.min);
+  codec(9, notes.max);
+  codec(10, notes.fallback);
+}
+
 static void fields(Codec& codec, Field& field) {
   codec(1, field.name);
   type_field(codec, field.type, field.name);
@@ -71,6 +84,9 @@ static void fields(Codec& codec, Field& field) {
   codec(4, field.local);
   codec(60, field.kind);
   codec(61, field.value_names);
+  FieldNotes notes = *field.notes;
+  codec(80, notes);
+  if (codec.is_reading()) field.notes = SharedNotes(std::move(notes));
 }
 
 static void fields(Codec& codec, Component& component) {
@@ -79,6 +95,8 @@ static void fields(Codec& codec, Component& component) {
   codec(2, flags);
   if (codec.is_reading()) component = flagged_component(component.name, flags);
   codec(3, component.fields);
+  codec(80, component.width);
+  codec(81, component.height);
 }
 
 static void fields(Codec& codec, Input& input) {
@@ -86,6 +104,8 @@ static void fields(Codec& codec, Input& input) {
   type_field(codec, input.type, input.name);
   codec(3, input.min);
   codec(4, input.max);
+  codec(80, input.is_command);
+  codec(81, input.fields);
 }
 
 void fields(Codec& codec, Schema& schema) {
@@ -94,6 +114,7 @@ void fields(Codec& codec, Schema& schema) {
     codec(2, schema.inputs);
     codec(3, schema.players);
     codec(4, schema.dense_ids);
+    codec(80, schema.prefabs);
     if (!codec.is_reading()) return;
     check_count(schema.components.size(), kComponentsMax, "components");
     check_schema(schema);

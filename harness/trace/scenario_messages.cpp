@@ -61,6 +61,7 @@ static void fields(Codec& codec, Edit& edit) {
   codec(4, edit.count);
   codec(5, edit.components);
   codec(6, edit.line.number);
+  codec(80, edit.prefab);
   if (!codec.is_reading()) return;
   if (edit.kind < EditKind::kSpawn || edit.kind > EditKind::kResume)
     malformed("the script has an unknown kind of edit");

@@ -102,6 +102,10 @@ def growth(work: str) -> Figure:
     return lambda results, size: cost(work)(results, 1_000_000) / cost(work)(results, size)
 
 
+def over_smallest(work: str) -> Figure:
+    return lambda results, size: results.time(f"{work}/sametick/{size}") / results.time(f"{work}/sametick/{SIZES[0]}")
+
+
 def drift_rows() -> Iterator[Row]:
     yield Row("tick: cost over arrays", cost("tick"), at_most=1.15)
     yield Row("tick: speed-up over an EnTT group", speedup("tick", "entt_group"), at_least=2.5)
@@ -138,6 +142,8 @@ def world_rows() -> Iterator[Row]:
     for work in ("save", "restore"):
         yield Row(f"{work} after one tick: cost over memcpy", cost(work), at_most=1.5)
     yield Row("encode a whole snapshot: cost over XXH3 of as many bytes", ratio("encode/sametick", "digest_all/arrays"))
+    for work in ("digest", "save"):
+        yield Row(f"{work} a grid after one write: cost over that with 10,000 cells", over_smallest(f"grid_{work}"))
     yield Row("an empty system: cost in entities of the arrays' tick", in_array_entities("empty_systems"),
               at_most=50)
     yield Row("the same, for a query that matches nothing", in_array_entities("unmatched_systems"))

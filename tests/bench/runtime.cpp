@@ -1,6 +1,8 @@
 // The workloads on our runtime. Digests come from the flight recorder, as they would in a game.
+#include <cmath>
 #include <optional>
 #include <sametick/detail/inspector.hpp>
+#include <sametick/grid.hpp>
 
 #include "flock.hpp"
 #include "support/spare_types.hpp"
@@ -98,6 +100,29 @@ void add_save_cases() {
            [](Runtime& ecs, Pause) { benchmark::DoNotOptimize(ecs.saved.encode()); }, {10'000, 100'000});
 }
 
+// A square map with as many cells as other cases have entities.
+void add_grid_cases() {
+  const auto maps = subjects([](std::size_t cells) {
+    auto ecs = std::make_unique<Runtime>();
+    const auto side = static_cast<int>(std::sqrt(cells));
+    sametick::make_grid<Health>(ecs->world, side, side);
+    ecs->keep();
+    return ecs;
+  });
+  const auto write_cell = [](Runtime& ecs) {
+    const auto map = sametick::grid_of<Health>(ecs.world);
+    map.set(50, 50, {map.at(50, 50).hp + 1, 0});
+  };
+  add_case("grid_digest/sametick", maps, [=](Runtime& ecs, Pause) {
+    write_cell(ecs);
+    benchmark::DoNotOptimize(ecs.digest());
+  });
+  add_case("grid_save/sametick", maps, [=](Runtime& ecs, Pause) {
+    write_cell(ecs);
+    ecs.world.save(ecs.saved);
+  });
+}
+
 // A tick of 100 such systems, in a world of entities that they do not match.
 template <class Function>
 void add_idle_case(const std::string& work, Function function) {
@@ -130,6 +155,7 @@ void add_flock_case(const std::string& work, std::size_t workers) {
   add_all_cases<Runtime>("sametick");
   add_case("digest_one_percent/sametick", subjects(make_drift<Runtime>), digest_one_percent);
   add_save_cases();
+  add_grid_cases();
   add_idle_case("empty_systems", [](const Time&) {});
   add_idle_case("unmatched_systems", drift::kMove);
   add_flock_case("flock_1_worker", 1);

@@ -1,3 +1,5 @@
+#include <sametick/grid.hpp>
+
 #include "support.hpp"
 
 namespace sametick::test {
@@ -227,6 +229,34 @@ TEST_F(Linting, ParallelJobsAreManyWritersOfASingleton) {
   expect_finding(Lint::SingletonWriters, {"Sum"}, "Score", "can all write the singleton Score", "reduce");
   sum.waive(Lint::SingletonWriters, "Score").uses<State<Item>>();
   expect_finding(Lint::SingletonWriters, {"Sum"}, "Item", "can all write its state Item", "reduce");
+}
+
+TEST_F(Linting, AChainedGroupMayHaveSeveralWritersOfASingleton) {
+  world.group("Rules").chained();
+  script(world, "Kills").uses<Single<Score>>().in("Rules");
+  script(world, "Bonus").uses<Single<Score>>().in("Rules");
+  expect_quiet();
+  script(world, "Late").uses<Single<Score>>().last();
+  expect_finding(Lint::SingletonWriters, {"Kills", "Late"}, "Score", "both write the singleton", "event");
+}
+
+struct Solver {
+  static constexpr std::string_view kName = "Solver";
+};
+
+TEST_F(Linting, ParallelJobsMayWriteOnlyTheirOwnEntity) {
+  const auto push =
+      world.system("Push", [](X&, Y*, Lookup<const Z>, Service<const Solver>, Grid<const Item>) {})
+          .parallel();
+  expect_quiet();
+  push.uses<Lookup<X>>();
+  expect_finding(Lint::ParallelWriters, {"Push"}, "X", "can all write any entity's X", "as const");
+  push.waive(Lint::ParallelWriters, "X").uses<Query<Z>>();
+  expect_finding(Lint::ParallelWriters, {"Push"}, "Z", "can all write any entity's Z", "as const");
+  push.waive(Lint::ParallelWriters, "Z").uses<Service<Solver>>();
+  expect_finding(Lint::ParallelWriters, {"Push"}, "Solver", "can all write the service Solver", "as const");
+  push.waive(Lint::ParallelWriters, "Solver").uses<Grid<Item>>();
+  expect_finding(Lint::ParallelWriters, {"Push"}, "Item", "can all write the grid of Item", "as const");
 }
 
 TEST_F(Linting, AnEdgeIsDroppedOnlyWhereThereIsACycle) {

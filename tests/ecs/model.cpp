@@ -2,6 +2,11 @@
 // twin that is never restored says which ids must come next.
 #include <map>
 #include <memory>
+#include <sametick/changes.hpp>
+#include <sametick/grid.hpp>
+#include <sametick/hierarchy.hpp>
+#include <sametick/player_commands.hpp>
+#include <set>
 
 #include "support.hpp"
 
@@ -15,9 +20,18 @@ struct Held {
   bool operator==(const Held&) const = default;
 };
 
-enum class Which { X, Mark, Items };
+enum class Which { X, Mark, Items, Parent };  // A Parent is held as its index and generation.
 using Row = std::map<Which, Held>;
 using Reference = std::map<Entity, Row>;  // In ascending order of index.
+
+// The rest of the state, as the reference keeps it.
+struct Surroundings {
+  static constexpr int kWidth = 300;
+  static constexpr int kHeight = 70;
+
+  Numbers cells = Numbers(kWidth * kHeight);
+  std::set<Entity> marked;  // As of the last tick.
+};
 
 enum class Verb { Destroy, Add, Remove, Enable, Disable, Append };
 
@@ -72,12 +86,24 @@ void apply(const Edit& edit, Target& target) {
   apply_as(Buffer<Item>{{edit.value}}, edit, target);
 }
 
+Held held(Entity parent) { return {{static_cast<int>(parent.index), static_cast<int>(parent.generation)}}; }
+
+void erase_family(Entity root, Reference& reference) {
+  reference.erase(root);
+  std::vector<Entity> children;
+  for (const auto& [entity, row] : reference) {
+    if (row.contains(Which::Parent) && row.at(Which::Parent) == held(root)) children.push_back(entity);
+  }
+  for (const Entity child : children) erase_family(child, reference);
+}
+
 Reference read_back(const World& world) {
   Reference found;
   for (const Entity entity : world.query<Entity>()) {
     Row& row = found[entity];
     if (const X* x = world.find<X>(entity)) row[Which::X] = {{x->value}, world.enabled<X>(entity)};
     if (world.has<Mark>(entity)) row[Which::Mark] = {{}, world.enabled<Mark>(entity)};
+    if (const Parent* parent = world.find<Parent>(entity)) row[Which::Parent] = held(parent->entity);
     if (const auto* items = world.find<Buffer<Item>>(entity)) {
       row[Which::Items].enabled = world.enabled<Buffer<Item>>(entity);
       for (const Item& item : *items) row[Which::Items].values.push_back(item.value);
@@ -90,13 +116,27 @@ class Model {
  public:
   explicit Model(std::uint64_t seed) : dice_(Random(seed, 0).stream("model")) {
     world_->declare<X, Mark, Buffer<Item>, Link>();
+    world_->prefab("Pup", X{7}, Mark{});
+    world_->prefab("Wolf", X{8}).child("Pup").child("Pup", X{9});
+    make_grid<Score>(*world_, Surroundings::kWidth, Surroundings::kHeight);
+    declare_command<Ping>(*world_);
+    world_->system("Notice", [this](Gained<Mark> gained, Lost<Mark> lost) {
+      EXPECT_TRUE(std::ranges::equal(gained, gained_));
+      EXPECT_TRUE(std::ranges::equal(lost, lost_));
+    });
+    world_->system("Obey", [](PlayerCommands<Ping> pings, Grid<Score> map) {
+      for (const auto& [player, ping] : pings) map.set(0, 0, {map.at(0, 0).value / 2 + ping.value});
+    });
     script(*world_, "Queue", [this](World& world) { queued_(world); });
     twin_.reset(new World(world_->clone()));
     for (Saved& saved : saved_) save(saved);
   }
 
   void step() {
-    const int roll = below(100);
+    const int roll = below(120);
+    if (roll >= 114) return write_cells();
+    if (roll >= 108) return destroy_family();
+    if (roll >= 100) return spawn_family();
     if (roll < 25) return spawn(below(4) == 0 ? below(600) : below(5));
     if (roll < 30) return die_off();
     if (roll < 55) return edit_directly();
@@ -111,6 +151,8 @@ class Model {
     ASSERT_TRUE(read_back(*world_) == reference_);
     ASSERT_EQ(world_->entity_count(), reference_.size());
     ASSERT_TRUE(state_of(*world_) == state_of(*twin_));
+    ASSERT_TRUE(std::ranges::equal(grid_of<Score>(std::as_const(*world_)).cells(), surroundings_.cells, {},
+                                   &Score::value));
     std::vector<Entity> expected;
     for (const auto& [entity, row] : reference_) {
       if (on(row, Which::X) && !on(row, Which::Mark)) expected.push_back(entity);
@@ -126,6 +168,7 @@ class Model {
   struct Saved {
     Snapshot snapshot;
     Reference reference;
+    Surroundings surroundings;
     std::unique_ptr<World> twin;
   };
 
@@ -148,6 +191,76 @@ class Model {
       reference_[entity][Which::X] = {{i}};
       if (marked) reference_[entity][Which::Mark] = {};
     }
+  }
+
+  // Runs a tick with these commands, and some from players.
+  void tick(Script queue) {
+    queued_ = std::move(queue);
+    std::set<Entity> marked;
+    for (const auto& [entity, row] : reference_) {
+      if (on(row, Which::Mark)) marked.insert(entity);
+    }
+    gained_.clear();
+    lost_.clear();
+    std::ranges::set_difference(marked, surroundings_.marked, std::back_inserter(gained_));
+    std::ranges::set_difference(surroundings_.marked, marked, std::back_inserter(lost_));
+    surroundings_.marked = marked;
+    std::multimap<int, int> by_player;
+    for (int left = below(4); left > 0; --left) {
+      const int player = below(2);
+      const int value = by_player.emplace(player, below(1000))->second;
+      both([&](World& world) { world.latch().command(Ping{value}, player); });
+    }
+    for (const auto& [player, value] : by_player) surroundings_.cells[0] = surroundings_.cells[0] / 2 + value;
+    both([](World& world) { world.tick(); });
+  }
+
+  void write_cells() {
+    for (int left = below(5); left > 0; --left) {
+      const int cell = below(Surroundings::kWidth * Surroundings::kHeight);
+      const int value = surroundings_.cells[cell] = below(1000);
+      both([&](World& world) {
+        grid_of<Score>(world).set(cell % Surroundings::kWidth, cell / Surroundings::kWidth, {value});
+      });
+    }
+  }
+
+  // The new wolf is the child of some entity. Queued, it is found through the placeholder in that one's Link.
+  void spawn_family() {
+    if (reference_.empty()) return;
+    const Entity elder = random_edit().entity;
+    if (below(2) == 0) {
+      both([&](World& world) { world.add(elder, Link{world.spawn_prefab("Wolf", Parent{elder})}); });
+    } else {
+      tick([=](World& world) {
+        world.add(elder, Link{world.commands().spawn_prefab("Wolf", Parent{elder})});
+      });
+    }
+    const Entity wolf = world_->get<const Link>(elder).to;
+    both([&](World& world) { world.remove<Link>(elder); });
+    ASSERT_TRUE(reference_.insert({wolf, {{Which::X, {{8}}}, {Which::Parent, held(elder)}}}).second);
+    std::multiset<int> pups;
+    for (const auto& [pup, parent, x] : world_->query<Entity, const Parent, const X>()) {
+      if (parent.entity != wolf) continue;
+      pups.insert(x.value);
+      reference_[pup] = {{Which::X, {{x.value}}}, {Which::Mark, {}}, {Which::Parent, held(wolf)}};
+    }
+    ASSERT_EQ(pups, (std::multiset{7, 9}));
+  }
+
+  void destroy_family() {
+    std::vector<Entity> parents;
+    for (const Parent& parent : world_->query<const Parent>()) {
+      if (world_->alive(parent.entity)) parents.push_back(parent.entity);
+    }
+    if (parents.empty()) return;
+    const Entity root = parents[dice_.below(parents.size())];
+    if (below(2) == 0) {
+      both([&](World& world) { world.destroy_with_children(root); });
+    } else {
+      tick([=](World& world) { world.commands().destroy_with_children(root); });
+    }
+    erase_family(root, reference_);
   }
 
   // Empties whole pages, which scattered edits never would.
@@ -178,7 +291,7 @@ class Model {
     std::vector<std::pair<int, Edit>> keyed;
     for (int left = below(40); left > 0 && !reference_.empty(); --left)
       keyed.push_back({below(3), random_edit()});
-    queued_ = [&](World& world) {
+    tick([&](World& world) {
       Commands commands = world.commands();
       for (const auto& [key, edit] : keyed) {
         commands.sort_key(key);
@@ -186,8 +299,7 @@ class Model {
       }
       const Entity made = commands.spawn(X{-1});
       commands.add(made, Link{made});
-    };
-    both([](World& world) { world.tick(); });
+    });
     for (int turn = 0; turn < 3; ++turn) {
       for (const auto& [key, edit] : keyed) {
         if (key == turn) apply(edit, reference_);
@@ -209,6 +321,7 @@ class Model {
   void save(Saved& into) {
     world_->save(into.snapshot);
     into.reference = reference_;
+    into.surroundings = surroundings_;
     into.twin.reset(new World(twin_->clone()));
   }
 
@@ -221,12 +334,16 @@ class Model {
       world_->restore(world_->decode(from.snapshot.encode_delta(base, LocalValues::Include), base));
     }
     reference_ = from.reference;
+    surroundings_ = from.surroundings;
     twin_.reset(new World(from.twin->clone()));
   }
 
   RandomStream dice_;
   Script queued_;
   Reference reference_;
+  Surroundings surroundings_;
+  std::vector<Entity> gained_;  // What the coming tick must be told.
+  std::vector<Entity> lost_;
   std::unique_ptr<World> world_ = std::make_unique<World>();
   std::unique_ptr<World> twin_;  // Is never restored.
   std::array<Saved, 3> saved_;

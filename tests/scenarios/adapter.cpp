@@ -216,6 +216,15 @@ TEST(Review, TellsANewNameFromMovedIdsAndFromOtherBehaviour) {
   EXPECT_THAT(review("rename,more"), testing::AllOf(behaviour, testing::Not(moved)));
 }
 
+TEST(Review, ATagOnSomeEntitiesOfAPrefabChangesOnlyTheSchema) {
+  const TempFolder folder;
+  replace_file(folder.path() + "/scenarios/case.toml", "simulation = 'crowd'\nticks = 10\n");
+  const std::string cases = shell_word(program("../tests/bin/adapter-cases"));
+  ASSERT_EQ(shell("EDIT=prefab " + cases + " accept --checks repeat --runs 1", folder.path()).exit_code, 0);
+  EXPECT_THAT(shell("EDIT=prefab,tag-some " + cases + " review --json", folder.path()).out,
+              HasSubstr("\"verdict\":\"schema\""));
+}
+
 TEST(Adapter, ACycleFailsTheScheduleCheck) {
   const Output output = verify_case("cycle", "", "schedule");
   EXPECT_EQ(output.exit_code, 1);

@@ -32,7 +32,7 @@ TEST_P(Example, PassesEveryCheckWithNoWarning) {
 
 INSTANTIATE_TEST_SUITE_P(All, Example,
                          testing::Values("agents", "drift", "flock", "hunger", "projectiles", "shooter",
-                                         "stages"),
+                                         "skirmish", "stages"),
                          [](const auto& each) { return std::string(each.param); });
 
 TEST(Hunger, DropsADependencyOfACycleWithAWarning) {

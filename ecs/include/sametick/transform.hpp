@@ -1,7 +1,7 @@
 // Parents and children, for those who want them: world.system("Transforms", propagate_transforms).
 #pragma once
 
-#include "sametick/ecs.hpp"
+#include "sametick/hierarchy.hpp"
 
 namespace sametick {
 
@@ -13,11 +13,6 @@ struct Transform {
   float scale = 1;
 };
 SAMETICK_COMPONENT(Transform, position, rotation, scale);
-
-struct Parent {
-  Entity entity{};
-};
-SAMETICK_COMPONENT(Parent, entity);
 
 struct WorldTransform {
   Vec3 position{};

@@ -110,6 +110,7 @@ class Adapter final : public Observer {
         world_.latch().hold(name, value, player);
       }
     }
+    schema_->commands().give(run_, players_);
     return true;
   }
   void tick_end() override {

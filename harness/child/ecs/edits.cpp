@@ -53,6 +53,10 @@ class Editor {
   }
 
   void spawn() {
+    if (edit_.prefab != nullptr) {
+      edit_.id = world_.spawn_prefab(edit_.prefab).id();
+      return set();
+    }
     std::uint64_t set_key = 0;
     for (const sametick_component component : components_)
       set_key += set_key_of(schema_.table(component).type());
@@ -75,9 +79,25 @@ class Editor {
       Table& table = schema_.table(component);
       // A service keeps its own copy of its state.
       if (table.own) Inspector::settle(world_);
-      std::byte* value = writable(table);
-      for (const sametick_value& given : std::span(edit_.values, edit_.value_count)) {
-        if (schema_.field(given.field).component == component) write(table.type(), given, value);
+      const bool is_grid = table.type().kind == Kind::Grid;
+      std::byte* value = is_grid ? nullptr : writable(table);
+      for (std::size_t i = 0; i < edit_.value_count; ++i) {
+        const sametick_value& given = edit_.values[i];
+        const auto& [owner, leaf] = schema_.field(given.field);
+        const std::uint64_t cell = edit_.cells[i];
+        if (owner != component) continue;
+        if (leaf.length_max != 0) require_lengths(leaf, given);
+        if (is_grid) {
+          leaf.assign(writable_cell(table, cell), given.items, given.count);
+        } else if (table.type().buffer) {
+          write_elements(table.type(), leaf, given, *reinterpret_cast<RawBuffer*>(value));
+        } else if (cell == SAMETICK_NO_CELL) {
+          leaf.assign(value, given.items, given.count);
+        } else if (cell < leaf.count_in(value) && given.count == 1) {
+          std::memcpy(value + leaf.offset_of(cell), given.items, leaf.item->size);
+        } else {
+          throw WorldError("the script names an element of " + leaf.name + " that it does not have");
+        }
       }
       if (table.own) Inspector::adopt(world_);
     }
@@ -96,19 +116,29 @@ class Editor {
     return column.at(slot);
   }
 
-  void write(const Type& type, const sametick_value& given, std::byte* value) const {
-    const WorldSchema::Field& field = schema_.field(given.field);
-    if (!type.buffer) {
-      std::memcpy(value + field.offset, given.items, given.count * field.item_bytes);
-      return;
+  static void require_lengths(const Leaf& leaf, const sametick_value& given) {
+    for (std::size_t i = 0; i < given.count; ++i) {
+      std::size_t length = 0;
+      std::memcpy(&length, static_cast<const std::byte*>(given.items) + i * leaf.item->size, leaf.item->size);
+      if (length > leaf.length_max)
+        throw WorldError("the script sets " + leaf.name + " above " + std::to_string(leaf.length_max));
     }
-    auto& buffer = *reinterpret_cast<RawBuffer*>(value);
+  }
+
+  static std::byte* writable_cell(Table& grid, std::uint64_t cell) {
+    if (!grid.columns[0].has(cell)) throw WorldError("the script names no cell of the grid " + grid.name);
+    grid.columns[0].touch(cell);
+    return grid.columns[0].at(cell);
+  }
+
+  static void write_elements(const Type& type, const Leaf& leaf, const sametick_value& given,
+                             RawBuffer& buffer) {
     const std::size_t element_bytes = type.shape->size;
     while (buffer.size < given.count) type.construct(buffer.extend(1, element_bytes));
     buffer.size = given.count;
     for (std::size_t i = 0; i < given.count; ++i) {
-      std::memcpy(static_cast<std::byte*>(buffer.data) + i * element_bytes + field.offset,
-                  static_cast<const std::byte*>(given.items) + i * field.item_bytes, field.item_bytes);
+      leaf.assign(static_cast<std::byte*>(buffer.data) + i * element_bytes,
+                  static_cast<const std::byte*>(given.items) + i * leaf.item->size, 1);
     }
   }
 

@@ -151,6 +151,64 @@ SAMETICK_API sametick_input sametick_declare_input(sametick_schema* schema, cons
 /* Sets the number of players, which is 1 by default. Fails unless it is from 1 to 4,096. */
 SAMETICK_API sametick_status sametick_declare_players(sametick_schema* schema, uint32_t players);
 
+/* ---- More about the schema: how scenarios and reports write things. None of it is part of the digest. ----
+ */
+
+enum {
+  SAMETICK_NOTE_OPTIONAL = 1,   /* its list has one element or none */
+  SAMETICK_NOTE_CHARACTERS = 2, /* an array of U8 that holds text, and then zeroes */
+  SAMETICK_NOTE_RANGE = 4       /* of a command: a number outside min to max is refused */
+};
+
+typedef struct sametick_field_notes {
+  size_t struct_size;
+  /* As for sametick_declare_value_names, but for any values: names[i] is the name of values[i]. */
+  const char* const* names;
+  const int64_t* values;
+  size_t name_count;
+  /* A variable field may hold one member of each element of a list or a large array. `list` is then the start
+   * of its name: with "path", item 3 of "path.x" is written "path[3].x". Otherwise it is NULL. */
+  const char* list;
+  const uint32_t* extents; /* of an array, outermost first; none for a list */
+  size_t extent_count;
+  uint32_t items_max; /* of a list or a string; 0 for no limit */
+  uint32_t flags;
+  double min, max;
+  uint64_t fallback; /* of a command: the bits of an item that a scenario leaves out */
+} sametick_field_notes;
+
+/* Gives a field its notes. Fails on an unknown field, if they do not fit its name or type, and if the schema
+ * is already fixed without them. */
+SAMETICK_API sametick_status sametick_annotate_field(sametick_schema* schema, sametick_field field,
+                                                     const sametick_field_notes* notes);
+
+/* Says that the rows of a component are the cells of a map: the cell x,y has the id y * width + x, and is
+ * written "Tile[x,y]". Fails on an unknown or global component, without dense ids, and on a size of 0. */
+SAMETICK_API sametick_status sametick_declare_grid(sametick_schema* schema, sametick_component component,
+                                                   uint32_t width, uint32_t height);
+
+/* Declares a name that a scenario's spawn can give, which the edit hook then gets. Fails past 4,096 of them.
+ */
+SAMETICK_API sametick_status sametick_declare_prefab(sametick_schema* schema, const char* name);
+
+/* Declares a BYTES input that holds any number of one player's commands of one type, and returns its handle.
+ * Scenarios write them by field, and random input makes valid ones. Each command is a byte of 1, and then its
+ * fields in the order of declaration: for a variable field a 32-bit count, and then the items, side by side
+ * and little-endian. Fails as sametick_declare_input does. */
+SAMETICK_API sametick_input sametick_declare_command(sametick_schema* schema, const char* name);
+
+/* Adds a field to a command. `type` and `count` are as for sametick_declare_field. `notes` may be NULL, but a
+ * variable field needs its items_max. Fails if the input is no command, and past 4,096 fields or fixed items.
+ */
+SAMETICK_API sametick_status sametick_declare_command_field(sametick_schema* schema, sametick_input command,
+                                                            const char* name, sametick_type type,
+                                                            uint32_t count,
+                                                            const sametick_field_notes* notes);
+
+/* In a random command an ID is this plus a number below 65,536, for the engine to replace with one of its
+ * entities: by the remainder of that number, say. The 2^48 ids below this are the harness's own. */
+#define SAMETICK_ANY_ENTITY UINT64_C(0xFFFE000000000000)
+
 /* ---- State: show all of it each time, in any order. What is not shown counts as absent. ----
  * Show each component either field by field or as one table. Both give the same digest. An entity that is
  * given one field of a component must be given all but the local ones, once each. Some mistakes, such as a
@@ -391,7 +449,12 @@ typedef struct sametick_edit {
   size_t component_count;
   const sametick_value* values;
   size_t value_count;
+  const char* prefab; /* in a spawn, a declared prefab to start from; or NULL */
+  /* For each value: the one cell of a grid, or item of an array with extents, that it is for. Otherwise it is
+   * SAMETICK_NO_CELL. */
+  const uint64_t* cells;
 } sametick_edit;
+#define SAMETICK_NO_CELL UINT64_MAX
 
 /* A check whose hook is NULL is skipped. `self` is what setup returned. */
 typedef struct sametick_simulation {

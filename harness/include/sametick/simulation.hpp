@@ -23,7 +23,7 @@ class WorldSchema;
 }  // namespace detail
 
 // Declares what a scenario can give to the simulation. It is valid only while the set-up function runs. A
-// mistake in any call fails the run.
+// mistake in any call fails the run. A scenario can also use the world's prefabs and declared commands.
 class Setup {
  public:
   // Declares a parameter, and returns the scenario's value or else `fallback`, as a bool, std::int64_t,
@@ -97,6 +97,11 @@ class WorldView {
   // Shows all of the world's state. Call it between the world's ticks, with the state from
   // sametick_recorder_begin. Throws WorldError if the world now holds a type that it did not know at first.
   void show(sametick_state* state);
+
+  // Records the players' commands that the world's last tick was given, so that `replay` can give them again.
+  // Call it beside `show`. Throws WorldError unless the recorder has a tick open, and has declared each of
+  // those players.
+  void record_commands(sametick_recorder* recorder) const;
 
  private:
   std::unique_ptr<detail::WorldSchema> schema_;

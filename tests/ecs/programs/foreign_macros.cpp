@@ -52,6 +52,10 @@
 #define GetObject @
 // clang-format on
 
+#include <sametick/changes.hpp>
+#include <sametick/grid.hpp>
+#include <sametick/list.hpp>
+#include <sametick/player_commands.hpp>
 #include <sametick/simulation.hpp>
 #include <sametick/transform.hpp>
 

@@ -32,6 +32,32 @@ struct Holder {
 };
 SAMETICK_COMPONENT(Holder, held);
 
+#elif defined(STRING_FIELD) || defined(VECTOR_FIELD) || defined(BUFFER_FIELD)
+#include "sametick/ecs.hpp"
+struct Holder {
+#if defined(STRING_FIELD)
+  std::optional<std::string> held;
+#elif defined(VECTOR_FIELD)
+  std::vector<int> held[2];
+#else
+  sametick::Buffer<sametick::Entity> held;
+#endif
+};
+SAMETICK_COMPONENT(Holder, held);
+void set_up(sametick::World& world) { world.spawn(Holder{}); }
+#elif defined(PRIVATE_FIELD_LEFT_OUT)
+class Health {
+  int points_;
+  int armour_;
+  SAMETICK_MEMBERS(Health, points_);
+};
+#elif defined(HUGE_TEMPORARY)
+#include "sametick/ecs.hpp"
+struct Map {
+  int heights[2048][2048];
+};
+SAMETICK_COMPONENT(Map, heights);
+void set_up(sametick::World& world) { world.set_singleton(Map{}); }
 #elif defined(TAG_WITH_FIELDS)
 SAMETICK_TAG(Plain);
 

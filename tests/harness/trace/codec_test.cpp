@@ -176,5 +176,25 @@ TEST(Codec, ReadsWhatOtherWritersMayWriteAndRefusesWhatIsCut) {
     EXPECT_FALSE(parse(broken, variation));
 }
 
+TEST(Codec, NotesGridsPrefabsAndCommandsAreAsTheProtoFileSays) {
+  const Field field{.name = "path.x",
+                    .count = 0,
+                    .value_names = {"Far"},
+                    .notes = SharedNotes({{9}, "path", {}, 4, true, false, true, -1, 2, 3})};
+  const Field tiles{.name = "tiles", .count = 0, .notes = SharedNotes({.list = "tiles", .extents = {2, 3}})};
+  const Schema schema{.components = {{.name = "Map", .fields = {tiles}, .width = 5, .height = 6}},
+                      .inputs = {{.name = "Go", .type = Type::kBytes, .is_command = true, .fields = {field}}},
+                      .dense_ids = true,
+                      .prefabs = {"Tank"}};
+  pb::Schema seen;
+  ASSERT_TRUE(seen.ParseFromString(serialize(schema)));
+  EXPECT_EQ(seen.components(0).height(), 6U);
+  EXPECT_EQ(seen.inputs(0).fields(0).notes().fallback(), 3U);
+  seen.DiscardUnknownFields();
+  Schema again;
+  ASSERT_TRUE(parse(seen.SerializeAsString(), again));
+  EXPECT_TRUE(again == schema);
+}
+
 }  // namespace
 }  // namespace sametick::harness::test

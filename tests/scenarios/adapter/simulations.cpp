@@ -3,6 +3,8 @@
 #include <sametick/simulation.hpp>
 #include <thread>
 
+#include "realm.hpp"
+
 namespace {
 using namespace sametick;
 
@@ -146,8 +148,12 @@ void crowd(World& world, Setup& /*setup*/) {
   const std::string edit = std::getenv("EDIT") != nullptr ? std::getenv("EDIT") : "";
   const auto has = [&](const char* word) { return edit.find(word) != std::string::npos; };
   const bool renames = has("rename");
+  if (has("prefab")) world.prefab("Sheep", Total{}, Counter{});
   for (int i = 0; i < (has("more") ? 1900 : 1400); ++i) {
-    if (renames) {
+    if (has("prefab")) {
+      static_cast<void>(has("tag-some") && i % 9 == 0 ? world.spawn_prefab("Sheep", Late{})
+                                                      : world.spawn_prefab("Sheep"));
+    } else if (renames) {
       world.spawn(Total{i}, Tally{});
     } else if (has("tag-all") || (has("tag-some") && i % 9 == 0)) {
       world.spawn(Total{i}, Counter{}, Late{});
@@ -233,6 +239,23 @@ class Keeper {
   mutable std::int32_t kept_[SAMETICK_SAVE_SLOTS] = {};
 };
 
+// More than the stack holds, and more than a row of fixed fields may.
+struct Ocean {
+  std::int32_t tides;
+  std::int32_t depths[2048][2048];
+};
+SAMETICK_COMPONENT(Ocean, tides, depths);
+
+void ocean(World& world, Setup& /*setup*/) {
+  world.set_singleton<Ocean>();
+  world.system("Tide", [](Single<Ocean> sea) { sea->depths[2047][++sea->tides] = 1; });
+}
+
+const Registration kOceanCase("ocean", "", ocean);
+const Registration kRealmCase("realm", "", [](World& world, Setup& setup) {
+  setup.players(2);
+  realm::set_up(world);
+});
 const engine::Simulation<Keeper> kKeeperCase("keeper");
 const engine::Simulation<Overloaded> kOverloadedCase("overloaded");
 const engine::Simulation<Staffed> kStaffedCase("staffed");

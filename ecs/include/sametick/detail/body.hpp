@@ -144,15 +144,12 @@ constexpr auto term_of() {
   using Bare = std::remove_cvref_t<P>;
   if constexpr (!ParamOf<P>::kPerEntity) {
     return Tag<With<>>{};
-  } else if constexpr (!Described<typename BufferTraits<Bare>::Element> || std::is_same_v<P, Bare&>) {
+  } else if constexpr (!(Described<Bare> || BufferTraits<Bare>::value) || std::is_same_v<P, Bare&>) {
     return Tag<Bare>{};
   } else {
     return Tag<const Bare>{};
   }
 }
-
-template <class T>
-T* untag(Tag<T>);
 
 template <class P>
 using TermOf = std::remove_pointer_t<decltype(untag(term_of<P>()))>;
@@ -165,7 +162,7 @@ struct Signature {
 
   static void declare([[maybe_unused]] Storage& storage, Declaration& into) {
     (ParamOf<Ps>::declare(storage, into), ...);
-    if constexpr (kPerEntity) into.add_query(OwnClauses(storage).list);
+    if constexpr (kPerEntity) into.add_own_query(OwnClauses(storage).list);
     if constexpr (sizeof...(Ps) == 0 && std::is_void_v<Result>) into.takes_world = true;
   }
 

@@ -153,6 +153,9 @@ class Column {
   std::uint64_t* stamps = nullptr;
   std::size_t pages = 0;
   const Type* type;
+  std::uint64_t* unsearched = nullptr;  // A bit for each page that may hold a placeholder.
+  // A stamp for each 64 pages, so that a save passes quickly over the unchanged parts of a large map.
+  std::uint64_t* wide_stamps = nullptr;
 
  private:
   void release_buffers(std::size_t page, const std::uint64_t* except);

@@ -27,6 +27,8 @@ class Observer {
   virtual void end() = 0;
 };
 
+struct CommandKind;
+
 struct Inspector {
   [[nodiscard]] static Storage& storage(World& world) { return world.storage_; }
   static void observe(World& world, Observer* observer);
@@ -38,6 +40,12 @@ struct Inspector {
   static void resolve(World& world);
   // If the table holds commands that wait to play, gives them less what is local in them, for a digest.
   [[nodiscard]] static bool synced_commands(World& world, const Table& table, std::vector<std::byte>& into);
+  [[nodiscard]] static std::vector<std::string> prefab_names(World& world);
+  // In the order in which they were declared.
+  [[nodiscard]] static std::span<const CommandKind> command_kinds(World& world);
+  // As InputLatch::command.
+  static void give_command(World& world, const Type& type, const void* command, std::uint32_t player);
+
   [[nodiscard]] static std::uint32_t node_id(World& world, std::string_view name);
   // Has siblings run in the order of this list, which names every system and group. Throws if that is not
   // legal. Commands and events keep the declared order.

@@ -19,17 +19,19 @@ inline constexpr std::uint32_t kPlaceholderBit = 1U << 30;
 constexpr std::size_t side_of(Entity entity) { return entity.index >> 31; }
 constexpr std::size_t slot_of(Entity entity) { return entity.index & ~kPresentationBit; }
 
+constexpr bool is_placeholder(Entity entity) { return entity && (entity.index & kPlaceholderBit) != 0; }
+
 enum class Use : std::uint8_t { Filter, Read, Write, Toggle, Send };
 
 struct Table {
   Table(const Type& of, std::string table_name, std::uint32_t table_id, bool is_own);
 
   [[nodiscard]] const Type& type() const { return *columns[0].type; }
-  [[nodiscard]] bool holds_data() const {
-    return type().kind == Kind::Component || type().kind == Kind::Singleton;
+  [[nodiscard]] bool holds_data() const { return type().kind != Kind::Event && type().kind != Kind::Service; }
+  // What is local and belongs to no entity belongs to this machine, and a rollback leaves it alone.
+  [[nodiscard]] bool saved() const {
+    return holds_data() && !(local && (own || type().kind != Kind::Component));
   }
-  // A local singleton belongs to this machine, and a rollback leaves it alone.
-  [[nodiscard]] bool saved() const { return holds_data() && !(local && type().kind == Kind::Singleton); }
 
   // A system's change filter on this table. `pending` holds a bit for each page written since the system ran.
   struct Watcher {
@@ -46,6 +48,9 @@ struct Table {
   std::vector<Watcher> watchers;
   // While there are watchers: each lent page, as they last knew it.
   Column known[kSides];
+  // Of a grid that has been made. Its cells lie in the first column, row by row.
+  int width = 0;
+  int height = 0;
 };
 
 class Allocator;

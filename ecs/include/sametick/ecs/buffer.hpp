@@ -18,6 +18,7 @@ struct RawBuffer {
   void reserve(std::size_t count, std::size_t element_bytes);
   void assign(const void* from, std::size_t count, std::size_t element_bytes);
   std::byte* extend(std::size_t count, std::size_t element_bytes);
+  std::byte* open_gap(std::size_t position, std::size_t element_bytes);
   void erase(std::size_t position, std::size_t count, std::size_t element_bytes);
   void release();
 };
@@ -26,8 +27,9 @@ struct RawBuffer {
 
 }  // namespace detail
 
-// A growable array of a described type, usable wherever a component is. In reports it has its element's name.
-// Its functions do what std::vector's do, and growing it likewise invalidates pointers to its elements.
+// A growable array, usable wherever a component is. Its element is a described struct, an Entity, a number,
+// an enum or a vector. In scenarios and reports it has its element's name. Its functions do what
+// std::vector's do, and growing it likewise invalidates pointers to its elements.
 template <class T>
 class Buffer {
   static_assert(alignof(T) <= alignof(std::max_align_t), "a Buffer's element cannot be over-aligned");
@@ -61,7 +63,17 @@ class Buffer {
   [[nodiscard]] T& operator[](std::size_t index) { return data()[checked(index)]; }
   [[nodiscard]] const T& operator[](std::size_t index) const { return data()[checked(index)]; }
 
+  // These and pop_back throw WorldError if it is empty.
+  [[nodiscard]] T& front() { return (*this)[0]; }
+  [[nodiscard]] const T& front() const { return (*this)[0]; }
+  [[nodiscard]] T& back() { return (*this)[last()]; }
+  [[nodiscard]] const T& back() const { return (*this)[last()]; }
+
   void push_back(T value) { ::new (raw_.extend(1, sizeof(T))) T(value); }
+  void pop_back() { raw_.size = checked(last()); }
+  // Puts an element before the one at the index, or at the end. Throws WorldError if the index is beyond
+  // that.
+  void insert(std::size_t index, T value) { ::new (raw_.open_gap(index, sizeof(T))) T(value); }
   // Removes one element, and keeps the order of the rest. Throws WorldError if the index is out of range.
   void erase(std::size_t index) { raw_.erase(checked(index), 1, sizeof(T)); }
   void clear() { raw_.size = 0; }
@@ -73,6 +85,7 @@ class Buffer {
   }
 
  private:
+  [[nodiscard]] std::size_t last() const { return empty() ? 0 : size() - 1; }
   [[nodiscard]] std::size_t checked(std::size_t index) const {
     if (index >= size()) detail::fail_buffer_index(index, size());
     return index;

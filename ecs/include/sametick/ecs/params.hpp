@@ -11,6 +11,8 @@
 namespace sametick {
 namespace detail {
 
+void give_command(Scheduler& scheduler, const Type& type, const void* command, std::uint32_t player);
+
 template <class T>
 class Pointer {
  public:
@@ -124,7 +126,7 @@ class Input {
 };
 
 // Where input waits for the next tick. It is for per-frame systems, and for code outside the world. What
-// waits here is not state, so a restore leaves it alone. Both functions throw WorldError during a tick, in a
+// waits here is not state, so a restore leaves it alone. Each function throws WorldError during a tick, in a
 // parallel job, if the input was not declared, or if the player is above 4,095.
 class InputLatch {
  public:
@@ -135,6 +137,12 @@ class InputLatch {
   // Gives a value that exactly one tick sees, however many ticks this frame has. A player's presses of one
   // input take one tick each.
   void press(std::string_view name, double value = 1, std::uint32_t player = 0) const;
+  // Gives a command for the next tick, which takes any number of them: see <sametick/player_commands.hpp>. It
+  // also throws, and gives nothing, if a field holds what its declaration does not allow.
+  template <class T>
+  void command(const T& value, std::uint32_t player = 0) const {
+    detail::give_command(*scheduler_, detail::type_of<T, detail::Kind::Singleton>(), &value, player);
+  }
 
  private:
   detail::Scheduler* scheduler_;

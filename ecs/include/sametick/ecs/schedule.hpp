@@ -22,8 +22,9 @@ enum class Lint : std::uint8_t {
   LateRead,           // The same, where the reader happens to run first.
   FrameWritesSynced,  // A per-frame system writes synced state.
   TickReadsFrame,     // A system in a tick depends on per-frame state.
-  SingletonWriters,   // Two systems write one singleton.
+  SingletonWriters,   // Two systems write one singleton, outside a chained group.
   DroppedEdge,        // A constraint was dropped to break a cycle.
+  ParallelWriters,    // A parallel system can write other entities, a service or a grid.
 };
 
 struct LintFinding {

@@ -6,13 +6,23 @@
 
 #include "sametick/ecs/executor.hpp"
 #include "sametick/ecs/math.hpp"
+#include "sametick/ecs/prefab.hpp"
 #include "sametick/ecs/snapshot.hpp"
 #include "sametick/ecs/system.hpp"
 
 namespace sametick {
 namespace detail {
+
 struct Inspector;
-}
+
+// The optional members of a service, each null if it has none.
+struct ServiceMembers {
+  const Type* state = nullptr;
+  void* (*state_of)(void* service) = nullptr;
+  void (*after_restore)(void* service, const World& world) = nullptr;
+};
+
+}  // namespace detail
 
 struct WorldOptions {
   std::uint64_t seed = 0;
@@ -47,7 +57,7 @@ class World {
     (storage_.table(detail::type_of<Components>()), ...);
   }
 
-  // Entities. The next four are structural changes. They throw while a query is being visited, in a parallel
+  // Entities. The next six are structural changes. They throw while a query is being visited, in a parallel
   // job, and in a system that does not run alone: use Commands there. They throw on a stale handle too.
 
   // Makes an entity with these components. Throws if the world has WorldOptions::entities_max already.
@@ -62,8 +72,17 @@ class World {
     (put(storage_.attach<Ts>(**next++, entity), components), ...);
     return entity;
   }
+  // Makes an entity from a prefab, with its children, and returns it. Each override replaces that component
+  // of the prefab, or adds to them. Throws if there is no prefab of that name.
+  template <class... Ts>
+  Entity spawn_prefab(std::string_view name, Ts... overrides) {
+    return detail::spawn_prefab(storage_, name, {detail::value_of(overrides)...});
+  }
   // Destroys the entity and its components. Its handle is stale from then on.
   void destroy(Entity entity);
+  // Likewise, and also each entity whose Parent leads to it: see <sametick/hierarchy.hpp>. It looks at every
+  // Parent, so destroy many families with Commands, which does that once for them all.
+  void destroy_with_children(Entity entity);
   // Gives the entity a component, and returns it. One that it has already is replaced and enabled.
   template <class T>
   T& add(Entity entity, T component = {}) {
@@ -76,6 +95,14 @@ class World {
   void remove(Entity entity) {
     detail::Table& table = changing<T>("remove", entity);
     if (storage_.holds(table, entity)) storage_.detach(table, entity);
+  }
+
+  // Defines a prefab: a named set of components, to spawn from in code and in scenarios. Like a system, it is
+  // part of the set-up and not of the state. Throws if the name is taken, is empty or has a comma or a
+  // control character, and when called from a system.
+  template <class... Ts>
+  PrefabBuilder prefab(std::string_view name, const Ts&... components) {
+    return add_prefab(name, {detail::value_of(components)...});
   }
 
   // Whether the handle refers to a living entity. It never throws.
@@ -137,10 +164,32 @@ class World {
 
   // Singletons, services, events and input. A reference to a singleton stays valid as long as the world.
 
-  // Makes or replaces the world's one T, and returns it.
+  // These make or replace the world's one T, and return it. With no value, it is made where it will lie, and
+  // never on the stack: use that for a large one.
   template <class T>
-  T& set_singleton(T value = {}) {
-    return put(table<T, detail::Kind::Singleton>(detail::Use::Write).columns[0].insert(0), value);
+  T& set_singleton() {
+    if constexpr (detail::BufferTraits<T>::value || std::is_empty_v<T>)
+      return set_singleton(T{});
+    else
+      return *::new (singleton_slot<T>()) T{};
+  }
+  template <class T>
+  T& set_singleton(const T& value) {
+    T* slot = reinterpret_cast<T*>(singleton_slot<T>());
+    if constexpr (detail::BufferTraits<T>::value) {
+      *slot = value;
+    } else if constexpr (!std::is_empty_v<T>) {
+      if (slot != &value) ::new (slot) T(value);
+    }
+    return *slot;
+  }
+  template <class T>
+    requires std::is_same_v<T, std::remove_cvref_t<T>>
+  T& set_singleton(T&& value) {
+    static_assert(sizeof(T) < (8 << 20),
+                  "a temporary of this size would overflow the stack: call set_singleton<T>() with no value, "
+                  "and fill in the result");
+    return put(singleton_slot<T>(), value);
   }
   // Returns the world's one T. Throws if set_singleton has not made it.
   template <class T>
@@ -156,19 +205,26 @@ class World {
 
   // Moves a subsystem such as physics into the world, and returns it. T is any class with a `kName`. It is
   // neither saved nor digested, except for the described struct that its `synced()` refers to, if it has that
-  // member. Throws if a T was provided before, or in a system that does not run alone.
+  // member. If it has `after_restore(const World&)`, that is called as each restore ends, to rebuild what it
+  // works out from the state. Throws if a T was provided before, or in a system that does not run alone.
   template <class T>
   T& provide(T subsystem) {
-    const detail::Type* state = nullptr;
-    void* (*state_of)(void*) = nullptr;
+    detail::ServiceMembers members;
     if constexpr (requires { subsystem.synced(); }) {
       using Synced = std::remove_reference_t<decltype(subsystem.synced())>;
       static_assert(detail::Described<Synced>, "synced() must refer to a described struct");
-      state = &detail::type_of<Synced, detail::Kind::Singleton>();
-      state_of = [](void* object) -> void* { return &static_cast<T*>(object)->synced(); };
+      members.state = &detail::type_of<Synced, detail::Kind::Singleton>();
+      members.state_of = [](void* object) -> void* { return &static_cast<T*>(object)->synced(); };
     }
-    add_service(detail::type_of<T, detail::Kind::Service>(), detail::Box::of(std::move(subsystem)), state,
-                state_of);
+    // Found by its name, so that a wrong signature is a compile error.
+    if constexpr (
+        requires { requires detail::Method<decltype(&T::after_restore)>; } ||
+        requires(const World& world) { subsystem.after_restore(world); }) {
+      members.after_restore = [](void* object, const World& world) {
+        static_cast<T*>(object)->after_restore(world);
+      };
+    }
+    add_service(detail::type_of<T, detail::Kind::Service>(), detail::Box::of(std::move(subsystem)), members);
     return service<T>();
   }
   // Returns the T that was given to `provide`. Throws if there is none.
@@ -335,6 +391,10 @@ class World {
     return found;
   }
   template <class T>
+  std::byte* singleton_slot() {
+    return table<T, detail::Kind::Singleton>(detail::Use::Write).columns[0].insert(0);
+  }
+  template <class T>
   static T& put(std::byte* slot, T& value) {
     if constexpr (detail::BufferTraits<T>::value) {
       return *reinterpret_cast<T*>(slot) = std::move(value);
@@ -346,8 +406,8 @@ class World {
   }
 
   SystemBuilder add_system(detail::Spec spec);
-  void add_service(const detail::Type& type, detail::Box object, const detail::Type* state,
-                   void* (*state_of)(void*));
+  PrefabBuilder add_prefab(std::string_view name, detail::Values components);
+  void add_service(const detail::Type& type, detail::Box object, const detail::ServiceMembers& members);
   void send_event(const detail::Table& table, const void* event);
 
   mutable detail::Storage storage_;  // Even reading registers a type on its first use.

@@ -30,7 +30,7 @@ std::string cannot_vary(const std::string& own_maths) {
 
 Trials plan_libm(Lab& lab) {
   if (!why_no_shim(lab).empty()) return {{}, why_no_shim(lab)};
-  const std::string own_maths = own_maths_in(lab.baseline().reply);
+  const std::string own_maths = own_maths_in(lab.baseline());
   if (saw_no_inexact_maths(lab.baseline().reply.shim)) {
     return {{},
             own_maths.empty() ? "no call of an inexact function of the system's maths library was seen; one "
@@ -58,7 +58,7 @@ Trials plan_libm(Lab& lab) {
 
 // Calls of the system's library at start-up alone say nothing of the maths in the ticks.
 std::string why_libm_proves_nothing(const Lab& lab, const Trial& trial, const Reply& reply) {
-  const std::string own_maths = own_maths_in(lab.baseline().reply);
+  const std::string own_maths = own_maths_in(lab.baseline());
   if (!own_maths.empty() && baseline_calls(lab, shim::Source::kLibm) == 0) return cannot_vary(own_maths);
   return why_setting_had_no_effect(lab, trial, reply);
 }

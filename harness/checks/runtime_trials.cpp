@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/causes.hpp"
 #include "checks/surroundings.hpp"
 #include "symbols/runtimes.hpp"
 
@@ -71,11 +72,37 @@ std::optional<CheckResult> blame_runtime_addresses(Lab& lab) {
   return std::nullopt;
 }
 
-std::string own_maths_in(const Reply& reply) {
+void explain_runtimes_use_of_clock(const Runtime& runtime, std::vector<CheckResult>& checks) {
+  const auto failure_of = [&](CheckId id) {
+    const auto check = std::ranges::find(checks, id, &CheckResult::id);
+    return check != checks.end() && check->finding.diagnosis.trial ? &*check : nullptr;
+  };
+  CheckResult* clock = failure_of(CheckId::kClock);
+  if (!runtime.is_registered() || clock == nullptr) return;
+  const auto is_alike = [&](const CheckResult* other) {
+    return other != nullptr && is_same_fault(clock->finding, other->finding);
+  };
+  // .NET mixes the time at which it started into its hash seed, and into each new generator's.
+  const bool is_early = clock->finding.diagnosis.trial->variation.surroundings.layout != 0;
+  if (is_early && runtime.seeds_hashes && !runtime.has_hash_seed_variable &&
+      is_alike(failure_of(CheckId::kEntropy))) {
+    clock->explained_by = CheckId::kEntropy;
+    return;
+  }
+  // With another locale, a runtime reads the pinned clock a few times more, and that moves it.
+  if (CheckResult* host = failure_of(CheckId::kHost); is_alike(host)) host->explained_by = CheckId::kClock;
+}
+
+std::string own_maths_in(const RecordedRun& run) {
+  std::vector<std::string> paths;
+  for (const auto& [path, build_id] : run.reply.modules) paths.push_back(path);
+  if (run.reply.preloadable) paths.push_back(run.reply.preloadable->program);
+  // An unmodified program reports no modules, and names its interpreter as a shell would.
+  const std::string& program = run.source.launcher.command.at(0);
+  paths.push_back(program.find('/') == std::string::npos ? "/usr/bin/" + program : program);
   std::vector<std::string> names;
-  for (const auto& [path, build_id] : reply.modules) {
-    const std::string name =
-        own_maths_of(path.empty() && reply.preloadable ? reply.preloadable->program : path);
+  for (const std::string& path : paths) {
+    const std::string name = own_maths_of(path);
     if (!name.empty() && !contains(names, name)) names.push_back(name);
   }
   return in_words(names);

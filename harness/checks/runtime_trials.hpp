@@ -20,7 +20,10 @@ bool narrow_to_runtime_entropy(Lab& lab, Trial& failed);
 // baseline.
 [[nodiscard]] std::optional<CheckResult> blame_runtime_addresses(Lab& lab);
 
+// Marks the failures that only follow from how a runtime uses the clock itself. Call it before name_causes.
+void explain_runtimes_use_of_clock(const Runtime& runtime, std::vector<CheckResult>& checks);
+
 // What the run had loaded that computes sines and the like by itself, in words; empty if nothing is known to.
-[[nodiscard]] std::string own_maths_in(const Reply& reply);
+[[nodiscard]] std::string own_maths_in(const RecordedRun& run);
 
 }  // namespace sametick::harness

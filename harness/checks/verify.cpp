@@ -126,8 +126,9 @@ class Verifier {
     if (CheckResult* check = wanted(CheckId::kGolden)) check_golden(lab, *check);
     check_activity(lab.baseline().reply);
     judge_nan(lab.baseline().reply.first_nan);
+    explain_runtimes_use_of_clock(result_.runtime, result_.checks);
     for (const CheckId cause : name_causes(result_.checks)) result_.causes.emplace_back(check_name(cause));
-    refuse_named_skips(lab.baseline().reply);
+    refuse_named_skips(lab.baseline());
   }
 
   CheckResult* wanted(CheckId id) {
@@ -290,7 +291,7 @@ class Verifier {
     if (check.finding.divergence) result_.change = change_in_words(*check.finding.divergence);
   }
 
-  void refuse_named_skips(const Reply& reply) {
+  void refuse_named_skips(const RecordedRun& baseline) {
     std::vector<std::string> refusals;
     const auto is_skipped = [](const CheckResult& check) { return check.status == Status::kSkipped; };
     const bool has_nothing_run = std::all_of(result_.checks.begin(), result_.checks.end(), is_skipped);
@@ -298,8 +299,8 @@ class Verifier {
       if (!is_skipped(check) || !(has_nothing_run || contains(options_.required_checks, check.name())))
         continue;
       // Calling no inexact function is the very thing that `libm` asks for.
-      if (check.id == CheckId::kLibm && !check.waived && saw_no_inexact_maths(reply.shim) &&
-          own_maths_in(reply).empty())
+      if (check.id == CheckId::kLibm && !check.waived && saw_no_inexact_maths(baseline.reply.shim) &&
+          own_maths_in(baseline).empty())
         continue;
       refusals.push_back(fmt::format("`{}` had to be skipped: {}", check.name(), check.reason));
     }

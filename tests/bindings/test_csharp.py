@@ -20,6 +20,8 @@ FAULTS = {
     "object-hash": ("address", "hash code of an object", "monster.GetHashCode()"),
     "culture": ("host", "culture", 'double.Parse("1.5")'),
 }
+# On .NET this fails a second check, which must not be called a cause.
+ALSO_FAILING = {"random": "entropy,clock"}
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +43,7 @@ def test_a_fault_is_named(fault: str) -> None:
     check, words, source = FAULTS[fault]
     if IS_MONO and fault == "string-hash":  # Mono's are the same in every process.
         return passes(check, *command_for(fault), *only(check))
-    found = finding(check, *command_for(fault), *only(check))
+    found = finding(check, *command_for(fault), *only(ALSO_FAILING.get(fault, check)))
     assert words in found["explanation"] + found["why"]
     suspects = [line for origin in found["origins"] for line in lines(origin, "called")]
     assert any(source in line for line in suspects) and len(suspects) == (2 if fault in ("random", "guid") else 1)

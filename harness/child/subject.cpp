@@ -145,6 +145,7 @@ void Subject::finish_description() {
     description_.skips.emplace("reuse",
                                "the loop hook starts only once in a process, as there is no teardown hook");
   std::vector<std::string> params;
+  params.reserve(description_.params.size());
   for (const Param& param : description_.params) params.push_back(param.name);
   for (const std::string& name : description_.shared_params) {
     if (!contains(params, name))

@@ -170,7 +170,7 @@ class ComponentDiff {
     const auto byte = first_differing_byte(a, b);
     if (byte && has_room()) {
       FieldDifference& difference = report(field.name, string_cell(a, *byte), string_cell(b, *byte));
-      if (a.type == Type::kBytes || *byte >= kTextBytesShown) difference.offset = *byte;
+      if (a.type == Type::kBytes || *byte >= kTextBytesShown) difference.offset = byte;
       if (const auto before = items_before(field))
         difference.before = string_cell(as_text(field, *before), *byte);
     }

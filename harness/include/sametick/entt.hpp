@@ -67,6 +67,17 @@ struct EnttSchema {
   }
 };
 
+inline std::string why_not_shown(entt::id_type storage_name, const entt::type_info& info) {
+  const std::string type(info.name());
+  if (storage_name == info.hash()) {
+    return "the registry has components of the type " + type +
+           ", which the EnttView does not list; add it, or Local<" + type +
+           "> if it may differ between machines";
+  }
+  return "the registry has a named storage of " + type + ", which an EnttView cannot show; list Local<" +
+         type + ">, and show it yourself";
+}
+
 // What an EnttView does for one entry of its list. This one is for a component.
 template <class T>
 class EnttPart {
@@ -172,15 +183,7 @@ class EnttView {
   bool show(State state, const Registry& registry) const {
     for (const auto& [name, storage] : registry.storage()) {
       if (storage.empty() || (detail::EnttPart<Listed>::covers(name, storage.info()) || ...)) continue;
-      const std::string type(storage.info().name());
-      const std::string message = name == storage.info().hash()
-                                      ? "the registry has components of the type " + type +
-                                            ", which the EnttView does not list; add it, or Local<" + type +
-                                            "> if it may differ between machines"
-                                      : "the registry has a named storage of " + type +
-                                            ", which an EnttView cannot show; list Local<" + type +
-                                            ">, and show it yourself";
-      sametick_refuse_state(state.get(), message.c_str());
+      sametick_refuse_state(state.get(), detail::why_not_shown(name, storage.info()).c_str());
       return false;
     }
     const auto* entities = registry.template storage<typename Registry::entity_type>();

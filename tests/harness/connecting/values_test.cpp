@@ -253,8 +253,7 @@ TEST(Ids, StayWithTheirObjectsWhateverComesAndGoes) {
 
   const std::string save =
       Recording::saved([&](engine::Writer out) { ids.save(out, std::array{&objects[1], &objects[2]}); });
-  std::vector<std::unique_ptr<int>> others;
-  for (int count = 0; count < 2; ++count) others.push_back(std::make_unique<int>());
+  const std::array others{std::make_unique<int>(), std::make_unique<int>()};
   engine::Reader in(save.data(), save.size());
   ids.load(in, others);
   EXPECT_EQ(ids.object<int>(engine::Id{4}), others[0].get());

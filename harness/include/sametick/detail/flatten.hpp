@@ -204,6 +204,7 @@ void for_each_element(const T& container, Visit visit) {
       }
     };
     std::vector<const Element<T>*> sorted;
+    sorted.reserve(container.size());
     for (const Element<T>& element : container) sorted.push_back(&element);
     std::sort(sorted.begin(), sorted.end(), [&](auto* a, auto* b) { return key_of(a) < key_of(b); });
     for (const Element<T>* element : sorted) visit(*element);

@@ -176,8 +176,7 @@ class Schema {
         members.push_back(Member<Row>(std::string(member.name), member.get, 0, std::true_type()));
       });
     } else {
-      members.push_back(
-          Member<Row>("value", [](const Row& row) -> const Row& { return row; }, 0, std::true_type()));
+      members.push_back(Member<Row>("value", std::identity(), 0, std::true_type()));
     }
     return declare_struct<Row>(name, std::move(members), flags);
   }

@@ -53,7 +53,7 @@ struct World {
   }
 
   template <class T, class... Values>
-  void toggle(entt::entity entity, Values... values) {
+  void toggle(entt::entity entity, const Values&... values) {
     if (registry.remove<T>(entity) == 0) registry.emplace<T>(entity, values...);
   }
 

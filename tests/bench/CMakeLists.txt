@@ -26,3 +26,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Bench.Ratios COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/ratios_test.py
   $<TARGET_FILE:sametick-bench>)
 set_tests_properties(Bench.Ratios PROPERTIES LABELS bench)
+
+# For scripts/bench-verify.
+if(COMMAND sametick_program)
+  sametick_program(bench-verify verify/chain.cpp verify/engines.cpp)
+endif()

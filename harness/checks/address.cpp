@@ -16,7 +16,7 @@ Trial placement_trial(const Lab& lab, shim::Order order, std::uint64_t seed, shi
 // of freed memory, and that is for `memory` to report.
 void try_reusing_blocks(Lab& lab, Trials& trials) {
   const Trial trial = reused_block_trial(lab);
-  if (lab.run(trial).agrees()) {
+  if (lab.run_quickly(trial).agrees()) {
     trials.summary += "; freed addresses reused at once";
     return;
   }

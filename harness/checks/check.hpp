@@ -1,6 +1,7 @@
 // A check is a list of trials that must all give the baseline's trace.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,13 @@ namespace sametick::harness {
 struct Trials {
   std::vector<Trial> list;  // Empty: the check is skipped.
   std::string summary;      // What the list covers; or why it is empty.
+  std::map<std::size_t, RecordedRun>
+      done;  // The runs that planning has made already, by their trials' indices.
+
+  void add_done(Trial trial, RecordedRun run) {
+    done.emplace(list.size(), std::move(run));
+    list.push_back(std::move(trial));
+  }
 };
 
 struct Check {

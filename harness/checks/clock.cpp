@@ -21,14 +21,15 @@ Trial clock_trial(const Lab& lab, std::uint64_t offset_ns, std::uint32_t rate, s
 // A game may give up when a wait of its own times out, and that is no desync. So a clock that makes waits
 // time out counts only if the state differs. Returns whether the game could run on that clock.
 bool try_harsh_clock(Lab& lab, const Trial& trial, Trials& trials) {
-  const RecordedRun run = lab.run(trial);
+  const RecordedRun run = lab.run_quickly(trial);
   if (run.diverged) trials.list.push_back(trial);
   return run.diverged || !run.failure;
 }
 
 // Returns what was tried, in words.
 std::string add_other_speeds(Lab& lab, Trials& trials) {
-  std::vector<std::string> tried = {"on other dates", "with slow ticks"};
+  std::vector<std::string> tried = {"on other dates"};
+  if (!lab.options().launcher.program) tried.emplace_back("with slow ticks");
   std::string given_up;
   const Trial fast = clock_trial(lab, 0, shim::kStallingClockRate, 0);
   if (try_harsh_clock(lab, fast, trials)) {

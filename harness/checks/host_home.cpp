@@ -45,7 +45,7 @@ Trial home_trial(const Lab& lab, const Paths& copied, bool alters) {
 }
 
 RecordedRun run_home_trial(Lab& lab, const Trial& trial) {
-  RecordedRun run = lab.run(trial);
+  RecordedRun run = lab.run_quickly(trial);
   shim::remove_abandoned_homes();
   return run;
 }

@@ -13,7 +13,7 @@ bool is_placed_by_chance(const Trial& trial) {
 Lab::Lab(const Prepared& prepared, const LabOptions& options, ScratchTraces& scratch)
     : prepared_(prepared), options_(options), scratch_(scratch) {
   Plan plan = baseline_plan(scenario());
-  plan.recording.systems = true;
+  plan.recording.systems = can_afford_systems();
   plan.examine = true;
   plan.variation.surroundings.still_clock = options.still_clock;
   digests_.first = start_tick(plan);
@@ -21,6 +21,13 @@ Lab::Lab(const Prepared& prepared, const LabOptions& options, ScratchTraces& scr
                       [&](const TickRecord& record) { digests_.values.push_back(*record.digest); });
   baseline_.throw_if_failed();
   SAMETICK_ASSERT(digests_.last() == scenario().ticks);
+}
+
+// Each system's digest costs a look at the state. Without them, a failure that never comes back has its
+// fields named, but its system only inferred.
+bool Lab::can_afford_systems() const {
+  constexpr std::uint64_t kSystemDigestsMax = 20'000;
+  return (scenario().ticks - scenario().first_tick()) * description().engine_phases() <= kSystemDigestsMax;
 }
 
 Plan Lab::plan_for(const Trial& trial) const {
@@ -47,7 +54,7 @@ void Lab::expect_baseline(Plan& plan) const {
 
 bool Lab::baseline_repeats() {
   Plan plan = plan_for(baseline_trial());
-  plan.recording.systems = true;
+  plan.recording.systems = can_afford_systems();
   expect_baseline(plan);
   Execution execution(baseline_.source, plan);
   execution.finish();
@@ -59,7 +66,8 @@ RecordedRun Lab::run(const Trial& trial, bool name_callers) {
   plan.name_callers = name_callers;
   expect_baseline(plan);
   // What is found where the system places the program may never come back, so systems are recorded at once.
-  plan.recording.systems = is_placed_by_chance(trial) && !trial.variation.trust_stamps;
+  plan.recording.systems =
+      is_placed_by_chance(trial) && !trial.variation.trust_stamps && can_afford_systems();
 
   if (options_.on_run) options_.on_run();
   RecordedRun run = execute(source_for(trial), std::move(plan), scratch_.new_path());
@@ -68,8 +76,36 @@ RecordedRun Lab::run(const Trial& trial, bool name_callers) {
     run.reply.is_unplayable = true;
   }
   if (!run.diverged) remove_file(std::exchange(run.trace_path, {}));
-  if (run.agrees()) run.plan = {};  // A scenario can be large, and many runs are kept at once.
+  if (!run.agrees()) return run;
+  if (trial.variation.pinned && !trial.start && !trial.last_tick && trial.show_interval == 0 &&
+      trial.command.empty())
+    has_been_repeated_ = true;
+  run.plan = {};  // A scenario can be large, and many runs are kept at once.
   return run;
+}
+
+std::optional<Trial> Lab::in_haste(Trial trial) const {
+  if (!may_hurry_ || !trial.variation.pinned || !trial.command.empty()) return std::nullopt;
+  trial.variation.surroundings.is_hasty = true;
+  return trial;
+}
+
+RecordedRun Lab::run_quickly(const Trial& trial) {
+  const std::optional<Trial> hasty = in_haste(trial);
+  if (!hasty) return run(trial);
+  RecordedRun first = run(*hasty);
+  // Each further run that hangs would cost a timeout.
+  if (first.agrees() || first.has_hung()) return first;
+  RecordedRun careful = run(trial);
+  if (careful.diverged || careful.agrees()) may_hurry_ = false;
+  const std::scoped_lock lock(mutex_);
+  if (careful.agrees() && !odd_hasty_run_) odd_hasty_run_ = {trial, std::move(first)};
+  return careful;
+}
+
+std::optional<OddRun> Lab::odd_hasty_run() {
+  const std::scoped_lock lock(mutex_);
+  return odd_hasty_run_;
 }
 
 std::vector<Checkpoint> Lab::checkpoints(const std::vector<Tick>& ticks) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -49,7 +50,7 @@ class Lab {
   // `repeat` makes so many runs, and a check that takes samples takes no fewer.
   [[nodiscard]] std::uint32_t runs_wanted() const { return options_.runs; }
 
-  // Its trace has system digests.
+  // Its trace has system digests, unless they would cost much.
   [[nodiscard]] const RecordedRun& baseline() const { return baseline_; }
   [[nodiscard]] const Digests& digests() const { return digests_; }
   // A trial that varies nothing yet.
@@ -61,6 +62,16 @@ class Lab {
 
   // Runs until the trial first differs from the baseline. Its trace is kept only if it does.
   RecordedRun run(const Trial& trial, bool name_callers = false);
+  // The same result, sooner if the run agrees: it is first made in haste (see shim::Settings::is_hasty).
+  RecordedRun run_quickly(const Trial& trial);
+  // Only if `memory` and `address` will be checked, as their faults can make any hasty run go wrong.
+  void allow_haste() { may_hurry_ = true; }
+  // Nothing if haste is not allowed, or a hasty run has gone wrong before.
+  [[nodiscard]] std::optional<Trial> in_haste(Trial trial) const;
+  // A hasty run that went wrong, although its trial then agreed.
+  [[nodiscard]] std::optional<OddRun> odd_hasty_run();
+  // Whether a pinned run other than the baseline has given all of its digests.
+  [[nodiscard]] bool has_been_repeated() const { return has_been_repeated_; }
   // Makes the baseline run again exactly as at first, when it showed the state after every phase too.
   [[nodiscard]] bool baseline_repeats();
   // The baseline's saves at these ticks. Throws a SavingFailure.
@@ -72,6 +83,7 @@ class Lab {
   void explain_crash(const Trial& trial, const RunFailure& failure, Finding& finding);
 
  private:
+  [[nodiscard]] bool can_afford_systems() const;
   [[nodiscard]] std::optional<Checkpoint> known_save_before(Tick tick);
 
   const Prepared& prepared_;
@@ -79,7 +91,10 @@ class Lab {
   ScratchTraces& scratch_;
   RecordedRun baseline_;
   Digests digests_;
+  std::atomic<bool> may_hurry_ = false;
+  std::atomic<bool> has_been_repeated_ = false;
   std::mutex mutex_;
+  std::optional<OddRun> odd_hasty_run_;
   std::vector<Checkpoint> known_saves_;  // Of a long baseline, ascending.
 };
 

@@ -20,15 +20,21 @@ class Loader {
     loads_.were_forked = next_answer().forks;
   }
 
-  // Loads the save, or without one starts the match; and runs to the next of the ticks.
-  LoadAnswer play(std::optional<Checkpoint> save) {
-    LoadOrder order;
-    order.save = save;
-    const auto next = save ? std::upper_bound(ticks_.begin(), ticks_.end(), save->tick) : ticks_.begin();
-    order.last_tick = next == ticks_.end() ? end_ : *next;
-    loads_.suspect = std::move(save);
+  // Loads the save into the one instance, and runs to the next of the ticks.
+  bool play(Checkpoint save) {
+    const auto next = std::ranges::upper_bound(ticks_, save.tick);
+    LoadOrder order{.save = std::move(save), .last_tick = next == ticks_.end() ? end_ : *next};
     run_.send(order);
-    return next_answer();
+    loads_.suspect = std::move(order.save);
+    return next_answer().agreed;
+  }
+
+  bool chain_through_forks(const std::vector<Tick>& run_on) {
+    run_.send(LoadOrder{.chain = ticks_, .run_on = run_on});
+    LoadAnswer answer = next_answer();
+    loads_.suspect = std::move(answer.save);
+    loads_.count = answer.loads;
+    return answer.agreed;
   }
 
   void finish() {
@@ -53,12 +59,6 @@ class Loader {
   Loads& loads_;
 };
 
-bool chain_through_forks(Loader& loader) {
-  LoadAnswer answer = loader.play(std::nullopt);
-  while (answer.agreed && answer.save.has_value()) answer = loader.play(std::move(answer.save));
-  return answer.agreed;
-}
-
 bool load_latest_first(Loader& loader, const Source& source, Plan plan, const std::vector<Tick>& ticks) {
   plan.expected.clear();
   plan.recording.checkpoint_ticks = ticks;
@@ -71,7 +71,7 @@ bool load_latest_first(Loader& loader, const Source& source, Plan plan, const st
       if (has_more && record->checkpoint) bytes += saves.emplace_back(*record->checkpoint).save.size();
     }
     for (; !saves.empty(); saves.pop_back()) {
-      if (!loader.play(std::move(saves.back())).agreed) return false;
+      if (!loader.play(std::move(saves.back()))) return false;
     }
   }
   saver.finish();
@@ -79,23 +79,32 @@ bool load_latest_first(Loader& loader, const Source& source, Plan plan, const st
   return true;
 }
 
-}  // namespace
-
-Loads load_many(Lab& lab, const std::vector<Tick>& ticks, bool may_fork) {
+Loads load_under(Lab& lab, const Trial& trial, const std::vector<Tick>& ticks,
+                 const std::vector<Tick>& run_on, bool may_fork) {
   if (lab.options().on_run) lab.options().on_run();
   const Source& source = lab.baseline().source;
-  Plan plan = lab.plan_for(lab.baseline_trial());
+  Plan plan = lab.plan_for(trial);
   lab.expect_baseline(plan);
   Plan serving = plan;
   serving.work = may_fork ? Work::kLoadInForksIfSafe : Work::kLoadInOneInstance;
   Loads loads;
   try {
     Loader loader(source.launcher, serving, ticks, loads);
-    if (loads.were_forked ? chain_through_forks(loader) : load_latest_first(loader, source, plan, ticks))
+    if (loads.were_forked ? loader.chain_through_forks(run_on)
+                          : load_latest_first(loader, source, plan, ticks))
       loader.finish();
   } catch (const RunFailure&) {  // NOLINT(bugprone-empty-catch): a fresh process will try the suspect again.
   }
   return loads;
+}
+
+}  // namespace
+
+Loads load_many(Lab& lab, const std::vector<Tick>& ticks, const std::vector<Tick>& run_on, bool may_fork) {
+  if (const std::optional<Trial> hasty = lab.in_haste(lab.baseline_trial())) {
+    if (Loads loads = load_under(lab, *hasty, ticks, run_on, may_fork); loads.agreed) return loads;
+  }
+  return load_under(lab, lab.baseline_trial(), ticks, run_on, may_fork);
 }
 
 }  // namespace sametick::harness

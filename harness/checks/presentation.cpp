@@ -19,7 +19,7 @@ Trials plan_presentation(Lab& lab) {
   // `pacing` to say.
   // At this rate, every tick follows a frame that had none.
   Trial paced = paced_trial(lab, std::max<std::uint32_t>(144, lab.scenario().tick_rate * 12 / 5));
-  if (!lab.description().has_hook(Hook::kFrame) || lab.run(paced).agrees()) {
+  if (!lab.description().has_hook(Hook::kFrame) || lab.run_quickly(paced).agrees()) {
     paced.variation.presented_player = 1;
     trials.list.push_back(std::move(paced));
     trials.summary += ", and between ticks";

@@ -43,10 +43,8 @@ std::optional<Trial> confirm_in_fresh_process(Lab& lab, const Loads& loads) {
 }
 
 // Returns false if neither forks nor one instance can stand in for fresh processes.
-bool load_after_one_setup(Lab& lab, const std::vector<Tick>& ticks, Trials& trials) {
-  if (lab.description().revision < 1) return false;
-  for (const bool may_fork : {true, false}) {
-    const Loads loads = load_many(lab, ticks, may_fork);
+bool judge_loads(Lab& lab, Loads loads, const std::vector<Tick>& ticks, Trials& trials) {
+  for (;; loads = load_many(lab, ticks, {}, false)) {
     if (loads.agreed) {
       trials.summary +=
           fmt::format(", and {} in {}", ticks.size(),
@@ -57,9 +55,8 @@ bool load_after_one_setup(Lab& lab, const std::vector<Tick>& ticks, Trials& tria
       trials.list.push_back(std::move(*guilty));
       return true;
     }
-    if (!loads.were_forked) break;
+    if (!loads.were_forked) return false;
   }
-  return false;
 }
 
 // Whoever waives `reuse` has said that a second instance may go wrong, so it only shows where to look.
@@ -88,9 +85,8 @@ void add_reloads(Lab& lab, const std::vector<Tick>& many, Trials& trials) {
 }
 
 // The save hook may put each save off, and may agree only early in the match.
-std::vector<Checkpoint> saves_for_restarts(Lab& lab) {
-  for (const auto& ticks :
-       {ticks_to_sample(lab, std::max(kRestarts, lab.runs_wanted()), 1), std::vector<Tick>{0}}) {
+std::vector<Checkpoint> saves_for_restarts(Lab& lab, const std::vector<Tick>& few) {
+  for (const auto& ticks : {few, std::vector<Tick>{0}}) {
     std::vector<Checkpoint> saves = lab.checkpoints(ticks);
     std::erase_if(saves, [&](const Checkpoint& save) { return save.tick >= lab.scenario().ticks; });
     if (!saves.empty()) return saves;
@@ -105,12 +101,25 @@ Trials plan_restore(Lab& lab) {
   // A load would undo whatever the save itself changed. This comes first, as it spoils later saves too.
   Trials trials{{lab.baseline_trial()}};
   trials.list.back().variation.save_ticks = many;
-  const std::vector<Checkpoint> saves = saves_for_restarts(lab);
+  const std::vector<Tick> few = ticks_to_sample(lab, std::max(kRestarts, lab.runs_wanted()), 1);
+  std::vector<Tick> all;
+  std::ranges::set_union(many, few, std::back_inserter(all));
+  const std::optional<Loads> loads =
+      lab.description().revision >= 1 ? std::optional(load_many(lab, all, few, true)) : std::nullopt;
+  trials.summary = counted(many.size(), "save") + "; ";
+  // A fork of a process that has only been set up is as good as a fresh one.
+  if (loads && loads->agreed && loads->count > 0) {
+    trials.summary +=
+        fmt::format("{} in copies of a fresh process, {} of them run to the end",
+                    counted(loads->count, "load"), std::min<std::size_t>(few.size(), loads->count));
+    if (lab.description().has_complete_saves) add_late_joins(lab, saves_for_restarts(lab, few), trials);
+    return trials;
+  }
+  const std::vector<Checkpoint> saves = saves_for_restarts(lab, few);
   if (saves.empty()) return {{}, kNeverSaves};
   for (const Checkpoint& save : saves) trials.list.push_back(restart_from(lab, save));
-  trials.summary = fmt::format("{}; {} in fresh processes", counted(many.size(), "save"),
-                               counted(trials.list.size() - 1, "load"));
-  if (!load_after_one_setup(lab, many, trials)) add_reloads(lab, many, trials);
+  trials.summary += counted(saves.size(), "load") + " in fresh processes";
+  if (!loads || !judge_loads(lab, *loads, many, trials)) add_reloads(lab, many, trials);
   add_late_joins(lab, saves, trials);
   return trials;
 }

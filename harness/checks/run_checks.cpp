@@ -6,6 +6,7 @@
 
 #include "checks/causes.hpp"
 #include "checks/frame_writers.hpp"
+#include "checks/shared_runs.hpp"
 #include "compare/compare.hpp"
 #include "explain/kept_traces.hpp"
 
@@ -29,6 +30,7 @@ struct CheckInProgress {
   std::vector<std::optional<RecordedRun>> runs;
   std::atomic<std::size_t> first_failed = SIZE_MAX;
   CheckResult result;
+  std::vector<std::string> needed_checks;  // If the failed trial is a combination of theirs.
 
   // The failed trial, once it has been narrowed and confirmed.
   [[nodiscard]] const std::optional<Trial>& located() const { return result.finding.diagnosis.trial; }
@@ -73,17 +75,19 @@ class CheckRunner {
   }
 
   CheckOutcomes run(const std::optional<OddRun>& odd_run) {
-    confirm_baseline();
+    if (!lab_.has_been_repeated() || odd_run) confirm_baseline();
     if (odd_run) note_instability(odd_run->trial, odd_run->run);
     workers_.for_each(checks_.size(),
                       [&](std::size_t index) { guarded(checks_[index], &CheckRunner::plan); });
     run_trials();
     const auto has_failed = [](const CheckInProgress& each) { return each.first_failed != SIZE_MAX; };
-    if (!is_unstable_ && std::any_of(checks_.begin(), checks_.end(), has_failed)) confirm_baseline();
+    if (std::ranges::none_of(checks_, has_failed)) blame_combination();
+    if (!is_unstable_ && std::ranges::any_of(checks_, has_failed)) confirm_baseline();
     workers_.for_each(checks_.size(),
                       [&](std::size_t index) { guarded(checks_[index], &CheckRunner::conclude); });
     for (CheckInProgress& each : checks_) guarded(each, &CheckRunner::look_closer);
     for (CheckInProgress& each : checks_) defer_to_overlap(each);
+    judge_odd_hasty_run();
     // An odd baseline may repeat by chance, and be found out only while the failures are confirmed.
     for (CheckInProgress& each : checks_) {
       if (is_unstable_ && each.check->counts_every_run && has_failed(each))
@@ -170,22 +174,93 @@ class CheckRunner {
     if (is_unstable_ && !each.check->counts_every_run) return;
     each.trials = each.check->plan(lab_);
     each.runs.resize(each.trials.list.size());
+    for (auto& [index, run] : each.trials.done) record(each, index, std::move(run));
+  }
+
+  CheckInProgress& check_of(const PlannedTrial& planned) {
+    return *std::ranges::find(checks_, planned.check,
+                              [](const CheckInProgress& each) { return each.result.id; });
+  }
+
+  void record(CheckInProgress& each, std::size_t trial, RecordedRun run) {
+    const std::scoped_lock lock(recording_);
+    if (!run.agrees() && trial < each.first_failed) each.first_failed = trial;
+    each.runs[trial] = std::move(run);
+  }
+
+  void run_alone(const PlannedTrial& planned) {
+    CheckInProgress& each = check_of(planned);
+    if (planned.index < each.first_failed || each.check->counts_every_run)
+      record(each, planned.index, lab_.run_quickly(*planned.trial));
+  }
+
+  void run_together(const SharedRun& shared) {
+    const RecordedRun run = lab_.run_quickly(combined_trial(shared));
+    // A setting that had no effect is only its own check's concern.
+    if (run.agrees() && run.reply.shim.ineffective.empty()) {
+      for (const PlannedTrial& planned : shared) record(check_of(planned), planned.index, run);
+      return;
+    }
+    for (const PlannedTrial& planned : shared) run_alone(planned);
+    const std::scoped_lock lock(recording_);
+    if (!run.agrees() && !run.has_hung() && !failed_together_) failed_together_ = {shared, run};
   }
 
   void run_trials() {
-    std::vector<std::pair<CheckInProgress*, std::size_t>> all;
-    for (CheckInProgress& each : checks_) {
-      for (std::size_t trial = 0; trial < each.runs.size(); ++trial) all.emplace_back(&each, trial);
+    std::vector<PlannedTrial> all;
+    for (const CheckInProgress& each : checks_) {
+      for (std::size_t index = 0; index < each.runs.size(); ++index) {
+        if (!each.runs[index]) all.push_back({each.result.id, index, &each.trials.list[index]});
+      }
     }
-    std::mutex mutex;
-    workers_.for_each(all.size(), [&](std::size_t index) {
-      const auto [each, trial] = all[index];
-      if (lab_.options().on_progress) lab_.options().on_progress(1.0 / static_cast<double>(all.size()));
-      if (trial > each->first_failed && !each->check->counts_every_run) return;
-      each->runs[trial] = lab_.run(each->trials.list[trial]);
-      const std::scoped_lock lock(mutex);
-      if (!each->runs[trial]->agrees() && trial < each->first_failed) each->first_failed = trial;
+    // The first release would ignore some of what a shared run asks.
+    std::vector<SharedRun> runs = share_runs(all);
+    if (lab_.description().revision < 2 && !lab_.options().launcher.program) {
+      runs.clear();
+      for (const PlannedTrial& planned : all) runs.push_back({planned});
+    }
+    workers_.for_each(runs.size(), [&](std::size_t index) {
+      runs[index].size() == 1 ? run_alone(runs[index].front()) : run_together(runs[index]);
+      if (lab_.options().on_progress) lab_.options().on_progress(1.0 / static_cast<double>(runs.size()));
     });
+  }
+
+  // Each of its trials has agreed alone. The first check that the failure needs gets it as one more trial.
+  void blame_combination() {
+    if (!failed_together_ || is_unstable_) return;
+    auto& [shared, run] = *failed_together_;
+    if (!comes_back(combined_trial(shared))) return note_instability(combined_trial(shared), run);
+    for (std::size_t index = shared.size(); index-- > 0 && shared.size() > 2;) {
+      SharedRun fewer = shared;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(index));
+      RecordedRun again = lab_.run(combined_trial(fewer));
+      if (again.agrees()) continue;
+      shared = std::move(fewer);
+      run = std::move(again);
+    }
+    CheckInProgress& each = check_of(shared.front());
+    Trial trial = combined_trial(shared);
+    for (const PlannedTrial& planned : shared) each.needed_checks.emplace_back(check_name(planned.check));
+    each.trials.list.push_back(std::move(trial));
+    each.runs.emplace_back();
+    record(each, each.runs.size() - 1, std::move(run));
+  }
+
+  // If no check explains it, runs differ for a reason that only the C library's heap or a dirty stack brings
+  // out, or by chance.
+  void judge_odd_hasty_run() {
+    const std::optional<OddRun> odd = lab_.odd_hasty_run();
+    const auto is_failed = [](const CheckInProgress& each) { return each.result.status == Status::kFail; };
+    if (!odd || is_unstable_ || std::ranges::any_of(checks_, is_failed)) return;
+    for (CheckInProgress& each : checks_) {
+      if (each.result.id != CheckId::kThreads || odd->trial.variation.workers <= 1) continue;
+      each.result = {.id = each.result.id};
+      each.trials.list.push_back(odd->trial);
+      each.runs.emplace_back();
+      record(each, each.runs.size() - 1, odd->run);
+      return guarded(each, &CheckRunner::conclude);
+    }
+    note_instability(odd->trial, odd->run);
   }
 
   void conclude_agreement(CheckInProgress& each) {
@@ -248,7 +323,9 @@ class CheckRunner {
     const bool hung = run.has_hung();
     if (!hung && !is_left_to_chance(trial) && !comes_back(trial)) return note_instability(trial, run);
     result.finding = {.name_a = "baseline", .name_b = "varied"};
-    if (each.check->narrow != nullptr && !hung) narrow(each, trial, run);
+    if (each.check->narrow != nullptr && !hung && each.needed_checks.empty()) narrow(each, trial, run);
+    if (!each.needed_checks.empty())
+      result.finding.diagnosis.notes.push_back({Note::Kind::kOnlyTogether, each.needed_checks});
     if (!is_left_to_chance(trial)) result.failed_runs = 0;  // A count would suggest that it is.
     if (!hung && is_left_to_chance(trial) && !confirm_chance(each, trial)) return;
     result.finding.diagnosis.trial = trial;
@@ -311,6 +388,8 @@ class CheckRunner {
   Lab& lab_;
   Workers& workers_;
   std::vector<CheckInProgress> checks_;
+  std::mutex recording_;
+  std::optional<std::pair<SharedRun, RecordedRun>> failed_together_;
   std::atomic<bool> is_unstable_ = false;
   std::optional<Finding> unstable_;
 };

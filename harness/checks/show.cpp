@@ -69,7 +69,7 @@ ShowResult check_show(Lab& lab, Workers& workers) {
   }
   const std::vector<Trial> trials = show_trials(lab);
   std::vector<RecordedRun> runs(trials.size());
-  workers.for_each(trials.size(), [&](std::size_t index) { runs[index] = lab.run(trials[index]); });
+  workers.for_each(trials.size(), [&](std::size_t index) { runs[index] = lab.run_quickly(trials[index]); });
   for (std::size_t index = 0; index < trials.size(); ++index) {
     ++result.runs;
     if (runs[index].agrees()) continue;

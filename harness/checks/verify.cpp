@@ -110,6 +110,7 @@ class Verifier {
   [[nodiscard]] bool is_waived(CheckId id) const { return scenario_.skips.contains(check_name(id)); }
 
   void check_against_baseline(Lab& lab, Workers& workers) {
+    if (wanted(CheckId::kMemory) != nullptr && wanted(CheckId::kAddress) != nullptr) lab.allow_haste();
     std::optional<ShowResult> shown;
     if (CheckResult* check = wanted(CheckId::kShow)) *check = shown.emplace(check_show(lab, workers)).result;
     if (shown && shown->result.status == Status::kFail) return report_show_fault(lab, shown->result);

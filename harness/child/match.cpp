@@ -86,7 +86,7 @@ void Match::start() {
 void Match::start_from(const Checkpoint& checkpoint) {
   reach(checkpoint.tick, {}, Hook::kLoad);
   Observer* const observer = std::exchange(observer_, nullptr);
-  load_without_stopping(checkpoint);
+  load_without_stopping(checkpoint, checkpoint.save);
   observer_ = observer;
   if (observer_ == nullptr) return;
   feed_ = std::make_unique<InputFeed>(scenario_, subject_->description().schema);
@@ -103,15 +103,15 @@ std::optional<Checkpoint> Match::save(SaveSlot slot) {
   return Checkpoint{tick_, std::move(*bytes), labels_};
 }
 
-void Match::load(const Checkpoint& checkpoint) {
+void Match::load(const Checkpoint& checkpoint, std::string_view save) {
   reach(checkpoint.tick + 1, {}, Hook::kLoad);
-  load_without_stopping(checkpoint);
+  load_without_stopping(checkpoint, save);
 }
 
-void Match::load_without_stopping(const Checkpoint& checkpoint) {
+void Match::load_without_stopping(const Checkpoint& checkpoint, std::string_view save) {
   progress_.tick = tick_ = checkpoint.tick;
   labels_ = checkpoint.labels;
-  subject_->load(checkpoint.save);
+  subject_->load(save);
   if (observer_ != nullptr) observer_->forget_stamps();
   note_gap(OwnPhase::kLoad);
 }

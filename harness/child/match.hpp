@@ -44,7 +44,8 @@ class Match final : private Driver {
   // With a slot, only this instance of the simulation can load the result.
   // Returns nothing if the save hook says "not now".
   [[nodiscard]] std::optional<Checkpoint> save(SaveSlot slot = SaveSlot::kNone);
-  void load(const Checkpoint& checkpoint);
+  void load(const Checkpoint& checkpoint) { load(checkpoint, checkpoint.save); }
+  void load(const Checkpoint& checkpoint, std::string_view save);
   // Tears the simulation down, and sets it up afresh.
   void replace_subject();
   void report(Reply& reply) const;
@@ -63,7 +64,7 @@ class Match final : private Driver {
   bool job_order(std::uint32_t* order, std::uint32_t count) override;
 
   void set_up_subject();
-  void load_without_stopping(const Checkpoint& checkpoint);
+  void load_without_stopping(const Checkpoint& checkpoint, std::string_view save);
   void run_due_ticks(std::int64_t elapsed);
   void run_script(Tick tick);
   void note_gap(OwnPhase hook);

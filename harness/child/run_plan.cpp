@@ -87,23 +87,36 @@ void roll_back(Match& match, const Checkpoint& checkpoint, const Scenario& scena
   match.load(checkpoint);
 }
 
-void abandon_a_match(const Simulation& simulation, Scenario scenario, const Variation& variation,
-                     Progress& progress) {
-  const bool is_same_match = scenario.seed == variation.abandoned_seed;
+void abandon_another_match(const Simulation& simulation, Scenario scenario, const Variation& variation,
+                           Progress& progress) {
   scenario.seed = variation.abandoned_seed;
-  if (!is_same_match) scenario.start.reset();
+  scenario.start.reset();
   Match match(simulation, scenario, variation, progress);
   match.start();
-  const Tick last = variation.abandoned_ticks;
-  if (is_same_match) {
-    while (match.tick() < last) match.run_frame(match.subject().step(), last);
-  } else {
-    // The rest of the script may name entities that another match does not have.
-    match.run_unrecorded(last, [&](Tick tick) {
-      return plausible_inputs(match.subject().description().schema, scenario.seed, tick);
-    });
-  }
+  // The rest of the script may name entities that another match does not have.
+  match.run_unrecorded(variation.abandoned_ticks, [&](Tick tick) {
+    return plausible_inputs(match.subject().description().schema, scenario.seed, tick);
+  });
   match.subject().teardown();
+}
+
+void abandon_own_matches(const Simulation& simulation, Plan plan, Progress& progress) {
+  plan.work = Work::kLoadInOneInstance;  // An observer then only compares digests.
+  std::vector<Tick> ends = plan.variation.abandoned_earlier;
+  ends.push_back(plan.variation.abandoned_ticks);
+  for (std::size_t index = 0; index < ends.size(); ++index) {
+    Match match(simulation, plan.scenario, plan.variation, progress);
+    StringSink unused_trace;
+    Reply unused_reply;
+    std::optional<Observer> observer;
+    if (index > 0)
+      match.observe_with(&observer.emplace(plan, plan.scenario, match.subject(), unused_trace, unused_reply));
+    match.start();
+    while (!match.has_diverged() && match.tick() < ends[index])
+      match.run_frame(match.subject().step(), ends[index]);
+    if (match.has_diverged()) throw RunError("a match went another way after an earlier one was abandoned");
+    match.subject().teardown();
+  }
 }
 
 void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& reply, Inspector* inspector) {
@@ -119,7 +132,8 @@ void play_plan(const Plan& plan, ByteSink& trace, Progress& progress, Reply& rep
     set_pass(Pass::kEarlierMatch);
     // A game may refuse random inputs, and the script may not fit another seed's world.
     reply.is_unplayable = variation.abandoned_seed != scenario.seed;
-    abandon_a_match(simulation, scenario, variation, progress);
+    reply.is_unplayable ? abandon_another_match(simulation, scenario, variation, progress)
+                        : abandon_own_matches(simulation, plan, progress);
     reply.is_unplayable = false;
     set_pass(Pass::kKept);
   }

@@ -17,7 +17,8 @@ Prepared scenario_to_shrink(const Options& options) {
 
 std::string rerun_of_shrunk(const Options& options, const Shrunk& shrunk) {
   std::vector<std::string> words = options.own_command({"verify", as_operand(options.output())});
-  if (!shrunk.check.empty()) words.insert(words.end(), {"--checks", join(shrunk.checks_to_rerun, ",")});
+  if (!shrunk.checks_to_rerun.empty())
+    words.insert(words.end(), {"--checks", join(shrunk.checks_to_rerun, ",")});
   for (std::string& word : options.given({"--exec", "--against", "--runs", "--timeout", "--ignore"}))
     words.push_back(std::move(word));
   return shell_line(words);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/operand.hpp"
 #include "commands/debugger.hpp"
 #include "launch/program_process.hpp"
@@ -34,7 +36,8 @@ std::string rerun_command(const LeadOptions& options, const Lab& lab, const Scen
     words.insert(words.end(), options.flags.begin(), options.flags.end());
   }
   words.insert(words.end(), options.verify_flags.begin(), options.verify_flags.end());
-  words.insert(words.end(), {"--checks", join(checks_to_rerun(check), ",")});
+  if (const std::vector<std::string> checks = checks_to_rerun(check); !checks.empty())
+    words.insert(words.end(), {"--checks", join(checks, ",")});
   for (std::string& word : override_flags(options, result)) words.push_back(std::move(word));
   // A fault that comes and goes needs enough runs to show again.
   const bool is_rare = check.failed_runs > 0
@@ -86,6 +89,9 @@ std::string kept_path(const LeadOptions& options, const std::string& stem, bool 
 }  // namespace
 
 std::vector<std::string> checks_to_rerun(const CheckResult& check) {
+  // Which trials share a run depends on all the checks that are made.
+  if (std::ranges::count(check.finding.diagnosis.notes, Note::Kind::kOnlyTogether, &Note::kind) > 0)
+    return {};
   if (!check.prompted_by) return {check.name()};
   return {check.name(), check_name(*check.prompted_by)};
 }

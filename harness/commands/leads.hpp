@@ -22,6 +22,7 @@ struct LeadOptions {
 };
 
 // Those that must run for this one to fail again.
+// Empty if it takes all of them.
 [[nodiscard]] std::vector<std::string> checks_to_rerun(const CheckResult& check);
 
 // Copies the finding's traces into the folder. The last is STEM.trace, and one before it the baseline.

@@ -96,6 +96,7 @@ struct Note {
     kCallsVariedTogether,
     kDoubleIsRounded,
     kStaticsMoved,
+    kOnlyTogether,  // Names: the checks of the trials that shared the run, one for each.
   };
   Kind kind = Kind::kComesAndGoes;
   std::vector<std::string> names;

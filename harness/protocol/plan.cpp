@@ -30,6 +30,7 @@ void fields(Codec& codec, Variation& variation) {
   codec(13, variation.abandoned_ticks);
   codec(14, variation.abandoned_seed);
   codec(16, variation.save_ticks);
+  codec(17, variation.abandoned_earlier);
   codec(60, variation.set_up_for.seed);
   codec(61, variation.set_up_for.params);
 }
@@ -79,12 +80,15 @@ void fields(Codec& codec, Request& request) {
 void fields(Codec& codec, LoadOrder& order) {
   codec(1, order.save);
   codec(2, order.last_tick);
+  codec(3, order.chain);
+  codec(4, order.run_on);
 }
 
 void fields(Codec& codec, LoadAnswer& answer) {
   codec(1, answer.forks);
   codec(2, answer.agreed);
   codec(3, answer.save);
+  codec(4, answer.loads);
 }
 
 void fields(Codec& codec, Timings& timings) {

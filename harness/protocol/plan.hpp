@@ -40,6 +40,9 @@ struct Variation {
   std::uint32_t rollback_depth = 0;
   Tick abandoned_ticks = 0;          // Another match runs for so long first,
   std::uint64_t abandoned_seed = 0;  // with this seed.
+  // Before that one, a match of the same seed is abandoned at each of these ascending ticks. The run fails if
+  // a later match does not have the digests that the plan expects.
+  std::vector<Tick> abandoned_earlier;
   OtherMatch set_up_for;  // Before Plan::start is loaded. Only for a simulation whose saves are complete.
 
   bool operator==(const Variation&) const = default;
@@ -109,16 +112,22 @@ struct Request {
   [[nodiscard]] const Plan& plan() const { return run ? *run : describe.value(); }
 };
 
+// For one instance, the first two. For forks, the last two.
 struct LoadOrder {
-  std::optional<Checkpoint> save;  // Without one, the match starts at tick 0.
-  Tick last_tick = 0;              // Run until a frame has reached this.
+  std::optional<Checkpoint> save;
+  Tick last_tick = 0;  // Run until a frame has reached this.
+  // Ascending. A fork starts the match, and saves at the first. The next fork loads that and saves at the
+  // second, and so on.
+  std::vector<Tick> chain;
+  std::vector<Tick> run_on;  // A fork that has loaded one of these goes on to the end, once it has saved.
 };
 
 // The first answer comes unasked, after set-up, and has only `forks`.
 struct LoadAnswer {
-  bool forks = false;   // Each order is carried out in a forked copy of the process that was set up.
-  bool agreed = false;  // Every tick had the digest that the plan expects.
-  std::optional<Checkpoint> save;  // Of the tick reached, from a fork that has not reached the plan's last.
+  bool forks = false;              // The loads go into forked copies of the process that was set up.
+  bool agreed = false;             // Every tick had the digest that the plan expects.
+  std::optional<Checkpoint> save;  // Of a chain that went wrong: the last that was loaded.
+  std::uint64_t loads = 0;         // Of a chain that agreed.
 };
 
 // Phase N is the work kFirstPhase + N.

@@ -62,6 +62,9 @@ std::string note_in_words(const Note& note, const Diagnosis& diagnosis) {
     case Note::Kind::kDoubleIsRounded:
       return "the result is a double that is then rounded, which hides a difference between libraries in all "
              "but rare calls";
+    case Note::Kind::kOnlyTogether:
+      if (names.front() == names.back()) return "one earlier match does no harm; this takes several in a row";
+      return "this shows only if " + in_words(names) + " are varied in the same run";
     case Note::Kind::kStaticsMoved:
       return "this system or container forbids turning address randomisation off, so stack and statics moved";
   }

@@ -164,7 +164,7 @@ struct Control {
 };
 
 // Raise this with every change to the types above, to settings.hpp, or to what a layout means.
-constexpr std::uint32_t kControlVersion = 7;
+constexpr std::uint32_t kControlVersion = 8;
 constexpr const char* kControlSymbol = "sametick_shim_control";
 
 }  // namespace sametick::harness::shim

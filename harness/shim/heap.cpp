@@ -282,14 +282,14 @@ std::uint64_t hash_sealed(Header* header) {
 }
 
 void check_seal(Header* header) {
-  if (hash_sealed(header) != seal_of(header).hash)
+  if (!settings.is_hasty && hash_sealed(header) != seal_of(header).hash)
     ++usage.calls[static_cast<std::size_t>(Source::kStaleWrite)];
 }
 
 // The newest slot stays, however large it is.
 void quarantine(Pool& pool, Header* header) {
   seal_of(header).bytes = header->size;
-  seal_of(header).hash = hash_sealed(header);
+  if (!settings.is_hasty) seal_of(header).hash = hash_sealed(header);
   pool.quarantine.push_back(header);
   pool.quarantined_bytes += class_bytes(header->size_class);
   while (pool.quarantined_bytes > kQuarantineBytes && pool.quarantine.first != header) {

@@ -48,7 +48,11 @@ bool find_allocator() {
   return true;
 }
 
-bool uses_own_heap() { return !next_allocator.is_foreign && is_acting(); }
+bool uses_own_heap() {
+  if (next_allocator.is_foreign || !is_acting()) return false;
+  return !settings.is_hasty || (settings.fresh_fill | settings.freed_fill | settings.heap_order) != 0 ||
+         settings.reuse_at_once;
+}
 
 // Filling what another allocator gives out still shows most reads of memory that was never written.
 void* filled(void* block, std::size_t size) {
@@ -56,12 +60,24 @@ void* filled(void* block, std::size_t size) {
   return block;
 }
 
+// A large save is written whole, and often in a new fork, where each small page would cost a fault.
+constexpr std::size_t kHugePageBytes = 2 << 20;
+[[gnu::noinline]] void ask_for_huge_pages(void* block, std::size_t size) {
+  const int error = errno;
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(block) % getpagesize();
+  if (block != nullptr) madvise(static_cast<char*>(block) - before, before + size, MADV_HUGEPAGE);
+  errno = error;
+}
+
 void* allocate(std::size_t size, bool zeroed = false) {
   if (!find_allocator()) return nullptr;
   void* block = uses_own_heap() ? heap_allocate(size, kPlainAlignment, zeroed) : nullptr;
-  if (block != nullptr) return block;
-  return zeroed ? call_unhooked(next_allocator.calloc, 1, size)
-                : filled(call_unhooked(next_allocator.malloc, size), size);
+  if (block == nullptr) {
+    block = zeroed ? call_unhooked(next_allocator.calloc, 1, size)
+                   : filled(call_unhooked(next_allocator.malloc, size), size);
+  }
+  if (size >= kHugePageBytes && is_aside()) ask_for_huge_pages(block, size);
+  return block;
 }
 
 void* allocate_aligned(std::size_t alignment, std::size_t size) {

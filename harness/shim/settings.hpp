@@ -61,6 +61,11 @@ struct Settings {
   std::int32_t libm_ulps = 0;  // Each result moves up or down by so much; the sign swaps the two.
   bool libm_coarse = false;    // After set-up, doubles move by a float's ULP.
 
+  // Memory that the run does not vary is left as it comes: the stack is not cleared, and the heap is the C
+  // library's. That is much quicker, and all the same to a simulation that has no fault of memory or
+  // addresses.
+  bool is_hasty = false;
+
   bool operator==(const Settings&) const = default;
 };
 
@@ -88,6 +93,7 @@ void for_each_setting(Settings& all, Visit visit) {
   visit(16, "libm_ulps", all.libm_ulps, 65536);
   visit(20, "libm_coarse", all.libm_coarse, true);
   visit(21, "other_machine", all.other_machine, true);
+  visit(25, "is_hasty", all.is_hasty, true);
   visit(50, "still_clock", all.still_clock, true);
 }
 

@@ -69,6 +69,7 @@ template <class Result = int>
   const std::uintptr_t floor = this_thread.stack_low + kSpareBytes;
   // Outside these bounds is a fiber's stack, whose size is unknown.
   if (this_thread.side == Side::kHarness || top <= floor || top > this_thread.stack_high) return result;
+  if (settings.is_hasty && settings.stack_fill == 0) return result;
   if (bytes > top - floor) bytes = top - floor;
   if (process.sites.fills.end != 0) return fill_stack_by_choice(bytes, result);
   const std::uint64_t word = settings.stack_fill == kVaryingFill

@@ -72,7 +72,13 @@ struct Queue {
     if (first == nullptr) last = header;
     header->next = std::exchange(first, header);
   }
-  Header* pop() { return first == nullptr ? nullptr : std::exchange(first, first->next); }
+  // A slot has left the cache by the time that its turn comes, so the one after the next is fetched now.
+  Header* pop() {
+    if (first == nullptr) return nullptr;
+    Header* popped = std::exchange(first, first->next);
+    if (first != nullptr) __builtin_prefetch(first->next, 1);
+    return popped;
+  }
 };
 
 // How much filling a size class has taken.

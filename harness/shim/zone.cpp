@@ -7,9 +7,13 @@
 namespace sametick::harness::shim {
 namespace {
 
+// As ctime_r, with 26 bytes of room.
 char* utc_text(const time_t* time, char* out) {
+  constexpr std::size_t kTextBytes = 26;
+  static char shared[kTextBytes];
   tm date{};
-  return out != nullptr ? asctime_r(gmtime_r(time, &date), out) : asctime(gmtime_r(time, &date));
+  if (out == nullptr) out = shared;
+  return strftime(out, kTextBytes, "%a %b %e %H:%M:%S %Y\n", gmtime_r(time, &date)) > 0 ? out : nullptr;
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ typedef struct {
 } Abacus;
 
 static int static_fuse;
+static int matches_played;
 
 static int has(const Abacus* abacus, const char* habit) { return strstr(abacus->habits, habit) != NULL; }
 
@@ -61,6 +62,7 @@ static void* setup(sametick_run* run, void* context) {
     pthread_t thread;
     pthread_create(&thread, NULL, idle, NULL);
   }
+  if (has(abacus, "tires") && ++matches_played > 3) abacus->saved.sum = 1;
   if (has(abacus, "counts-setups")) {
     FILE* file = fopen("setups", "a");
     fputc('.', file);
@@ -100,6 +102,11 @@ static void act_once(Abacus* abacus) {
     abacus->saved.sum += (uint64_t)(most + 1);
   }
   if (has(abacus, "prints-script-error")) fputs("ai.lua:3:7: runtime error: no target\n", stderr);
+  if (has(abacus, "needs-two")) {
+    /* Only on another date, and with another number of cores. */
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    abacus->saved.sum += time(NULL) > 1750000000 && cores != 4;
+  }
   if (has(abacus, "ponders")) compute(0.3);
   if (has(abacus, "spins")) compute(1e9);
   if (has(abacus, "fuse")) *abacus->fuse += 4;

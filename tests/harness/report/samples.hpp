@@ -156,6 +156,7 @@ inline ScenarioResult filled_with(const std::string& s) {
           list,
           list,
           0.25,
+          {},
           {.crash = crash, .leads = {s, s, list}},
           Verdict::kSchema,
           s,

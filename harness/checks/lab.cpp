@@ -123,14 +123,23 @@ std::vector<Checkpoint> Lab::checkpoints(const std::vector<Tick>& ticks) {
     trial.variation.save_ticks = ticks;
     throw SavingFailure(failure, std::move(trial));
   }
-  const std::scoped_lock lock(mutex_);
-  if (known_saves_.empty() && scenario().ticks > kShortRunTicks) known_saves_ = saves;
   return saves;
 }
 
 // The baseline itself never saves, as a faulty save hook would then fail every check.
 std::optional<Checkpoint> Lab::known_save_before(Tick tick) {
-  const std::scoped_lock lock(mutex_);
+  constexpr Tick kParts = 8;
+  const Tick part = scenario().ticks / kParts;
+  if (scenario().ticks <= kShortRunTicks || tick <= part + 1) return std::nullopt;
+  if (!description().has_hook(Hook::kSave) || !description().has_hook(Hook::kLoad)) return std::nullopt;
+  std::call_once(has_tried_saving_, [&] {
+    std::vector<Tick> ticks;
+    for (Tick number = 1; number < kParts; ++number) ticks.push_back(number * part);
+    try {
+      known_saves_ = checkpoints(ticks);
+    } catch (const SavingFailure&) {  // NOLINT(bugprone-empty-catch): `restore` reports it.
+    }
+  });
   for (auto save = known_saves_.rbegin(); save != known_saves_.rend(); ++save) {
     if (save->tick + 1 < tick) return *save;
   }

@@ -95,6 +95,7 @@ class Lab {
   std::atomic<bool> has_been_repeated_ = false;
   std::mutex mutex_;
   std::optional<OddRun> odd_hasty_run_;
+  std::once_flag has_tried_saving_;
   std::vector<Checkpoint> known_saves_;  // Of a long baseline, ascending.
 };
 

@@ -63,6 +63,7 @@ bool run_link(const LoadOrder& order, Match& match, Tick end, const HandedSave& 
   }
   const auto wanted = loaded ? std::ranges::lower_bound(order.run_on, loaded->tick) : order.run_on.end();
   if (wanted != order.run_on.end() && *wanted < match.tick()) run_to(match, end, end);
+  if (loaded && match.tick() == end && !match.has_diverged()) match.subject().teardown();
   return !match.has_diverged();
 }
 

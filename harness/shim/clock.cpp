@@ -69,12 +69,19 @@ constinit thread_local Loop loops[32];
 std::atomic<std::int64_t> pinned_elapsed = 0;
 std::atomic<std::int64_t> varied_elapsed = 0;
 std::atomic<std::uint64_t> readings = 0;
-std::atomic<std::uint64_t> readings_this_tick = 0;
 std::atomic<std::int64_t> follows_real_time_from = 0;  // 0 until the tick's first reading.
 constinit thread_local std::int64_t aside_elapsed = 0;
 
+// Each thread has its own count, or a busy one in the background would end the mixing for the others.
+std::uint64_t& readings_this_tick() {
+  static constinit thread_local std::uint64_t count = 0;
+  static constinit thread_local std::uint64_t tick_begun = 0;
+  if (std::exchange(tick_begun, process.ticks_begun) != process.ticks_begun) count = 0;
+  return count;
+}
+
 // Whether only some call sites get the varied time, and the others the baseline's.
-bool is_mixed() { return process.sites.only_count > 0 && readings_this_tick < kMixedReadingsMax; }
+bool is_mixed() { return process.sites.only_count > 0 && readings_this_tick() < kMixedReadingsMax; }
 
 // The offset moves the date by years, but the other clocks only as far as they could really be.
 std::int64_t clock_start(clockid_t clock, std::int64_t offset) {
@@ -164,7 +171,7 @@ std::int64_t read_clock(clockid_t clock, const char* function, const void* calle
   if (is_aside()) {
     aside_elapsed += kReadingNs * std::max(settings.clock_rate, 1U);
   } else {
-    ++readings_this_tick;
+    ++readings_this_tick();
     varied_elapsed += pace_if_spinning(caller) ? 0 : varied_reading_ns(++readings) - kReadingNs;
     settings.still_clock ? own_clock.count_reading() : pass_time(kReadingNs);
   }
@@ -179,7 +186,7 @@ std::int64_t time_until(clockid_t clock, const timespec& deadline) {
 
 std::int64_t real_sleep_ns(std::int64_t asked_ns) {
   if (!is_mixed() || asked_ns <= kMixedSleepNsMax) return asked_ns;
-  readings_this_tick = kMixedReadingsMax;
+  readings_this_tick() = kMixedReadingsMax;
   return kMixedSleepNsMax;
 }
 
@@ -212,7 +219,6 @@ void begin_clock_tick() {
   constexpr std::int64_t kStillStartNs = 100 * kNsPerSecond;
   if (settings.still_clock && pinned_elapsed < kStillStartNs) varied_elapsed = pinned_elapsed = kStillStartNs;
   if (process.tick > 0) varied_elapsed += static_cast<std::int64_t>(settings.tick_ns);
-  readings_this_tick = 0;
   forget_real_time();
 }
 

@@ -134,7 +134,9 @@ struct ThreadStart {
     this_thread = start.state;
     __libc_free(record);
     find_stack_bounds();
-    return start.body(fill_stack(kTickStackBytes, start.argument));
+    const Result result = start.body(fill_stack(kTickStackBytes, start.argument));
+    __asm__ volatile("");  // A tail call would put the body's variables in this frame, which is not filled.
+    return result;
   }
 };
 

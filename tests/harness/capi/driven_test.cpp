@@ -93,8 +93,8 @@ TEST(Library, ExportsExactlyWhatItsHeaderDeclares) {
                                             program("../lib/libsametick.so")}) +
                                 " | sed 's/@.*//' | grep -v '^SAMETICK_' | sort");
   const Output declared = shell(
-      "sed -n 's/^SAMETICK_API [^(]* \\(sametick_[a-z0-9_]*\\)(.*/\\1/p' harness/include/sametick/sametick.h"
-      " | sort");
+      "sed -n 's/^SAMETICK_API [^(]* \\(sametick_[a-z0-9_]*\\)(.*/\\1/p'"
+      " harness/include/sametick/sametick.h harness/include/sametick/runtime.h | sort");
   EXPECT_THAT(declared.out, HasSubstr("sametick_main\n"));
   EXPECT_EQ(exported.out, declared.out);
   EXPECT_THAT(sametick_version(), testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));

@@ -1,5 +1,6 @@
 #include "symbols/runtimes.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "symbols/places.hpp"

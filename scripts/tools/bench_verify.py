@@ -26,12 +26,15 @@ def scenario(simulation: str, ticks: int, rest: str = "") -> str:
 
 
 CASES = [
-    Case("long", "`drift`, 1,000 entities, 36,000 ticks", "sametick", scenario("drift", 36000, "params.entities = 1000"), 40),
-    Case("large", "`drift`, 100,000 entities, 600 ticks", "sametick", scenario("drift", 600, "params.entities = 100000"), 60),
+    Case("long", "`drift`, 1,000 entities, 36,000 ticks", "sametick",
+         scenario("drift", 36000, "params.entities = 1000"), 40),
+    Case("large", "`drift`, 100,000 entities, 600 ticks", "sametick",
+         scenario("drift", 600, "params.entities = 100000"), 60),
     Case("chain", "300 chained systems, 600 ticks", "bench-verify", scenario("chain", 600), 60),
     Case("wide", "the C API: 500 components and 300 phases, 600 ticks", "bench-verify", scenario("wide", 600), 60),
     Case("churn", "the C API: 200,000 allocations a tick, 60 ticks", "bench-verify", scenario("churn", 60), 60),
-    Case("box2d", "Box2D with 200 bodies, 600 ticks", "sametick-engines", scenario("box2d", 600, "portable = false"), 30),
+    Case("box2d", "Box2D with 200 bodies, 600 ticks", "sametick-engines",
+         scenario("box2d", 600, "portable = false"), 30),
 ]
 
 

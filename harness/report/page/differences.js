@@ -37,7 +37,10 @@ function differenceRow(difference, select) {
         : name,
       kind && element("small", {}, kind),
     ],
-    [fieldName(difference), offset === undefined ? undefined : element("small", {}, `first at offset ${offset}`)],
+    [
+      fieldName(difference),
+      offset === undefined ? undefined : element("small", {}, `first at offset ${offset}`),
+    ],
     [...markedFrom(a, b), element("small", {}, difference.a_name, ...markedFrom(bitsA, bitsB))],
     [...markedFrom(b, a), element("small", {}, difference.b_name, ...markedFrom(bitsB, bitsA))],
     [difference.ulps],

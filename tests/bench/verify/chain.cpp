@@ -13,7 +13,8 @@ SAMETICK_COMPONENT(Counter, value);
 void chain(World& world, Setup& /*setup*/) {
   for (std::uint32_t link = 0; link < 300; ++link) {
     const std::string name = "Link" + std::to_string(link);
-    const SystemBuilder system = world.system(name, [link](Counter& counter) { counter.value = counter.value * 3 + link; });
+    const SystemBuilder system =
+        world.system(name, [link](Counter& counter) { counter.value = counter.value * 3 + link; });
     if (link > 0) system.after("Link" + std::to_string(link - 1));
   }
   for (std::uint32_t entity = 0; entity < 100; ++entity) world.spawn(Counter{entity});

@@ -1,4 +1,5 @@
-// Engines behind the C API that are hard on `verify`. Each set-up is counted in the file that COUNT_SETUPS names.
+// Engines behind the C API that are hard on `verify`. Each set-up is counted in the file that COUNT_SETUPS
+// names.
 #include <cstdio>
 #include <cstdlib>
 #include <sametick/engine.hpp>
@@ -21,7 +22,8 @@ class Wide {
   explicit Wide(Run run) {
     count_setup();
     for (std::size_t index = 0; index < kComponents; ++index)
-      fields_.push_back(run.schema().global<std::uint32_t>(("Part" + std::to_string(index)).c_str(), "value"));
+      fields_.push_back(
+          run.schema().global<std::uint32_t>(("Part" + std::to_string(index)).c_str(), "value"));
     for (std::size_t index = 0; index < kPhases; ++index)
       phases_.push_back(run.phase({.name = ("Step" + std::to_string(index)).c_str()}));
   }

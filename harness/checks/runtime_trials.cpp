@@ -95,6 +95,7 @@ void explain_runtimes_use_of_clock(const Runtime& runtime, std::vector<CheckResu
 
 std::string own_maths_in(const RecordedRun& run) {
   std::vector<std::string> paths;
+  paths.reserve(run.reply.modules.size() + 1);
   for (const auto& [path, build_id] : run.reply.modules) paths.push_back(path);
   if (run.reply.preloadable) paths.push_back(run.reply.preloadable->program);
   // An unmodified program reports no modules, and names its interpreter as a shell would.

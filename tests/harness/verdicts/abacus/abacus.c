@@ -120,7 +120,8 @@ static void tick(sametick_run* run, void* self) {
   ++saved->tick;
   if (has(abacus, "stands-still")) return;
   saved->sum += (uint64_t)saved->tick * BEADS;
-  if (*abacus->fuse > 0 && --*abacus->fuse == 0) ++*(has(abacus, "pays-late") ? &saved->owed : &saved->sum);
+  if (*abacus->fuse == 1) ++*(has(abacus, "pays-late") ? &saved->owed : &saved->sum);
+  if (*abacus->fuse > 0) --*abacus->fuse;
   if (saved->tick == abacus->when + 500) saved->sum += saved->owed;
   if (saved->tick == abacus->when) act_once(abacus);
   if (has(abacus, "takes-sine")) saved->sum += (uint64_t)(1e17 * (1 + sin((double)saved->tick)));

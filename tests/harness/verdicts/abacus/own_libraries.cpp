@@ -37,6 +37,7 @@ bool record_a_tick(const char* path) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the only format string is fixed, and right.
 int main(int argc, char** argv) {
   if (sametick_is_command(argc, argv) == 0) return record_a_tick(argv[argc - 1]) ? 0 : 1;
   register_abacus();

@@ -187,7 +187,8 @@ void StateView::put_uint(std::int32_t field, std::uint64_t id, std::uint64_t val
 
 void StateView::put_f32(std::int32_t field, std::uint64_t id, float value) {
   if (impl_->target(field).float_bytes != sizeof value) impl_->refuse_value(field, id, "an f32");
-  impl_->put_fixed(field, id, &value);
+  const float with_room[2] = {value};  // MinGW cannot see that only four bytes are copied, and would warn.
+  impl_->put_fixed(field, id, with_room);
 }
 
 void StateView::put_f64(std::int32_t field, std::uint64_t id, double value) {

@@ -115,22 +115,27 @@ bool Inspector::order_jobs(std::uint32_t* order, std::uint32_t count) {
       ++job_batches_ != inspection_.job_batch)
     return true;
   if (inspection_.reverses_jobs) std::reverse(order, order + count - 1);
-  last_job_ = address_of(&order[count - 1]);
-  cannot_watch_ = start_watching({{last_job_, sizeof *order}}, WatchFor::kReadsAndWrites, on_hit);
+  jobs_ = count;
+  paused_job_ = address_of(&order[count - 1 - std::min(inspection_.jobs_after, count - 1)]);
+  cannot_watch_ = start_watching({{paused_job_, sizeof *order}}, WatchFor::kReadsAndWrites, on_hit);
   return true;
 }
 
 // The access was the game's own, so no lock of ours is held, and leaving the shim makes it safe to allocate.
 void Inspector::on_hit(std::uint64_t address) {
   Inspector& self = *the_inspector;
-  if (self.is_trying_) {
+  if (self.job_result_) {
+    shim::leave();
+    self.answer({.digest = hash_own_memory(*self.job_result_)});
+    std::_Exit(0);
+  } else if (self.is_trying_) {
     if (self.progress_.hook == Hook::kShow) return;
     char phase[Progress::kNameBytes];
     const bool is_final = self.reading_system_.empty() ||
                           self.reading_system_ == std::string_view(phase, self.progress_.copy_phase(phase));
     if (is_final || !self.access_.has_noted()) self.access_.note(self.moment_, true);
     if (is_final) stop_watching();
-  } else if (address == self.last_job_) {
+  } else if (address == self.paused_job_) {
     shim::leave();
     self.pause(true);
     shim::enter();
@@ -161,6 +166,7 @@ void Inspector::pause(bool in_handler) {
       .access = access_.take(), .cannot_watch = cannot_watch_, .runtime = runtime::take_followed()};
   PausedProcess& process = first.paused.emplace(describe_process(
       simulation_named(plan_.scenario.simulation).hooks, subject_ != nullptr ? subject_->root() : nullptr));
+  process.jobs = jobs_;
   access_.note(moment_, in_handler);
   process.point = access_.take().value_or(RunPoint());
   answer(first);
@@ -202,7 +208,10 @@ void Inspector::begin_trial(const TickTrial& trial) {
   runtime::begin_trial(trial);
   last_tried_tick_ = trial.last_tick;
   reading_system_ = trial.system.substr(0, Progress::kNameBytes);
-  cannot_watch_ = start_watching(trial.watched, WatchFor::kReadsAndWrites, on_hit);
+  job_result_ = trial.job_result;
+  const MemoryRange next_job{paused_job_ + sizeof(std::uint32_t), sizeof(std::uint32_t)};
+  cannot_watch_ =
+      start_watching(job_result_ ? std::vector{next_job} : trial.watched, WatchFor::kReadsAndWrites, on_hit);
 }
 
 void Inspector::end_if_trying() const {

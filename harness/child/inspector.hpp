@@ -50,7 +50,9 @@ class Inspector {
   Subject* subject_ = nullptr;
   std::string cannot_watch_;
   std::uint32_t job_batches_ = 0;
-  std::uint64_t last_job_ = 0;  // The address of its number.
+  std::uint32_t jobs_ = 0;        // In the batch to pause in.
+  std::uint64_t paused_job_ = 0;  // The address of its number.
+  std::optional<MemoryRange> job_result_;
   bool is_trying_ = false;
   Tick last_tried_tick_ = 0;
   std::string reading_system_;

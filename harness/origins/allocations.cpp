@@ -112,7 +112,7 @@ void name_filled_member(const Search& search, VariedRun& run, const AllocatingLi
       type_of_block(search, run.plan(), *block, inside, {.tick = block->tick, .is_after = !is_freed}, line),
       *block, address, origin);
   if (!could_watch(search, use)) return;
-  add_place(origin, place_of(use.access, Role::kRead));
+  add_place(origin, place_of_read(use.access, origin.variable));
   if (std::optional<OriginPlace> freeing = is_freed ? place_of(use.fill, Role::kWritten) : std::nullopt) {
     freeing->frees = true;
     add_place(origin, std::move(freeing));
@@ -172,7 +172,7 @@ void find_unset_local(const Search& search) {
                   {.tick = fill->tick, .watched = {{address, 1}}, .after_fills = choice.end});
   if (!could_watch(search, use) || !use.access) return;
   Origin origin{.proved = true, .kind = Origin::Kind::kUnset};
-  add_place(origin, place_of(use.access, Role::kRead));
+  add_place(origin, place_of_read(use.access, origin.variable));
   const PausedRun paused(search.source.launcher, search.good, {.tick = search.tick});
   for (const LoadedModule& module : paused.process().modules) {
     if (is_users_module(module.path)) static_cast<void>(search.types.of(module));

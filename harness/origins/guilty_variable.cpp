@@ -89,7 +89,7 @@ class Describer {
       trial.watched = {Container::of(*difference.type)->word_of_order(pair_.bad(), difference.spot.bad)};
     const InspectAnswer read = pair_.bad().try_tick(std::move(trial));
     if (!could_watch(search_, read)) return;
-    add_place(origin, place_of(read.access, Role::kRead));
+    add_place(origin, place_of_read(read.access, origin.variable));
     const auto last_write = [](PausedRun& run, std::vector<MemoryRange> ranges, const std::string& name) {
       std::optional<OriginPlace> place =
           place_of(run.last_write_to(std::move(ranges)).access, Role::kWritten);
@@ -179,8 +179,6 @@ class Describer {
   const std::vector<Subset>& guilty_;
 };
 
-}  // namespace
-
 std::vector<Origin> origins_of(const Search& search, PausedPair& pair, const std::vector<Subset>& guilty,
                                const std::string& reading_system) {
   Describer describer(search, pair, guilty);
@@ -201,6 +199,21 @@ std::vector<Origin> origins_of(const Search& search, PausedPair& pair, const std
   }
   for (Origin& origin : origins) origin.together = members - 1;
   return origins;
+}
+
+}  // namespace
+
+Guilty find_guilty(const Search& search, PausedPair& pair, const std::string& reading_system) {
+  if (!pair.diverges()) return {};
+  const std::vector<Subset> members = pair.guilty_members();
+  Guilty guilty{origins_of(search, pair, members, reading_system)};
+  if (!members.empty()) guilty.first = pair.differences()[members[0][0]];
+  const bool lacks_name = members.empty() || (guilty.first.type == nullptr &&
+                                              guilty.origins[0].variable == guilty.first.spot.path);
+  if (search.finding.origins.empty() && lacks_name) {
+    for (const std::string& part : pair.unread()) search.note_unread(part);
+  }
+  return guilty;
 }
 
 }  // namespace sametick::harness

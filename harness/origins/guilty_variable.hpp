@@ -1,13 +1,16 @@
-// Gives the variables that an experiment found guilty their names, their values and their lines.
+// From two paused runs to the variables that matter, with their names, values and lines.
 #pragma once
 
 #include "origins/paused_pair.hpp"
 
 namespace sametick::harness {
 
-// At most kOriginsMax. A read in `reading_system` is preferred to an earlier one elsewhere.
-[[nodiscard]] std::vector<Origin> origins_of(const Search& search, PausedPair& pair,
-                                             const std::vector<Subset>& guilty,
-                                             const std::string& reading_system);
+struct Guilty {
+  std::vector<Origin> origins;  // None if the pair does not diverge, or if copying cures nothing.
+  Difference first;             // What the first origin stands for.
+};
+
+// Of several systems that read a variable, `reading_system` gets its line named.
+[[nodiscard]] Guilty find_guilty(const Search& search, PausedPair& pair, const std::string& reading_system);
 
 }  // namespace sametick::harness

@@ -8,27 +8,10 @@ namespace sametick::harness {
 namespace {
 
 constexpr int kStepsBackMax = 2;
-constexpr std::uint32_t kJobBatchesMax = 32;
-constexpr Tick kJobTicksMax = 6;
-
-struct Guilty {
-  std::vector<Origin> origins;
-  Spot first;
-};
 
 Guilty search_at(const Search& search, const Inspection& pause, const std::string& reading_system) {
   PausedPair pair(search, pause);
-  if (!pair.diverges()) return {};
-  const std::vector<Subset> members = pair.guilty_members();
-  const auto is_raw = [&](const Subset& member) { return pair.differences()[member[0]].type == nullptr; };
-  Guilty guilty{origins_of(search, pair, members, reading_system)};
-  if (!members.empty()) guilty.first = pair.differences()[members[0][0]].spot;
-  const bool lacks_name =
-      members.empty() || (is_raw(members[0]) && guilty.origins[0].variable == guilty.first.path);
-  if (search.finding.origins.empty() && lacks_name) {
-    for (const std::string& part : pair.unread()) search.note_unread(part);
-  }
-  return guilty;
+  return find_guilty(search, pair, reading_system);
 }
 
 bool differs_before(const Search& search, Tick tick, const Spot& spot) {
@@ -62,7 +45,7 @@ Tick first_varied_tick(const Plan& bad) {
 Guilty search_earlier(const Search& search, const Guilty& known, Tick& pause) {
   if (is_written_by_variation(known.origins.front())) return {};
   Tick same = first_varied_tick(search.bad);
-  if (same >= pause || differs_before(search, same, known.first)) {
+  if (same >= pause || differs_before(search, same, known.first.spot)) {
     // Only an earlier match comes before set-up.
     if (search.bad.variation.abandoned_ticks == 0 || std::exchange(pause, 0) == 0) return {};
     return search_at(search, {.tick = 0}, {});
@@ -70,7 +53,7 @@ Guilty search_earlier(const Search& search, const Guilty& known, Tick& pause) {
   const Tick known_pause = pause;
   while (pause - same > 1) {
     const Tick middle = same + (pause - same) / 2;
-    (differs_before(search, middle, known.first) ? pause : same) = middle;
+    (differs_before(search, middle, known.first.spot) ? pause : same) = middle;
   }
   Guilty earlier = search_at(search, {.tick = same}, {});
   if (!earlier.origins.empty()) pause = same;
@@ -103,27 +86,6 @@ void find_hidden_state(const Search& search) {
     if (search.finding.origins.empty() && !system.empty() && system != "script")
       search.finding.origins = search_at(search, {.tick = search.tick, .system = system}, system).origins;
   } catch (const NeverPaused&) {  // NOLINT(bugprone-empty-catch): one of the runs never comes by that place.
-  }
-}
-
-// The order that is tried is not quite the one that failed, and may do no harm on that very tick.
-void find_shared_variable(const Search& search) {
-  std::vector<Origin>& origins = search.finding.origins;
-  Search among_jobs = search;
-  among_jobs.good = search.bad;
-  const Tick last = std::min(search.tick + kJobTicksMax - 1, search.bad.last_tick);
-  for (; among_jobs.tick <= last && origins.empty(); ++among_jobs.tick) {
-    Inspection pause{.tick = among_jobs.tick, .job_batch = 1, .reverses_jobs = true};
-    try {
-      for (; pause.job_batch <= kJobBatchesMax && origins.empty(); ++pause.job_batch)
-        origins = search_at(among_jobs, pause, {}).origins;
-    } catch (const NeverPaused&) {
-      if (pause.job_batch == 1) break;
-    }
-  }
-  for (Origin& origin : origins) {
-    origin.kind = Origin::Kind::kShared;
-    for (OriginPlace& place : origin.places) place.run.clear();
   }
 }
 

@@ -8,6 +8,7 @@
 #include "origins/hidden_state.hpp"
 #include "origins/last_writer.hpp"
 #include "origins/runtime_origins.hpp"
+#include "origins/shared_variable.hpp"
 #include "origins/source_text.hpp"
 #include "symbols/debug_file.hpp"
 

@@ -24,14 +24,28 @@ PausedPair::PausedPair(const Search& search, const Inspection& pause)
       bad_(search.source.launcher, search.bad, pause),
       counterparts_(good_, bad_) {}
 
+PausedPair::PausedPair(const Search& search, const Inspection& good, const Inspection& bad,
+                       const Transplant& job_result)
+    : search_(search),
+      good_(search.source.launcher, search.good, good),
+      bad_(search.source.launcher, search.bad, bad),
+      counterparts_(good_, bad_),
+      job_result_(job_result) {}
+
+std::optional<std::uint64_t> PausedPair::outcome(PausedRun& run, std::span<const Transplant> transplants) {
+  TickTrial trial = trial_of(transplants);
+  if (job_result_)
+    trial.job_result = {&run == &good_ ? job_result_->good : job_result_->bad, job_result_->size};
+  return run.try_tick(std::move(trial)).digest;
+}
+
 // The good run is tried twice, as a fork may go another way by chance. That also times a trial.
 bool PausedPair::diverges() {
   const auto began = std::chrono::steady_clock::now();
-  good_digest_ = good_.try_tick(trial_of({})).digest;
+  good_digest_ = outcome(good_, {});
   const auto taken = std::chrono::steady_clock::now() - began;
   cpu_ms_ = 200 + 5 * std::chrono::duration_cast<std::chrono::milliseconds>(taken).count();
-  return good_digest_ && good_.try_tick(trial_of({})).digest == good_digest_ &&
-         bad_.try_tick(trial_of({})).digest != good_digest_;
+  return good_digest_ && outcome(good_, {}) == good_digest_ && outcome(bad_, {}) != good_digest_;
 }
 
 const std::vector<Difference>& PausedPair::differences() {
@@ -50,7 +64,7 @@ TickTrial PausedPair::trial_of(std::span<const Transplant> transplants) const {
 bool PausedPair::is_cured_by(std::span<const Transplant> transplants) {
   SAMETICK_ASSERT(good_digest_.has_value());
   search_.on_trial();
-  return bad_.try_tick(trial_of(transplants)).digest == good_digest_;
+  return outcome(bad_, transplants) == good_digest_;
 }
 
 std::vector<Transplant> PausedPair::transplants_of(const std::vector<Subset>& members) const {
@@ -77,7 +91,7 @@ std::vector<Subset> PausedPair::most_telling_first(const std::vector<Subset>& me
   for (std::size_t index = 0; index < members.size(); ++index) {
     std::vector<Subset> others = members;
     others[index].clear();
-    const bool crashes = !bad_.try_tick(trial_of(transplants_of(others))).digest;
+    const bool crashes = !outcome(bad_, transplants_of(others));
     ranked.emplace(std::pair(crashes, !differences_[members[index][0]].transplant.has_pointers),
                    members[index]);
   }

@@ -13,6 +13,10 @@ namespace sametick::harness {
 class PausedPair {
  public:
   PausedPair(const Search& search, const Inspection& pause);
+  // Pauses both runs before one job. A trial then runs that job alone, and comes out right if the job writes
+  // what it does in the good run.
+  PausedPair(const Search& search, const Inspection& good, const Inspection& bad,
+             const Transplant& job_result);
 
   [[nodiscard]] PausedRun& good() { return good_; }
   [[nodiscard]] PausedRun& bad() { return bad_; }
@@ -31,6 +35,7 @@ class PausedPair {
   [[nodiscard]] std::vector<Transplant> transplants_of(const std::vector<Subset>& members) const;
 
  private:
+  [[nodiscard]] std::optional<std::uint64_t> outcome(PausedRun& run, std::span<const Transplant> transplants);
   [[nodiscard]] bool is_cured_by(const std::vector<Subset>& members) {
     return is_cured_by(transplants_of(members));
   }
@@ -44,6 +49,7 @@ class PausedPair {
   PausedRun good_;
   PausedRun bad_;
   Counterparts counterparts_;
+  std::optional<Transplant> job_result_;
   bool has_walked_ = false;
   std::vector<Difference> differences_;
   std::vector<std::string> unread_;

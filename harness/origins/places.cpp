@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "origins/source_text.hpp"
 #include "symbols/places.hpp"
 
 namespace sametick::harness {
@@ -23,6 +24,11 @@ std::optional<OriginPlace> place_of(const std::optional<RunPoint>& point, Role r
                      .tick = point->tick,
                      .hook = point->hook == Hook::kTick ? Hook::kNone : point->hook,
                      .pass = point->pass};
+}
+
+std::optional<OriginPlace> place_of_read(std::optional<RunPoint> point, const std::string& variable) {
+  if (point && !point->stack.empty()) correct_moved_load(point->stack.front(), variable);
+  return place_of(point, Role::kRead);
 }
 
 void add_place(Origin& origin, std::optional<OriginPlace> place) {

@@ -3,8 +3,11 @@
 #include <re2/re2.h>
 
 #include <filesystem>
+#include <map>
 
 #include "base/files.hpp"
+#include "symbols/debug_file.hpp"
+#include "symbols/places.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -42,6 +45,13 @@ void move_to_line_with(SourceLocation& location, const RE2& mention, const RE2& 
   }
 }
 
+// "hp" of "world->units[3].hp". Empty if the path ends in no name.
+std::string last_name_in(const std::string& variable) {
+  std::string name;
+  RE2::PartialMatch(variable, R"(([A-Za-z_]\w*)(?:\[[^\]]*\])*$)", &name);
+  return name;
+}
+
 }  // namespace
 
 void correct_merged_call(GuiltyCall& call) {
@@ -50,13 +60,33 @@ void correct_merged_call(GuiltyCall& call) {
 }
 
 void correct_merged_writes(Origin& origin) {
-  std::string name;
-  if (!RE2::PartialMatch(origin.variable, R"(([A-Za-z_]\w*)(?:\[[^\]]*\])*$)", &name)) return;
+  const std::string name = last_name_in(origin.variable);
+  if (name.empty()) return;
   const RE2 mention("\\b" + name + "\\b");
   const RE2 assignment("\\b" + name + R"((\[[^\]]*\])*\s*([-+*/%|&^]?=[^=]|\+\+|--))");
   for (OriginPlace& place : origin.places) {
     if (place.role == Role::kWritten && !place.frees)
       move_to_line_with(place.location, mention, assignment, 3);
+  }
+}
+
+void correct_moved_load(CodeAddress& address, const std::string& variable) {
+  constexpr std::uint64_t kCodeBytesMax = 1024;
+  const std::string name = last_name_in(variable);
+  const std::vector<SourceLocation> load = look_up(address);
+  if (name.empty() || load.front().line != 0 || load.front().file.empty()) return;
+  const RE2 mention("\\b" + name + "\\b");
+  std::map<std::string, std::vector<std::string>> files;
+  for (CodeAddress later = address; ++later.offset < address.offset + kCodeBytesMax;) {
+    if (look_up(later).back().function != load.back().function) return;
+    const std::vector<SourceLocation> frames = users_frames({later});
+    if (frames.empty() || frames.front().line == 0) continue;
+    const auto [lines, is_new] = files.try_emplace(frames.front().file);
+    if (is_new) lines->second = lines_of(lines->first);
+    const std::uint32_t line = frames.front().line;
+    if (line >= lines->second.size() || !RE2::PartialMatch(lines->second[line], mention)) continue;
+    address = later;
+    return;
   }
 }
 

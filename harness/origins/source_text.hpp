@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/result.hpp"
+#include "process/call_stack.hpp"
 
 namespace sametick::harness {
 
@@ -10,6 +11,10 @@ namespace sametick::harness {
 // stands for.
 void correct_merged_call(GuiltyCall& call);
 void correct_merged_writes(Origin& origin);
+
+// Clang gives no line to a load that it has moved ahead of its use. This moves such an address on to the
+// first code of that function whose line mentions the variable.
+void correct_moved_load(CodeAddress& address, const std::string& variable);
 
 // Fills the `source` of each place. Reports get published, so nothing is quoted from outside the working
 // folder, not even through a link.

@@ -18,6 +18,7 @@ void fields(Codec& codec, Inspection& inspection) {
   codec(5, inspection.job_batch);
   codec(6, inspection.reverses_jobs);
   codec(7, inspection.after_fills);
+  codec(8, inspection.jobs_after);
   codec(70, inspection.watched_variable);
 }
 
@@ -49,6 +50,7 @@ static void fields(Codec& codec, TickTrial& trial) {
   codec(5, trial.cpu_ms);
   codec(6, trial.last_tick);
   codec(7, trial.shows);
+  codec(8, trial.job_result);
   codec(70, trial.runtime);
 }
 
@@ -89,6 +91,7 @@ static void fields(Codec& codec, PausedProcess& process) {
   codec(6, process.point);
   codec(7, process.forks);
   codec(8, process.library_states);
+  codec(9, process.jobs);
 }
 
 void fields(Codec& codec, InspectAnswer& answer) {

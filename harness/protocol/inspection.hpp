@@ -26,7 +26,8 @@ struct Inspection {
   // Above 0: jobs run in turn and in order, and the run pauses before the last job of this batch of the tick.
   // Batches count from 1, and only those of three jobs or more.
   std::uint32_t job_batch = 0;
-  bool reverses_jobs = false;  // The other jobs of that batch run backwards.
+  bool reverses_jobs = false;    // The other jobs of that batch run backwards.
+  std::uint32_t jobs_after = 0;  // Pause earlier, before the job that has so many after it.
 
   // Above 0: the run does not pause. From `tick` on it waits for the shim to have made so many fills, answers
   // with the next access to `watched`, and ends.
@@ -67,6 +68,8 @@ struct TickTrial {
   // At least the paused tick is finished. Later ones have a frame each, and no presentation or rollback.
   Tick last_tick = 0;
   Shows shows = Shows::kNothing;
+  // If set, the trial ends as the next job begins, and its digest is the hash of these bytes.
+  std::optional<MemoryRange> job_result;
   RuntimeTrial runtime;
 };
 
@@ -88,6 +91,7 @@ struct PausedProcess {
   RunPoint point;
   bool forks = false;  // If not, a trial ends the run.
   std::vector<LibraryState> library_states;
+  std::uint32_t jobs = 0;  // In the batch that it paused in.
 };
 
 // A field whose shown value a trial's patches changed.

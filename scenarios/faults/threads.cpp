@@ -1,6 +1,7 @@
 // Results that depend on which job finishes first, or on which worker ran it. None is a data race.
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <mutex>
 #include <sametick/engine.hpp>
 #include <thread>
@@ -148,6 +149,51 @@ class DroppedRemainder : public Crowd {
   sametick_phase move_;
 };
 
+// Each job's body chases the first target that no other has claimed. The same targets end up claimed in any
+// order, so only the bodies show who came first.
+class FirstClaims : public Crowd {
+ public:
+  explicit FirstClaims(Run run) : Crowd(run), chase_(run.phase({.name = "Chase"})) {}
+
+  void tick(Run run) {
+    const PhaseScope scope = run.enter(chase_);
+    for (std::atomic<bool>& flag : claimed_) flag = false;
+    run_jobs(run, [&](std::uint32_t job, std::uint32_t /*worker*/) {
+      std::uint32_t target = fixed_ ? job : 0;
+      while (claimed_[target].exchange(true)) ++target;
+      bodies_[job].x += static_cast<float>(target);
+    });
+  }
+
+ private:
+  sametick_phase chase_;
+  std::array<std::atomic<bool>, kJobs> claimed_;
+};
+
+// The jobs take numbers from one generator, which ends in the same state in any order.
+class SharedDice : public Crowd {
+ public:
+  explicit SharedDice(Run run) : Crowd(run), jostle_(run.phase({.name = "Jostle"})) {}
+
+  void tick(Run run) {
+    const PhaseScope scope = run.enter(jostle_);
+    const std::uint64_t seed = std::bit_cast<std::uint32_t>(bodies_[0].x);
+    dice_ = {seed};
+    std::mutex mutex;
+    run_jobs(run, [&](std::uint32_t job, std::uint32_t /*worker*/) {
+      const std::lock_guard lock(mutex);
+      Dice own{seed + job};
+      bodies_[job].x += roll_between(fixed_ ? &own : &dice_, -1, 1);
+    });
+  }
+
+ private:
+  sametick_phase jostle_;
+  Dice dice_{};
+};
+
+const Simulation<FirstClaims> kFirstClaims("first-claims", "jobs claim targets as they come");
+const Simulation<SharedDice> kSharedDice("shared-dice", "jobs draw from one generator");
 const Simulation<DroppedRemainder> kDroppedRemainder("dropped-remainder", "work is split with a remainder");
 const Simulation<ContactOrder> kContactOrder("contact-order", "contacts are solved as their jobs finish");
 const Simulation<WorkerSums> kWorkerSums("worker-sums", "floats are summed per worker");

@@ -48,10 +48,6 @@ TEST_P(Origin, IsTheVariableAndTheLinesThatTheFileNames) {
       if (line.starts_with("# Origin: ")) {
         EXPECT_THAT(found["origins"][0].value("variable", ""), StartsWith(said));
       } else if (line.starts_with("# Line ")) {
-        // Clang gives no line to a load that it has moved.
-        const bool is_other_compiler = std::getenv("SAMETICK_CORPUS_PROGRAM") != nullptr;
-        if (is_other_compiler && line.starts_with("# Line read") && std::ranges::count(lines, "read: ") > 0)
-          continue;
         EXPECT_THAT(lines, Contains(AllOf(StartsWith(line.substr(7, line.find(':') - 7)), HasSubstr(said))));
       }
     }

@@ -102,14 +102,16 @@ TEST_F(Origins, AVariableThatWentWrongBecauseOfAnotherComesAfterThatOne) {
 }
 
 TEST_F(Origins, NothingHarmlessIsProvedGuiltyInTwentySeeds) {
-  for (int seed = 1; seed <= 20; ++seed) {
-    const auto& [fault, variable] =
-        std::array{std::pair("global", "g_weather.rain"), std::pair("order", "Farm::rota_"),
-                   std::pair("rand", "rand() state")}[seed % 3];
-    const json origins =
-        finding(std::string("--set fault=") + fault + " --seed " + std::to_string(seed)).at("origins");
-    ASSERT_EQ(origins.size(), 1U) << origins;
-    EXPECT_EQ(origins[0].at("variable"), variable);
+  for (const auto& [fault, variable] : {std::pair("global", "g_weather.rain"),
+                                        {"order", "Farm::rota_"},
+                                        {"map", "Farm::prices_[\"oats\"]"},
+                                        {"rand", "rand() state"}}) {
+    for (int seed = 1; seed <= 20; ++seed) {
+      const json origins =
+          finding(std::string("--set fault=") + fault + " --seed " + std::to_string(seed)).at("origins");
+      ASSERT_EQ(origins.size(), 1U) << fault << seed << origins;
+      EXPECT_EQ(origins[0].at("variable"), variable) << seed;
+    }
   }
 }
 

@@ -112,6 +112,7 @@ class Comparer {
       if (takes_a) a = advance(a_, result_.range_a);
       if (takes_b) b = advance(b_, result_.range_b);
     }
+    if (result_.divergence) pictures_.finish(*result_.divergence);
     if (result_.divergence && !result_.schema_changes.empty()) result_.divergence->rejoined_tick.reset();
     if (result_.divergence && options_.stop_at_divergence) result_.divergence->differing_ticks = 0;
     return std::move(result_);
@@ -193,12 +194,14 @@ class Comparer {
       if (!result_.divergence) begin_divergence(a, b);
       follow_divergence(a, b);
     }
+    if (result_.divergence && options_.pictures) picture(a, b, *agrees);
   }
 
   // At the tick after a load that left a difference.
   void settle_load(const TickRecord& a, const TickRecord& b) {
     if (agree(a, b) == true) {
       result_.divergence.reset();
+      pictures_ = {};
       result_.compared.reset();
       result_.compared_ticks = 0;
     } else if (have_states(a, b)) {
@@ -274,12 +277,16 @@ class Comparer {
       divergence.state = diff(a, b, {.components_first = divergence.components});
       if (!divergence.state.empty()) divergence.values_tick = a.tick;
     }
-    if (!options_.pictures || !is_pictured(a.tick - divergence.tick)) return;
+  }
+
+  void picture(const TickRecord& a, const TickRecord& b, bool agrees) {
+    Divergence& divergence = *result_.divergence;
+    if (!Pictures::may_want(a.tick, divergence)) return;
     if (have_states(a, b)) {
-      add_picture(a.tick, {schema_a_, *a.state}, {schema_b_, *b.state}, divergence);
-    } else if (const auto names = differing_components(a, b); !names.empty()) {
-      SpreadSample& sample = divergence.spread.emplace_back(SpreadSample{.tick = a.tick});
-      for (const std::string& name : names) sample.components.emplace_back(name, 0);
+      pictures_.see(a.tick, {schema_a_, *a.state}, {schema_b_, *b.state}, divergence);
+    } else if (const auto names = differing_components(a, b);
+               !names.empty() || (agrees && !divergence.spread.empty())) {
+      pictures_.see(a.tick, names, divergence);
     }
   }
 
@@ -296,6 +303,7 @@ class Comparer {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> twins_;  // Components whose digests compare.
   std::vector<std::uint32_t> synced_;  // Those of `a` that are compared, and are not bookkeeping.
   Before before_;
+  Pictures pictures_;
   Comparison result_;
 };
 

@@ -22,6 +22,7 @@ struct DrawDifference {
 struct SpreadSample {
   Tick tick = 0;
   std::vector<std::pair<std::string, std::uint64_t>> components;  // Entities that differ; 0: not known.
+  StateDiff state;  // Its first differences, if the runs have state at this tick.
 };
 
 // Where the entities are in both runs at one tick.
@@ -33,7 +34,7 @@ struct PositionFrame {
     bool differs = false;
   };
   Tick tick = 0;
-  std::vector<Point> points;  // A sample if there are many, which favours those that differ.
+  std::vector<Point> points;  // A sample if there are many. Those that a table lists come first.
   std::uint64_t entities = 0;
 };
 

@@ -4,7 +4,6 @@
 
 #include "base/signals.hpp"
 #include "base/text.hpp"
-#include "compare/pictures.hpp"
 
 namespace sametick::harness {
 namespace {
@@ -22,11 +21,8 @@ bool is_multiple(double length, double interval, const LogTimeline& timeline) {
 
 LogWalk::LogWalk(std::array<LogSide, 2> sides, std::array<std::vector<LogMatch>, 2> log_matches,
                  const LogColumns& columns, bool pictures)
-    : matches(std::move(log_matches)),
-      diff(sides[0], sides[1], columns),
-      sides_(sides),
-      columns_(columns),
-      pictures_(pictures) {
+    : matches(std::move(log_matches)), diff(sides[0], sides[1], columns), sides_(sides), columns_(columns) {
+  if (pictures) pictures_.emplace();
   for (const LogSide& side : sides) has_times |= side.log != nullptr && side.log->survey().timeline.has_times;
   const std::array counts{std::max<std::size_t>(matches[0].size(), 1),
                           std::max<std::size_t>(matches[1].size(), 1)};
@@ -47,6 +43,7 @@ LogWalk::LogWalk(std::array<LogSide, 2> sides, std::array<std::vector<LogMatch>,
     compared_matches += has_match[0] && has_match[1] ? 1 : 0;
     for (const std::size_t side : {0U, 1U}) match_.at(side) += has_match.at(side) ? 1 : 0;
   }
+  if (pictures_ && divergence) pictures_->finish(*divergence);
 }
 
 bool LogWalk::advance(std::size_t side) {
@@ -119,12 +116,12 @@ void LogWalk::visit(const LogRecord& a, const LogRecord& b, const LogRecord& eit
   if (*agrees) {
     if (!divergence) last_agreed = either.tick;
     if (is_in_divergent_match_ && !divergence->rejoined_tick && !has_times) divergence->rejoined_tick = tick;
-    return;
+  } else if (!divergence) {
+    begin_divergence(a, b, either);
   }
-  if (!divergence) begin_divergence(a, b, either);
   if (!is_in_divergent_match_) return;
-  ++divergence->differing_ticks;
-  if (pictures_ && !diff.compares_hashes() && is_pictured(tick - divergence->tick)) add_pictures(a, b, tick);
+  if (!*agrees) ++divergence->differing_ticks;
+  if (pictures_ && !diff.compares_hashes() && Pictures::may_want(tick, *divergence)) add_pictures(a, b, tick);
 }
 
 void LogWalk::begin_divergence(const LogRecord& a, const LogRecord& b, const LogRecord& either) {
@@ -161,8 +158,8 @@ void LogWalk::add_pictures(const LogRecord& a, const LogRecord& b, Tick tick) {
     if (!states_.at(side))
       states_.at(side).emplace(*sides_.at(sides_.at(side).log != nullptr ? side : 1 - side).log, columns_);
   }
-  add_picture(tick, {states_[0]->schema(), states_[0]->state_of(a)},
-              {states_[1]->schema(), states_[1]->state_of(b)}, *divergence);
+  pictures_->see(tick, {states_[0]->schema(), states_[0]->state_of(a)},
+                 {states_[1]->schema(), states_[1]->state_of(b)}, *divergence);
 }
 
 }  // namespace sametick::harness

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/divergence.hpp"
+#include "compare/pictures.hpp"
 #include "compare/record_diff.hpp"
 #include "logs/log_states.hpp"
 
@@ -40,7 +41,7 @@ class LogWalk {
 
   std::array<LogSide, 2> sides_;
   const LogColumns& columns_;
-  bool pictures_;
+  std::optional<Pictures> pictures_;
   std::array<LogRecord, 2> records_;
   std::array<std::size_t, 2> match_{};
   std::array<std::optional<LogStates>, 2> states_;

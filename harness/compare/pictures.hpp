@@ -1,6 +1,7 @@
 // What the HTML page draws: how a divergence spreads, and where the entities are.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "compare/divergence.hpp"
@@ -11,6 +12,22 @@ namespace sametick::harness {
 [[nodiscard]] bool is_pictured(Tick ticks_after_divergence);
 constexpr Tick kPicturedTicks = 512;
 
-void add_picture(Tick tick, StateRef a, StateRef b, Divergence& divergence);
+// Fills a divergence's spread and frames, from the ticks that follow it. The last tick that it sees is
+// pictured too.
+class Pictures {
+ public:
+  // Show it no other tick.
+  [[nodiscard]] static bool may_want(Tick tick, const Divergence& divergence);
+  // The schemas must last until `finish`.
+  void see(Tick tick, StateRef a, StateRef b, Divergence& divergence);
+  // For a tick without state: the components that differ, or none if the runs agree.
+  void see(Tick tick, const std::vector<std::string>& differing, Divergence& divergence);
+  void finish(Divergence& divergence);
+
+ private:
+  void offer(Tick tick, Divergence& divergence, std::function<void(Divergence&)> take);
+
+  std::function<void(Divergence&)> latest_;  // Pictures the latest tick, if that has not been done.
+};
 
 }  // namespace sametick::harness

@@ -141,7 +141,8 @@ class Explainer {
     const Tick kept = other.is_given ? next_tick_with_state(other.trace_path, tick_).value_or(tick_) : tick_;
     if (options_.pictures) plan.last_tick = std::min(end, tick_ + kPicturedTicks);
     for (Tick later = tick_ + 1; later <= plan.last_tick; ++later) {
-      if (is_pictured(later - tick_) || later == kept) add_state_range(plan, later, later);
+      if (is_pictured(later - divergence_.tick) || later == kept || later == plan.last_tick)
+        add_state_range(plan, later, later);
     }
     if (kept > plan.last_tick && kept <= end) {
       add_state_range(plan, kept, kept);

@@ -70,34 +70,25 @@ std::string view_json(const View& view, const std::optional<Divergence>& diverge
   });
 }
 
+// Returns false, and keeps all, if there are only a few.
 template <class T>
-void keep_first_half(std::vector<T>& items) {
+bool keep_first_half(std::vector<T>& items) {
+  if (items.size() <= 16) return false;
   items.resize((items.size() + 1) / 2);
+  return true;
 }
 
 // Gives up half of the positions and differences, and at last all that is drawn. False if nothing was left.
+// A frame begins with the entities that its table lists, so those stay together.
 bool thin_out(Divergence& divergence) {
-  const bool has_points = std::any_of(divergence.frames.begin(), divergence.frames.end(),
-                                      [](const PositionFrame& frame) { return frame.points.size() > 16; });
-  if (!has_points && divergence.state.first.size() <= 16) {
-    const bool had_pictures = !divergence.frames.empty() || !divergence.spread.empty();
-    divergence.frames.clear();
-    divergence.spread.clear();
-    return had_pictures;
-  }
-  if (divergence.state.first.size() > 16) keep_first_half(divergence.state.first);
-  for (PositionFrame& frame : divergence.frames) {
-    // By id, so that the same entities stay from frame to frame; and the one that is named stays in any case.
-    const auto rank = [&](const PositionFrame::Point& point) {
-      const bool is_named =
-          !divergence.state.first.empty() && divergence.state.first.front().entity == point.entity;
-      return is_named ? 0 : (point.entity + 1) * 0x9E3779B97F4A7C15;
-    };
-    std::sort(frame.points.begin(), frame.points.end(),
-              [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-    if (frame.points.size() > 16) keep_first_half(frame.points);
-  }
-  return true;
+  bool has_thinned = keep_first_half(divergence.state.first);
+  for (SpreadSample& sample : divergence.spread) has_thinned |= keep_first_half(sample.state.first);
+  for (PositionFrame& frame : divergence.frames) has_thinned |= keep_first_half(frame.points);
+  if (has_thinned) return true;
+  const bool had_pictures = !divergence.frames.empty() || !divergence.spread.empty();
+  divergence.frames.clear();
+  divergence.spread.clear();
+  return had_pictures;
 }
 
 class HtmlPage {

@@ -62,6 +62,9 @@ template <class Io>
 void list_keys(Io& io, RefOf<Io, SpreadSample> sample) {
   io.always("tick", sample.tick);
   io.always("components", sample.components);
+  io("differences", sample.state.first);
+  io("entities", sample.state.entities);
+  io("fields", sample.state.counts);
 }
 
 template <class Io>

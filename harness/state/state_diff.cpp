@@ -302,6 +302,8 @@ StateDiff diff_states(StateRef a, StateRef b, const DiffOptions& options) {
   for (const auto& [in_a, in_b] : paired_components(a, b, options.components_first)) {
     const auto known = static_cast<std::ptrdiff_t>(entities.size());
     ComponentDiff({a, in_a}, {b, in_b}, options, diff, entities).run();
+    if (std::ssize(entities) > known)
+      diff.entities_by_component[a.schema.components[in_a].name] = std::ssize(entities) - known;
     std::inplace_merge(entities.begin(), entities.begin() + known, entities.end());
     entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
   }

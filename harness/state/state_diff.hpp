@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,7 @@ struct StateDiff {
   std::vector<FieldDifference> first;
   std::vector<FieldCount> counts;  // Of everything that differs, in the same order.
   std::uint64_t entities = 0;      // Distinct entities that differ.
+  std::map<std::string, std::uint64_t> entities_by_component;  // Likewise. Not stored.
   [[nodiscard]] bool empty() const { return counts.empty(); }
 };
 

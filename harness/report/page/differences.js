@@ -1,5 +1,7 @@
-// The searchable table of field differences.
+// The searchable table of field differences, at the scrubber's tick.
 import { button, card, counted, element, grouped, scrollingTable } from "./dom.js";
+
+/** @typedef {import("./choice.js").Choice} Choice */
 
 const ROWS_AT_ONCE = 100;
 const FIELDS_OFFERED = 12;
@@ -25,15 +27,15 @@ function markedFrom(value, other) {
 
 /**
  * @param {Difference} difference
- * @param {((entity: string) => void) | undefined} select
+ * @param {Choice} choice
  */
-function differenceRow(difference, select) {
+function differenceRow(difference, choice) {
   const { entity, kind, offset, a, b, a_bits: bitsA = "", b_bits: bitsB = "" } = difference;
   const name = difference.entity_text ?? entity ?? "global";
   const cells = [
     [
-      select && entity
-        ? button(name, () => select(entity), { class: "name", title: "Show where it is" })
+      entity
+        ? button(name, () => choice.choose(entity, "table"), { class: "name", title: "Follow it" })
         : name,
       kind && element("small", {}, kind),
     ],
@@ -46,115 +48,146 @@ function differenceRow(difference, select) {
     [difference.ulps],
     [difference.before],
   ];
-  return element("tr", {}, ...cells.map((content) => element("td", {}, ...content)));
+  return element(
+    "tr",
+    { "data-entity": entity ?? "" },
+    ...cells.map((content) => element("td", {}, ...content)),
+  );
 }
 
 /**
  * Every word must match. A whole number must be a whole cell, so that 17 finds entity 17 and not 0.3172.
+ * "entity 17" finds only that entity, and no value of 17.
  * @param {Difference[]} differences
- * @returns {(query: string) => Difference[]}
+ * @param {string} query
  */
-function searchOver(differences) {
-  const index = differences.map((each) => {
+function matching(differences, query) {
+  const [named = "", entity] = /\bentity\b\s*(\S*)/.exec(query.toLowerCase()) ?? [];
+  const words = query.toLowerCase().replace(named, " ").split(/\s+/).filter(Boolean);
+  return differences.filter((each) => {
+    const lower = (/** @type {(string | undefined)[]} */ cells) =>
+      cells.map((cell) => cell?.toLowerCase() ?? "");
+    const ids = lower([each.entity ?? "global", each.entity_text, each.entity_text?.split("v")[0]]);
     const name = fieldName(each);
-    return [
-      each.entity ?? "global",
-      each.entity_text,
-      each.entity_text?.split("v")[0],
-      name,
-      name.replace(/\[\d+\]/g, ""),
-      each.a,
-      each.b,
-      each.a_bits,
-      each.b_bits,
-      each.kind,
-      each.a_name,
-      each.b_name,
-    ].map((cell) => cell?.toLowerCase() ?? "");
+    const values = [each.a, each.b, each.a_bits, each.b_bits, each.kind, each.a_name, each.b_name];
+    const cells = [...ids, ...lower([name, name.replace(/\[\d+\]/g, ""), ...values])];
+    const has = (/** @type {string} */ word) =>
+      /^\d+$/.test(word) ? cells.includes(word) : cells.some((cell) => cell.includes(word));
+    return (!entity || ids.includes(entity)) && words.every(has);
   });
-  return (query) => {
-    const tests = query
-      .toLowerCase()
-      .split(/\s+/)
-      .filter(Boolean)
-      .map((word) => {
-        const isWhole = /^\d+$/.test(word);
-        return (/** @type {string} */ cell) => (isWhole ? cell === word : cell.includes(word));
-      });
-    return differences.filter((_, row) => tests.every((test) => index[row]?.some(test)));
-  };
 }
 
-/**
- * @param {View} view
- * @param {Divergence} divergence
- * @param {((entity: string) => void) | undefined} select
- */
-export function differencesCard(view, divergence, select) {
-  const { differences = [], fields = [], entities = 0 } = divergence;
-  const total = fields.reduce((sum, field) => sum + field.entities, 0);
-  const isCut = total > differences.length;
-  const find = searchOver(differences);
-  const search = element("input", {
-    id: "search",
-    type: "search",
-    placeholder: "Search by entity, field or value  ( / )",
-    "aria-label": "Search the differences",
-  });
-  const matches = element("output", { id: "matches", for: "search" });
-  const body = element("tbody");
-  let found = differences;
-  const showMore = () => {
-    body.append(
-      ...found
-        .slice(body.rows.length, body.rows.length + ROWS_AT_ONCE)
-        .map((each) => differenceRow(each, select)),
+export class DifferenceTable {
+  /**
+   * @param {View} view
+   * @param {Divergence} divergence
+   * @param {Choice} choice
+   */
+  constructor(view, divergence, choice) {
+    this.view = view;
+    this.choice = choice;
+    this.first = { ...divergence, tick: divergence.values_tick ?? divergence.tick };
+    this.later = (divergence.spread ?? []).filter(
+      (sample) => sample.tick > this.first.tick && (sample.differences || sample.components.length === 0),
     );
-    more.hidden = body.rows.length === found.length;
-  };
-  const more = button("Show more", showMore, { id: "more" });
-  const showFound = (/** @type {string} */ query) => {
-    found = find(query);
-    matches.textContent =
-      `${grouped(found.length)} of ${counted(differences.length, "row", "rows")}` +
-      (isCut ? `; ${grouped(total - differences.length)} more are not in this page` : "");
-    body.replaceChildren();
-    showMore();
-  };
-  search.addEventListener("input", () => showFound(search.value));
-  showFound("");
-  const chips = fields.slice(0, FIELDS_OFFERED).map((field) =>
-    button(
-      fieldName(field) + (field.entities > 0 ? ` × ${grouped(field.entities)}` : ""),
-      () => {
-        search.value = search.value === fieldName(field) ? "" : fieldName(field);
-        showFound(search.value);
-      },
-      { class: "chip" },
-    ),
-  );
-  const hint =
-    `At tick ${divergence.values_tick ?? divergence.tick}` +
-    (entities > 0 ? `, ${counted(entities, "entity differs", "entities differ")}.` : ".") +
-    (isCut ? " Only the first differences of each component are listed and searched." : "");
-  return card(
-    "differences",
-    "Field differences",
-    hint,
-    element("div", { class: "bar" }, search, matches),
-    element("div", { class: "chips" }, ...chips),
-    scrollingTable(
+    /** @type {Table & {tick: number}} */
+    this.table = this.first;
+    /** @type {Difference[]} */
+    this.found = [];
+    this.search = element("input", {
+      id: "search",
+      type: "search",
+      placeholder: "Search by entity, field or value  ( / )",
+      "aria-label": "Search the differences",
+    });
+    this.hint = element("p", { class: "hint" });
+    this.matches = element("output", { id: "matches", for: "search" });
+    this.chips = element("div", { class: "chips" });
+    this.body = element("tbody");
+    this.more = button("Show more", () => this.showMore(), { id: "more" });
+    this.search.addEventListener("input", () => {
+      this.showFound();
+      const [entity, ...others] = new Set(this.found.map((each) => each.entity));
+      if (entity && others.length === 0 && this.search.value) choice.choose(entity, "search");
+    });
+    choice.listeners.push((source) => {
+      if (source !== "map") return this.markChosen();
+      this.search.value = `entity ${choice.text()}`;
+      this.showFound();
+    });
+    this.showTick(this.first.tick);
+  }
+
+  card() {
+    const all = [this.first, ...this.later].flatMap((table) => table.differences ?? []);
+    const columns = [
+      "entity",
+      "field",
+      this.view.name_a,
+      this.view.name_b,
+      all.some((each) => each.ulps) ? "ULPs apart" : "",
+      all.some((each) => each.before !== undefined) ? "value before" : "",
+    ];
+    return card(
+      "differences",
       "Field differences",
-      [
-        "entity",
-        "field",
-        view.name_a,
-        view.name_b,
-        differences.some((each) => each.ulps) ? "ULPs apart" : "",
-        differences.some((each) => each.before !== undefined) ? "value before" : "",
-      ],
-      body,
-    ),
-    more,
-  );
+      "",
+      this.hint,
+      element("div", { class: "bar" }, this.search, this.matches),
+      this.chips,
+      scrollingTable("Field differences", columns, this.body),
+      this.more,
+    );
+  }
+
+  leftOut() {
+    const { fields = [], differences = [] } = this.table;
+    return Math.max(fields.reduce((sum, field) => sum + field.entities, 0) - differences.length, 0);
+  }
+
+  /** @param {number} tick */
+  showTick(tick) {
+    this.table = this.later.findLast((sample) => sample.tick <= tick) ?? this.first;
+    const { fields = [], entities = 0 } = this.table;
+    this.hint.textContent =
+      `At tick ${this.table.tick}` +
+      (this.table.tick === tick ? "" : ", the nearest whose state was kept") +
+      (entities > 0 ? `, ${counted(entities, "entity differs", "entities differ")}` : "") +
+      (fields.length === 0 ? ", the runs agree." : ".") +
+      (this.leftOut() > 0 ? " Only the first differences of each component are listed and searched." : "");
+    const chips = fields.slice(0, FIELDS_OFFERED).map((field) =>
+      button(
+        fieldName(field) + (field.entities > 0 ? ` × ${grouped(field.entities)}` : ""),
+        () => {
+          this.search.value = this.search.value === fieldName(field) ? "" : fieldName(field);
+          this.showFound();
+        },
+        { class: "chip" },
+      ),
+    );
+    this.chips.replaceChildren(...chips);
+    this.showFound();
+  }
+
+  showFound() {
+    const { differences = [] } = this.table;
+    this.found = matching(differences, this.search.value);
+    this.matches.textContent =
+      `${grouped(this.found.length)} of ${counted(differences.length, "row", "rows")}` +
+      (this.leftOut() > 0 ? `; ${grouped(this.leftOut())} more are not in this page` : "");
+    this.body.replaceChildren();
+    this.showMore();
+  }
+
+  showMore() {
+    const next = this.found.slice(this.body.rows.length, this.body.rows.length + ROWS_AT_ONCE);
+    this.body.append(...next.map((each) => differenceRow(each, this.choice)));
+    this.more.hidden = this.body.rows.length === this.found.length;
+    this.markChosen();
+  }
+
+  markChosen() {
+    for (const row of this.body.rows)
+      row.classList.toggle("chosen", row.dataset.entity === this.choice.entity);
+  }
 }

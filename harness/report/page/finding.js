@@ -45,8 +45,27 @@ export function remarkList(remarks) {
   return list;
 }
 
-/** @param {View} view */
-export function findingCard(view) {
+/**
+ * One remark for each reason.
+ * @param {GridRow | undefined} row
+ * @returns {Remark[]}
+ */
+function skipRemarks(row) {
+  const skipped = row?.cells.filter(([, state]) => state === "skipped") ?? [];
+  return [...new Set(skipped.map(([, , reason]) => reason))].map((reason) => {
+    const checks = skipped.filter((cell) => cell[2] === reason).map(([check]) => check);
+    return ["skipped", `${checks.join(", ")}: ${reason}`];
+  });
+}
+
+/**
+ * @param {View} view
+ * @param {GridRow | undefined} row Its scenario's.
+ */
+export function findingCard(view, row) {
+  const skips = skipRemarks(row);
+  // They would crowd a failure, so there they start folded.
+  const folded = view.status === "pass" ? { open: "" } : undefined;
   return element(
     "section",
     { id: "finding", class: `card ${view.status}` },
@@ -59,5 +78,12 @@ export function findingCard(view) {
     ),
     view.evidence.length > 0 && element("pre", {}, view.evidence.join("\n")),
     view.remarks.length > 0 && remarkList(view.remarks),
+    skips.length > 0 &&
+      element(
+        "details",
+        { id: "skips", ...folded },
+        element("summary", {}, "Checks that were skipped"),
+        remarkList(skips),
+      ),
   );
 }

@@ -85,7 +85,7 @@ export function gridCard({ rows, head }, open) {
   const readout = element(
     "p",
     { class: "readout" },
-    "Point at a cell, or move with the arrow keys, to see what it covered.",
+    "Point at a cell, or move with the arrow keys, to see what it covered. Enter opens it, and Escape comes back.",
   );
   for (const type of ["focusin", "mouseover"]) {
     body.addEventListener(type, ({ target }) => {

@@ -1,6 +1,7 @@
 // Puts the page together from its data.
+import { Choice } from "./choice.js";
 import { budgetCard, costsCard } from "./costs.js";
-import { differencesCard } from "./differences.js";
+import { DifferenceTable } from "./differences.js";
 import { button, byId, card, counted, element } from "./dom.js";
 import { findingCard, remarkList } from "./finding.js";
 import { gridCard } from "./grid.js";
@@ -17,6 +18,8 @@ const data = JSON.parse(byId("data").textContent ?? "", (_, value) =>
 
 /** @type {EntityMap | undefined} */
 let shownMap;
+/** @type {Element | null} The control that opened the finding, to which Escape leads back. */
+let opener = null;
 
 /** @param {(HTMLElement | null | undefined | false)[]} cards */
 function sideBySide(...cards) {
@@ -28,23 +31,15 @@ function sideBySide(...cards) {
  * @param {Divergence} divergence
  */
 function divergenceCards(view, divergence) {
-  const map = divergence.frames && new EntityMap(divergence.frames, view);
+  const choice = new Choice(divergence);
+  const map = divergence.frames && new EntityMap(divergence.frames, view, choice);
+  const table = divergence.differences && new DifferenceTable(view, divergence, choice);
   const scrubber = new Scrubber(divergence);
   const pictures = sideBySide(divergence.spread && timelineCard(divergence.spread, scrubber), map?.card());
-  if (map) scrubber.listeners.push((tick) => map.showTick(tick));
-  scrubber.moveTo(0);
+  for (const follower of [map, table]) scrubber.listeners.push((tick) => follower?.showTick(tick));
+  scrubber.moveToTick(divergence.values_tick ?? divergence.tick);
   shownMap = map;
-  const select =
-    map &&
-    ((/** @type {string} */ entity) => {
-      map.select(entity);
-      map.canvas.scrollIntoView({ block: "nearest" });
-    });
-  return [
-    scrubber.ticks.length > 1 && scrubber.element,
-    pictures,
-    divergence.differences && differencesCard(view, divergence, select),
-  ];
+  return [scrubber.ticks.length > 1 && scrubber.element, pictures, table?.card()];
 }
 
 /** @param {number} index */
@@ -55,7 +50,10 @@ function showView(index) {
     element(
       "div",
       { class: "stack" },
-      findingCard(view),
+      findingCard(
+        view,
+        data.rows.find((row) => row.name === view.scenario),
+      ),
       data.head.cost_table && budgetCard(data.head.cost_table),
       ...(view.divergence ? divergenceCards(view, view.divergence) : []),
       sideBySide(scheduleCard(view), view.costs.length > 0 && costsCard(view.costs)),
@@ -67,10 +65,27 @@ function showView(index) {
     .forEach((each, at) => each.setAttribute("aria-pressed", String(at === index)));
 }
 
+// The focus goes where the eye does, or the next key would act on something off the screen.
+function goToView() {
+  if (!byId("view").contains(document.activeElement)) opener = document.activeElement;
+  byId("view").focus({ preventScroll: true });
+  byId("finding").scrollIntoView({ block: "nearest" });
+}
+
 /** @param {number} index */
 function chooseView(index) {
   showView(index);
   history.replaceState(null, "", `#${index + 1}`);
+  goToView();
+}
+
+function followLink() {
+  const linked = Number(location.hash.slice(1)) - 1;
+  const isLink = linked in data.views;
+  showView(isLink ? linked : 0);
+  if (!isLink) return;
+  goToView();
+  if (data.rows.length > 0) byId("finding").scrollIntoView();
 }
 
 /** @type {import("./grid.js").OpenView} */
@@ -81,10 +96,10 @@ function openView(scenario, check) {
     byId("view").replaceChildren(
       card("finding", scenario, "Its details are left out, to keep this page small."),
     );
+    goToView();
   } else {
     chooseView(index);
   }
-  byId("finding").scrollIntoView({ block: "nearest" });
 }
 
 // Failures come first among the views.
@@ -138,15 +153,16 @@ function showPage() {
   const errors = remarks.filter(([label]) => label === "error");
   if (errors.length > 0)
     byId("overview").before(element("section", { class: "card error" }, remarkList(errors)));
-  const linked = Number(location.hash.slice(1)) - 1;
-  showView(linked in data.views ? linked : 0);
+  followLink();
 }
 
 document.addEventListener("keydown", (event) => {
   const search = document.getElementById("search");
+  if (event.key === "Escape" && event.target !== search && opener instanceof HTMLElement) opener.focus();
   if (event.key !== "/" || !search || event.target === search) return;
   event.preventDefault();
   search.focus();
 });
+addEventListener("hashchange", followLink);
 followTheme();
 showPage();

@@ -34,27 +34,21 @@ function boundsOf(points) {
   };
 }
 
-/**
- * An id as the table writes it: "17v2" for slot 17 in generation 2, if this simulation's ids are of that kind.
- * @param {string} entity
- * @param {Difference[]} differences
- */
-function entityText(entity, differences) {
-  const generation = BigInt(entity) >> 32n;
-  const hasGenerations = differences.some((each) => each.entity_text?.includes("v"));
-  return hasGenerations && generation > 0n ? `${BigInt.asUintN(32, BigInt(entity))}v${generation}` : entity;
-}
-
 export class EntityMap {
   /**
    * @param {Frame[]} frames
    * @param {View} view
+   * @param {import("./choice.js").Choice} choice
    */
-  constructor(frames, view) {
+  constructor(frames, view, choice) {
     this.frames = frames;
     this.view = view;
     this.frame = frames[0];
-    this.selected = view.divergence?.entity;
+    this.choice = choice;
+    choice.listeners.push((source) => {
+      this.draw();
+      if (source === "table") this.canvas.scrollIntoView({ block: "nearest" });
+    });
     this.bounds = boundsOf(frames.flatMap((frame) => frame.points));
     this.zoom = 1;
     this.canvas = element("canvas", { role: "img" });
@@ -105,14 +99,8 @@ export class EntityMap {
     this.draw();
   }
 
-  /** @param {string} entity */
-  select(entity) {
-    this.selected = entity;
-    this.draw();
-  }
-
   selectedPlaces() {
-    const point = this.frame?.points.find((each) => each[0] === this.selected);
+    const point = this.frame?.points.find((each) => each[0] === this.choice.entity);
     return point && placesOf(point);
   }
 
@@ -136,15 +124,16 @@ export class EntityMap {
   pick(x, y) {
     const project = this.projection();
     let nearest = PICK_RADIUS;
+    let picked = "";
     for (const point of this.frame?.points ?? []) {
       for (const [atX, atY] of placesOf(point)
         .filter((place) => place !== null)
         .map(project)) {
         const distance = Math.hypot(atX - x, atY - y);
-        if (distance < nearest) [nearest, this.selected] = [distance, point[0]];
+        if (distance < nearest) [nearest, picked] = [distance, point[0]];
       }
     }
-    this.draw();
+    if (picked) this.choice.choose(picked, "map");
   }
 
   draw() {
@@ -188,11 +177,11 @@ export class EntityMap {
       const [a, b] = placesOf(point).map((place) => place && project(place));
       if (a) circle(point[1] ? paths.a : paths.same, a, size);
       if (b && point[1]) circle(paths.b, b, size * 1.75);
-      if (a && b && point[1] && (!isCrowded || point[0] === this.selected)) {
+      if (a && b && point[1] && (!isCrowded || point[0] === this.choice.entity)) {
         paths.link.moveTo(...a);
         paths.link.lineTo(...b);
       }
-      if (point[0] === this.selected)
+      if (point[0] === this.choice.entity)
         for (const place of [a, b]) if (place) circle(paths.selected, place, 10);
     }
     return paths;
@@ -200,12 +189,14 @@ export class EntityMap {
 
   /** @param {Frame} frame */
   describe({ tick, points, entities }) {
-    const differing = points.filter((point) => point[1]).length;
-    const whole =
-      points.length < entities
-        ? `a sample of ${grouped(points.length)} from ${grouped(entities)} entities`
-        : counted(entities, "entity", "entities");
-    const summary = `Tick ${tick}: of ${whole}, ${counted(differing, "differs", "differ")}.`;
+    // The same count as the lanes and the table give, which has entities without a position too.
+    const differing =
+      this.view.divergence?.spread?.find((sample) => sample.tick === tick)?.entities ??
+      points.filter((point) => point[1]).length;
+    const drawn = points.length < entities ? `a sample of ${grouped(points.length)} from` : "all";
+    const summary =
+      `Tick ${tick}: ${counted(differing, "entity differs", "entities differ")}. ` +
+      `The map has ${drawn} ${grouped(entities)} with a position.`;
     const places = this.selectedPlaces()?.map((place) => (place ? `(${place.join(", ")})` : "nowhere"));
     const where = !places
       ? "is not drawn"
@@ -213,9 +204,7 @@ export class EntityMap {
         ? `is at ${places[0]} in both`
         : `is at ${places.join(" vs ")}`;
     this.readout.textContent =
-      this.selected === undefined
-        ? summary
-        : `${summary} Entity ${entityText(this.selected, this.view.divergence?.differences ?? [])} ${where}.`;
+      this.choice.entity === undefined ? summary : `${summary} Entity ${this.choice.text()} ${where}.`;
     this.canvas.setAttribute("aria-label", summary);
   }
 }

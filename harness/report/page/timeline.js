@@ -37,6 +37,11 @@ export class Scrubber {
     for (const listener of this.listeners) listener(tick);
   }
 
+  /** @param {number} tick */
+  moveToTick(tick) {
+    this.moveTo(Math.max(this.ticks.indexOf(tick), 0));
+  }
+
   start() {
     const isAtEnd = () => this.slider.valueAsNumber === this.ticks.length - 1;
     if (isAtEnd()) this.moveTo(0);
@@ -74,7 +79,7 @@ function spreadLane(name, spread, most, scrubber) {
       count !== undefined &&
         element("i", { class: count ? "" : "uncounted", style: `height: ${15 + 85 * share}%` }),
     );
-    slot.addEventListener("click", () => scrubber.moveTo(scrubber.ticks.indexOf(tick)));
+    slot.addEventListener("click", () => scrubber.moveToTick(tick));
     return slot;
   });
   const now = element("span", { class: "count" });
@@ -83,7 +88,10 @@ function spreadLane(name, spread, most, scrubber) {
     slots.forEach((slot, each) => slot.classList.toggle("now", each === index));
     now.textContent = index < 0 ? "" : words(counts[index]);
   });
-  const since = spread[counts.findIndex((count) => count !== undefined)]?.tick;
+  const first = counts.findIndex((count) => count !== undefined);
+  const latest = spread[first]?.tick ?? 0;
+  const earliest = (spread[first - 1]?.tick ?? latest - 1) + 1;
+  const since = earliest < latest ? `${earliest}–${latest}` : latest;
   return [
     element(
       "span",
@@ -107,7 +115,7 @@ export function timelineCard(spread, scrubber) {
   const stride = Math.ceil(spread.length / TICK_LABELS);
   const labels = spread.map(({ tick }, index) => element("span", {}, index % stride === 0 && String(tick)));
   const hint =
-    `It reaches ${counted(names.length, "component", "components")}. Bars count the entities that differ, on a log scale; later ticks are sampled more thinly.` +
+    `It reaches ${counted(names.length, "component", "components")}. Bars count the entities that differ, on a log scale; later ticks are sampled, so a lane may give the range of ticks in which it starts.` +
     (all.some((each) => each[1] === 0) ? " A hollow bar differs, but has no state to count from." : "");
   return card(
     "timeline",

@@ -36,20 +36,24 @@ interface Frame {
   points: Point[];
 }
 
-interface SpreadSample {
+/** What differs at one tick. */
+interface Table {
+  entities?: number;
+  fields?: { component?: string; field?: string; entities: number }[];
+  differences?: Difference[];
+}
+
+interface SpreadSample extends Table {
   tick: number;
   components: [name: string, entities: number][];
 }
 
-interface Divergence {
+interface Divergence extends Table {
   tick: number;
   system?: string;
   hook?: string;
   entity?: string;
   values_tick?: number;
-  entities?: number;
-  fields?: { component?: string; field?: string; entities: number }[];
-  differences?: Difference[];
   components?: string[];
   spread?: SpreadSample[];
   position_fields?: string;

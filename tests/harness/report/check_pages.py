@@ -9,12 +9,23 @@ from chromium import Chromium
 ROWS = "#differences tbody tr"
 
 
+def search(tab: Chromium, query: str) -> None:
+    tab.press("/")
+    tab.on("#search", "select()")
+    tab.type(query)
+
+
+def is_on_screen(tab: Chromium, selector: str) -> bool:
+    return bool(0 <= round(tab.on(selector, "getBoundingClientRect().top")) < tab.evaluate("innerHeight"))
+
+
 def check_search(tab: Chromium) -> None:
     assert (tab.text("#matches"), tab.count(ROWS)) == ("250 of 250 rows", 100)
     tab.on("#more", "click()")
     assert tab.count(ROWS) == 200
-    tab.press("/")
-    tab.type("velocity 17")
+    search(tab, "entity 23")
+    assert tab.count(ROWS) == 1 and "Entity 23 " in tab.text("#map-readout")
+    search(tab, "velocity 17")
     assert tab.count(ROWS) == 1 and tab.text(ROWS).startswith("17Velocity.y1.5")
     tab.type(" nothing")
     assert (tab.text("#matches"), tab.count(ROWS)) == ("0 of 250 rows", 0)
@@ -38,7 +49,9 @@ def check_grid(tab: Chromium) -> None:
     assert tab.text("#grid .readout") == "swarm, pacing waived: the fade is known"
     tab.press("ArrowRight", "Enter")
     assert "swarm diverged" in tab.text("#finding h2") and "Health.y" in tab.text(ROWS)
-    tab.press("ArrowDown", "Enter")
+    assert tab.evaluate("document.activeElement.id") == "view"
+    tab.press("Escape", "ArrowDown", "Enter")
+    assert "presentation: there is no present hook" in tab.text("#skips[open]")
     assert "drift passed" in tab.text("#finding h2") and tab.count(".guilty") == 0
 
 
@@ -82,6 +95,39 @@ def check_large(tab: Chromium) -> None:
     assert tab.text("#map-readout").startswith("Tick 451")
 
 
+def check_real(tab: Chromium) -> None:
+    """A page that the tool wrote. The runs part at tick 1 of 150, and later one run has an entity more."""
+    assert [tab.text(f"#timeline .lane-name:nth-of-type({n}) small") for n in (1, 3)] == [
+        "from tick 1",
+        "from tick 82–97",
+    ]
+    tab.on("#scrubber", "focus()")
+    tab.press("End")
+    assert tab.text("#tick") == "tick 150 (+149)"
+    assert tab.text("#differences .hint").startswith("At tick 150, 2 entities differ")
+    assert tab.text("#map-readout").startswith("Tick 150: 2 entities differ")
+    assert tab.text("#timeline .count") == "2" and "absent" in tab.text("#differences tbody")
+    # The second entity is the furthest to the right.
+    tab.evaluate("""{ const canvas = document.querySelector("canvas"), box = canvas.getBoundingClientRect();
+        canvas.dispatchEvent(new MouseEvent("click", {clientX: box.right - 22, clientY: box.top + box.height / 2})) }""")
+    assert tab.on("#search", "value") == "entity 2" and tab.count(ROWS) == tab.count(ROWS + ".chosen") > 0
+
+
+def check_many(tab: Chromium) -> None:
+    assert "number-3 diverged" in tab.text("#finding h2") and is_on_screen(tab, "#finding h2")
+    tab.evaluate("location.hash = '#40'")
+    tab.settle()
+    assert "number-40 diverged" in tab.text("#finding h2") and is_on_screen(tab, "#finding h2")
+    tab.resize(375, 600)
+    assert tab.on("#grid tbody th", "offsetWidth") < tab.on("#grid .scroll", "clientWidth") / 2
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 375
+    tab.on("#grid td button", "focus()")
+    tab.press("Enter")
+    assert is_on_screen(tab, "#finding h2") and is_on_screen(tab, ":focus")
+    tab.press("Escape")
+    assert is_on_screen(tab, "#grid :focus")
+
+
 def problems(tab: Chromium) -> list[object]:
     urls = [event["request"]["url"] for event in tab.seen("Network.requestWillBeSent")]
     fetched = [url for url in urls[1:] if not url.startswith("data:")]
@@ -90,9 +136,10 @@ def problems(tab: Chromium) -> list[object]:
 
 def main(folder: Path) -> None:
     checks = {"suite": check_suite, "hostile": check_hostile, "bench": check_bench, "large": check_large}
+    checks |= {"real": check_real, "many": check_many}
     with closing(Chromium()) as tab:
         for name, check in checks.items():
-            tab.open(folder / f"{name}.html")
+            tab.open(folder / f"{name}.html", "#3" if name == "many" else "")
             assert not problems(tab), (name, problems(tab))
             check(tab)
             assert not problems(tab), (name, problems(tab))

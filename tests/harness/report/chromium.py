@@ -11,7 +11,7 @@ from typing import Any
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --disable-extensions --log-level=3 --remote-debugging-pipe""".split()
-KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40, "/": 191}
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "ArrowRight": 39, "ArrowDown": 40, "/": 191}
 
 
 def find_browser() -> str:
@@ -74,9 +74,9 @@ class Chromium:
         """The events of these kinds since the page was opened."""
         return [event["params"] for event in self.events if event["method"] in methods]
 
-    def open(self, page: Path) -> None:
+    def open(self, page: Path, link: str = "") -> None:
         self.events.clear()
-        self.call("Page.navigate", url=page.resolve().as_uri())
+        self.call("Page.navigate", url=page.resolve().as_uri() + link)
         while not self.seen("Page.loadEventFired"):
             self.receive()
         self.settle()

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sametick VERSION 1.0.0 LANGUAGES C CXX
+project(sametick VERSION 1.1.0 LANGUAGES C CXX
   DESCRIPTION "Determinism and replay verification for lockstep and rollback simulations")
 
 option(SAMETICK_HARNESS "Build the harness. Without it only sametick::ecs is built, with no dependency" ON)

@@ -9,6 +9,7 @@
 #include "checks/causes.hpp"
 #include "checks/golden.hpp"
 #include "checks/lint.hpp"
+#include "checks/prerequisites.hpp"
 #include "checks/run_checks.hpp"
 #include "checks/runtime_trials.hpp"
 #include "checks/show.hpp"
@@ -58,18 +59,30 @@ class Verifier {
   }
 
  private:
-  // Other threads move the pinned clock too, so a fault of the clock can make even pinned runs differ.
-  // Returns whether a second try, on a still clock, has found such a fault, and has replaced the result.
-  bool blame_racing_clock(const Lab& lab, Workers& workers, ScratchTraces& scratch) {
-    const std::string clock = check_name(CheckId::kClock);
-    if (!contains(result_.causes, kUnexplained) || options_.lab.still_clock || is_waived(CheckId::kClock) ||
-        find(CheckId::kClock) == nullptr || baseline_calls(lab, shim::Source::kClock) == 0)
+  // Other threads move the pinned clock too. So a fault of the clock can make even pinned runs differ, or
+  // fail every check whose variation changes the speed of a thread.
+  bool may_clock_have_raced(const Lab& lab) {
+    const CheckResult* clock = find(CheckId::kClock);
+    if (options_.lab.still_clock || clock == nullptr || clock->waived ||
+        baseline_calls(lab, shim::Source::kClock) == 0)
       return false;
+    const bool has_other_cause = result_.causes != std::vector{clock->name()};
+    return contains(result_.causes, kUnexplained) || (lab.baseline().reply.shim.threads_started > 0 &&
+                                                      clock->status == Status::kFail && has_other_cause);
+  }
+
+  // Returns whether a second try, on a still clock, has found a fault of the clock, and has replaced the
+  // result.
+  bool blame_racing_clock(const Lab& lab, Workers& workers, ScratchTraces& scratch) {
+    if (!may_clock_have_raced(lab)) return false;
+    const std::string clock = check_name(CheckId::kClock);
+    bool is_replaced = false;
     VerifyOptions again = options_;
     again.lab.still_clock = true;
     again.afterwards = [&](Lab& still, ScenarioResult& found) {
       if (!contains(found.causes, clock)) return;
       result_ = std::move(found);
+      is_replaced = true;
       if (options_.afterwards) options_.afterwards(still, result_);
     };
     ScenarioResult second{
@@ -78,7 +91,7 @@ class Verifier {
       Verifier(prepared_, again, second).run(workers, scratch);
     } catch (const RunError&) {  // NOLINT(bugprone-empty-catch): not every game can run on that clock.
     }
-    return contains(result_.causes, clock);
+    return is_replaced;
   }
 
   [[nodiscard]] CheckResult admit(CheckId id) const {
@@ -130,6 +143,9 @@ class Verifier {
     explain_runtimes_use_of_clock(result_.runtime, result_.checks);
     for (const CheckId cause : name_causes(result_.checks)) result_.causes.emplace_back(check_name(cause));
     refuse_named_skips(lab.baseline());
+    for (CheckResult& check : result_.checks) {
+      if (check.status == Status::kSkipped && !check.waived) check.missing = missing_for(check.id, lab);
+    }
   }
 
   CheckResult* wanted(CheckId id) {

@@ -69,6 +69,9 @@ struct Finding {
   Leads leads;
 };
 
+// What a skipped check lacks, if the user can supply that.
+enum class Missing : std::uint8_t { kNothing, kItsPrerequisite, kEveryHook };
+
 struct CheckResult {
   CheckId id = CheckId::kRepeat;
   Status status = Status::kPass;
@@ -80,6 +83,7 @@ struct CheckResult {
   std::optional<CheckId> explained_by;  // A more specific check that failed for the same reason.
   std::optional<CheckId> prompted_by;   // The check whose failure showed this one where to look.
   Finding finding;
+  Missing missing = Missing::kNothing;  // Not stored: a result that was read back has it as `finding.help`.
 
   [[nodiscard]] std::string name() const { return check_name(id); }
 };

@@ -248,4 +248,34 @@ Advice advice_on(Cause::Kind cause) {
   return {};
 }
 
+const char* how_to_turn_on(const CheckResult& check) {
+  if (check.missing == Missing::kNothing) return "";
+  if (check.missing == Missing::kEveryHook)
+    return "give the program hooks, as `sametick init DIR --c-api` shows";
+  switch (check.id) {
+    case CheckId::kExpect:
+      return "add an [[expect]] to the scenario";
+    case CheckId::kGolden:
+      return "remove `golden = false` from the scenario, and run `accept`";
+    case CheckId::kSchedule:
+    case CheckId::kOrder:
+      return "add a reorder hook";
+    case CheckId::kPacing:
+      return "add a frame hook";
+    case CheckId::kThreads:
+      return "add a set_workers hook";
+    case CheckId::kPresentation:
+      return "add a present hook";
+    case CheckId::kRestore:
+    case CheckId::kRollback:
+      return "add save and load hooks";
+    case CheckId::kFpenv:
+      return "say `portable = true` in the scenario";
+    case CheckId::kBuild:
+      return "name another build with --against";
+    default:
+      return "";
+  }
+}
+
 }  // namespace sametick::harness

@@ -1,7 +1,7 @@
 // The fixed sentences about each check and each cause.
 #pragma once
 
-#include "compare/diagnosis.hpp"
+#include "compare/result.hpp"
 
 namespace sametick::harness {
 
@@ -16,5 +16,7 @@ struct Advice {
 [[nodiscard]] Advice advice_on(CheckId check);
 // Where this has a part, it is more exact than the check's.
 [[nodiscard]] Advice advice_on(Cause::Kind cause);
+// What would make a skipped check run: "add save and load hooks". May be empty.
+[[nodiscard]] const char* how_to_turn_on(const CheckResult& check);
 
 }  // namespace sametick::harness

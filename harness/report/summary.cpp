@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "report/words.hpp"
 
@@ -47,16 +49,69 @@ void add_coverage(const Tally& tally, std::vector<Remark>& remarks) {
       {"checked", printable(fmt::format("{} ({}{})", join(ran, ", "), counted(tally.ticks, "tick"), runs))});
 }
 
-void add_skips(const Tally& tally, std::vector<Remark>& remarks) {
+bool is_skipped(const CheckTally& check) { return check.counts.skipped > 0 && !check.waived; }
+
+// Of the checks that are skipped for one reason, or that one step would turn on, the largest group.
+std::string largest_gap(const Tally& tally) {
+  struct Gap {
+    const CheckTally* example = nullptr;
+    std::vector<std::string> checks;
+    std::size_t skips = 0;
+  };
+  std::map<std::string, Gap> gaps;
+  const Gap* largest = nullptr;
+  // Of equals the later wins, as saves matter more than the order of systems.
+  const auto rank = [](const Gap& gap) {
+    const bool has_remedy = !gap.example->turned_on_by.empty();
+    return std::tuple(has_remedy || gap.checks.size() > 1, gap.skips, has_remedy);
+  };
+  for (const ScenarioTally& scenario : tally.scenarios) {
+    for (const CheckTally& check : scenario.checks) {
+      if (!is_skipped(check)) continue;
+      Gap& gap = gaps[check.turned_on_by.empty() ? check.reason : check.turned_on_by];
+      gap.example = &check;
+      if (!contains(gap.checks, check.name)) gap.checks.push_back(check.name);
+      ++gap.skips;
+      if (largest == nullptr || rank(gap) >= rank(*largest)) largest = &gap;
+    }
+  }
+  SAMETICK_ASSERT(largest != nullptr);
+  const std::string checks = largest->checks.size() > 3 ? fmt::format("{} of them", largest->checks.size())
+                                                        : in_words(largest->checks);
+  const CheckTally& example = *largest->example;
+  return example.turned_on_by.empty() ? fmt::format("For {}: {}", checks, example.reason)
+                                      : fmt::format("To turn on {}, {}", checks, example.turned_on_by);
+}
+
+std::string folded_skips(const Tally& tally) {
+  std::vector<std::string> everywhere;
+  std::vector<std::string> somewhere;
+  for (const CheckTally& check : tally.checks) {
+    const auto skips_it = [&](const ScenarioTally& scenario) {
+      return std::ranges::any_of(
+          scenario.checks, [&](const CheckTally& own) { return own.name == check.name && is_skipped(own); });
+    };
+    if (std::ranges::any_of(tally.scenarios, skips_it))
+      (check.counts.skipped == check.counts.total() ? everywhere : somewhere).push_back(check.name);
+  }
+  std::vector<std::string> parts;
+  if (!everywhere.empty()) parts.push_back(join(everywhere, ", "));
+  if (!somewhere.empty()) parts.push_back("in some scenarios " + join(somewhere, ", "));
+  return fmt::format("{} (--verbose says why). {}", join(parts, "; "), largest_gap(tally));
+}
+
+void add_skips(const Tally& tally, Skips detail, std::vector<Remark>& remarks) {
   SharedTexts skips;
   for (const ScenarioTally& scenario : tally.scenarios) {
     SharedTexts reasons;
     for (const CheckTally& check : scenario.checks) {
-      if (check.counts.skipped > 0 && !check.waived) reasons.add(check.reason, check.name);
+      if (is_skipped(check)) reasons.add(check.reason, check.name);
     }
     for (const auto& [reason, checks] : reasons.items)
       skips.add(join(checks, ", ") + ": " + reason, scenario.name);
   }
+  if (detail == Skips::kFolded && skips.items.size() > 1)
+    return remarks.push_back({"skipped", printable(folded_skips(tally))});
   for (const auto& [text, names] : skips.items)
     remarks.push_back({"skipped", printable(text + in_scenarios(names, tally))});
 }
@@ -172,10 +227,10 @@ std::vector<Remark> suite_warnings(const Tally& tally) {
   return remarks;
 }
 
-std::vector<Remark> suite_remarks(const SuiteResult& suite, const Tally& tally) {
+std::vector<Remark> suite_remarks(const SuiteResult& suite, const Tally& tally, Skips skips) {
   std::vector<Remark> remarks;
   add_coverage(tally, remarks);
-  add_skips(tally, remarks);
+  add_skips(tally, skips, remarks);
   for (const ScenarioTally& scenario : tally.scenarios) add_waivers(scenario, remarks);
   add_left_out(tally, remarks);
   if (suite.command == "review") add_verdicts(tally, remarks);

@@ -41,6 +41,8 @@ void add_check(const CheckResult& check, std::vector<CheckTally>& checks) {
   tally->counts.add(check.status);
   tally->waived = tally->waived || check.waived;
   if (tally->reason.empty()) tally->reason = check.reason;
+  if (tally->turned_on_by.empty() && check.status == Status::kSkipped)
+    tally->turned_on_by = check.finding.help;
   if (tally->covered.empty()) tally->covered = check.covered;
   if (tally->explained_by.empty() && check.explained_by)
     tally->explained_by = check_name(*check.explained_by);

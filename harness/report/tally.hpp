@@ -32,7 +32,8 @@ struct CheckTally {
   std::string name;
   Counts counts;
   bool waived = false;
-  std::string reason;  // Of the first seed that has one; likewise the others.
+  std::string reason;        // Of the first seed that has one; likewise the others.
+  std::string turned_on_by;  // What would make it run, if it was skipped.
   std::string covered;
   std::string explained_by;
 };

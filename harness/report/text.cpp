@@ -146,7 +146,7 @@ void write_text(const SuiteResult& result, TextStyle style, ByteSink& out) {
     if (style.omits_changes && is_acceptable_change(first)) return;
     out.write(diagnostics_text(diagnose_group(first, group, tally), style));
   });
-  std::vector<Remark> remarks = suite_remarks(result, tally);
+  std::vector<Remark> remarks = suite_remarks(result, tally, style.verbose ? Skips::kListed : Skips::kFolded);
   if (!style.omits_changes) add_failed_remarks(tally, remarks);
   const std::string_view word = !is_failure(result.status)       ? "ok"
                                 : result.status == Status::kFail ? "FAILED"

@@ -185,6 +185,7 @@ void put_into_words(ScenarioResult& result) {
     word_finding(diagnosis.trial ? advice_on(check.id) : Advice(), result.phases, finding);
     if (diagnosis.trial) finding.wording.varied = trial_in_words(check.id, *diagnosis.trial, result.phases);
     prefer_words_of(result.runtime, check);
+    if (check.status == Status::kSkipped) finding.help = how_to_turn_on(check);
     if (diagnosis.cause.kind != Cause::Kind::kUnexplained) continue;
     const std::vector<std::string>& why_not_pinned = diagnosis.cause.names;
     finding.wording.varied = why_not_pinned.empty()

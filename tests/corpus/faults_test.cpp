@@ -200,7 +200,8 @@ TEST_F(Faults, TheTextNamesOneCauseAndWhatWasCoveredAndSkipped) {
   EXPECT_THAT(text, ContainsRegex("rollback \\(at tick [0-9]+\\) failed too"));
   EXPECT_THAT(text, Not(HasSubstr("error[rollback]")));
   EXPECT_THAT(text, ContainsRegex("\nchecked: [a-z, ]*restore, rollback, reuse, memory"));
-  EXPECT_THAT(text, HasSubstr("skipped: presentation: the simulation has no system in Presentation"));
+  EXPECT_THAT(text,
+              HasSubstr("\nskipped: expect, golden, order, threads, presentation, libm, fpenv, build ("));
   EXPECT_THAT(sh(verify_line("sametick-faults", "scenarios/faults/unexplained/cycle-counter.toml")).all(),
               HasSubstr("error[unexplained]"));
 }

@@ -85,6 +85,30 @@ TEST(Text, ShowsWarningsThenFailuresThenWhatWasCovered) {
                           EndsWith("FAILED: 2 scenarios: 1 passed, 1 failed (0.0 s)\n")));
 }
 
+TEST(Text, FoldsTheSkipsIntoOneLineThatSaysWhatWouldTurnOnTheMost) {
+  const auto skipped = [](CheckId id, const char* reason, const char* help) {
+    return CheckResult{.id = id, .status = Status::kSkipped, .reason = reason, .finding = {.help = help}};
+  };
+  Listed list;
+  list.results = {passing("a")};
+  std::vector<CheckResult>& checks = list.results[0].checks;
+  checks.push_back(skipped(CheckId::kRestore, "no save hook", "add save and load hooks"));
+  checks.push_back(skipped(CheckId::kRollback, "no load hook", "add save and load hooks"));
+  checks.push_back(skipped(CheckId::kBuild, "no other build", "name another build"));
+  EXPECT_THAT(text_of(list.suite()),
+              HasSubstr("\nskipped: presentation, restore, rollback, build (--verbose says why). To turn on "
+                        "restore and rollback, add save and load hooks\nwaived:"));
+  StringSink verbose;
+  write_text(list.suite(), {.verbose = true}, verbose);
+  EXPECT_THAT(verbose.bytes,
+              HasSubstr("\nskipped: restore: no save hook\nskipped: rollback: no load hook\n"));
+
+  for (const CheckId id : {CheckId::kMemory, CheckId::kAddress, CheckId::kClock})
+    checks.push_back(skipped(id, "the shim cannot be loaded", ""));
+  EXPECT_THAT(text_of(list.suite()),
+              HasSubstr(". For memory, address and clock: the shim cannot be loaded\n"));
+}
+
 TEST(Text, GroupsASweepsFailuresByCauseAndFirstField) {
   Listed list;
   for (std::uint64_t seed = 1; seed <= 30; ++seed) {

@@ -50,10 +50,19 @@ void report_shared(const Search& search, std::vector<Origin> origins, bool is_pr
   search.finding.origins = std::move(origins);
 }
 
+// A word without a type may hold the results of several jobs, so one byte that differs stands for it.
+Transplant bytes_to_follow(PausedPair& pair, const Difference& difference) {
+  const Transplant& whole = difference.transplant;
+  if (difference.type != nullptr) return whole;
+  const std::string good = pair.good().bytes(whole.good, whole.size);
+  const std::string bad = pair.bad().bytes(whole.bad, whole.size);
+  const std::uint64_t same = std::ranges::mismatch(good, bad).in1 - good.begin();
+  return {whole.good + same, whole.bad + same, 1};
+}
+
 // A variable that different jobs write is shared. One job's own result is only a symptom.
-void trace_to_shared(const Batch& batch, const Guilty& guilty) {
+void trace_to_shared(const Batch& batch, const Guilty& guilty, const Transplant& bytes) {
   const Search& search = batch.search;
-  const Transplant& bytes = guilty.first.transplant;
   if (bytes.has_pointers || guilty.first.is_reordered || guilty.first.is_librarys)
     return report_shared(search, guilty.origins, true);
   report_shared(search, guilty.origins, false);  // In case the time runs out.
@@ -73,7 +82,8 @@ bool search_batch(const Search& search, const Inspection& before_last) {
   PausedPair pair(search, before_last);
   const Guilty guilty = find_guilty(search, pair, {});
   if (guilty.origins.empty()) return false;
-  trace_to_shared({search, before_last, pair.bad().process().jobs - 1}, guilty);
+  trace_to_shared({search, before_last, pair.bad().process().jobs - 1}, guilty,
+                  bytes_to_follow(pair, guilty.first));
   return true;
 }
 

@@ -1,5 +1,7 @@
 // Games on sametick's ECS that reach state by a side door: another job's entity, the presentation, a system's
 // own member. The kept pointer only looks like one.
+#include <atomic>
+#include <memory>
 #include <sametick/simulation.hpp>
 
 #include "dice.h"
@@ -39,6 +41,27 @@ void moving_neighbours(World& world, Setup& setup) {
   const int birds = setup.param("birds", 200, 0, 100'000);
   for (int i = 0; i < birds; ++i)
     leader = world.spawn(Position{random.uniform(-50, 50)}, Follower{leader, 0});
+}
+
+struct Shopper {
+  std::uint32_t ticket;
+};
+SAMETICK_COMPONENT(Shopper, ticket);
+
+struct Counter {
+  std::atomic<std::uint32_t> next_ticket = 0;
+};
+
+// Parallel jobs take tickets from an atomic counter, which ends at the same number in any order.
+void atomic_tickets(World& world, Setup& setup) {
+  const auto counter = std::make_shared<Counter>();
+  world.system("Open",
+               [counter](const Time& time) { counter->next_ticket = static_cast<std::uint32_t>(time.tick); });
+  auto queue =
+      world.system("Queue", [counter](Shopper& shopper) { shopper.ticket = counter->next_ticket++; });
+  queue.after("Open");
+  if (!setup.param("fixed", false)) queue.parallel();
+  for (int shopper = 0; shopper < 6; ++shopper) world.spawn(Shopper{});
 }
 
 struct Luck {
@@ -149,6 +172,7 @@ void kept_pointer(World& world, Setup& /*setup*/) {
 const Registration kMovingNeighbours("moving-neighbours", "a job reads what others move", moving_neighbours);
 const Registration kPlacementPreview("placement-preview", "a preview rolls the game's dice",
                                      placement_preview);
+const Registration kAtomicTickets("atomic-tickets", "jobs number themselves as they come", atomic_tickets);
 const Registration kViewerAlarm("viewer-alarm", "a rule asks who is watching", viewer_alarm);
 const Registration kCachedTopSpeed("cached-top-speed", "a cache is rebuilt differently", cached_top_speed);
 const Registration kKeptPointer("kept-pointer", "a system writes through a kept pointer", kept_pointer);

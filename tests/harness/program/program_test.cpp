@@ -58,6 +58,11 @@ TEST_F(Programs, EachFaultGetsItsCauseItsTickAndItsLineEvenBehindAScript) {
   }
 }
 
+TEST_F(Programs, ACheckThatOnlyMovesTheClockThroughAnotherThreadIsNotBlamed) {
+  const Answer found = ask(verify("walker nudged-clock", "--checks clock,memory"));
+  EXPECT_EQ(found.scenario().at("causes"), Json({"clock"})) << found.all();
+}
+
 TEST_F(Programs, AFindingCanBeFollowedUp) {
   const Answer found = ask(verify("walker cores", "--html page.html --junit junit.xml"));
   ASSERT_EQ(found.scenario().at("causes"), Json({"host"})) << found.all();
@@ -66,7 +71,7 @@ TEST_F(Programs, AFindingCanBeFollowedUp) {
   EXPECT_THAT(sh("sametick diff " + shell_line(kept)), ExitsSaying(1, "at tick 50"));
   EXPECT_THAT(sh(verify("walker local", "--checks memory")), ExitsSaying(1, "reads a local variable"));
   EXPECT_THAT(sh(verify("walker crash", "--checks memory")), ExitsSaying(1, "was ended by SIGABRT"));
-  EXPECT_THAT(sh(verify("walker libm")), ExitsSaying(0, "add --portable"));
+  EXPECT_THAT(sh(verify("walker libm", "--verbose")), ExitsSaying(0, "add --portable"));
 }
 
 TEST_F(Programs, AnOutputThatEndsSoonerOrLaterHasDiverged) {

@@ -32,6 +32,13 @@ static void* keep_time(void* unused) {
   return unused;
 }
 
+// A fill of the heap changes how often it reads the clock, as a fill can change how long a real thread takes.
+static void* read_clock_by_fill(void* unused) {
+  const volatile unsigned char* unset = malloc(1);
+  for (int reading = 0; reading < *unset; ++reading) time(NULL);
+  return unused;
+}
+
 static int unset_local(void) {
   volatile int locals[4096];
   return locals[0];
@@ -39,7 +46,7 @@ static int unset_local(void) {
 
 static double push_on_tick_5(void) {
   if (is("clock")) return (double)(time(NULL) % 1000);  // clock
-  if (is("busy-clock")) return (double)nanoseconds();
+  if (is("busy-clock") || is("nudged-clock")) return (double)nanoseconds();
   if (is("pid")) return getpid() % 1000;  // pid
   if (is("cores")) return (double)sysconf(_SC_NPROCESSORS_ONLN);
   if (is("libm")) return sin(rounds + 0.7);  // libm
@@ -61,6 +68,8 @@ int main(int argc, char** argv) {
   pthread_t timer;
   if (is("busy-clock") || is("busy")) pthread_create(&timer, NULL, keep_time, NULL);
   while ((is("busy-clock") || is("busy")) && rounds == 0) continue;
+  if (is("nudged-clock") && pthread_create(&timer, NULL, read_clock_by_fill, NULL) == 0)
+    pthread_join(timer, NULL);
   const time_t began = time(NULL);
   const int last = is("short") && began % 86400 != 12 * 3600 ? 7 : 10;
   double x = 0;

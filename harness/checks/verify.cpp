@@ -291,7 +291,7 @@ class Verifier {
   }
 
   void report_instability(Finding finding, const ShimReport& shim) {
-    skip_all_but(CheckId::kRepeat, "runs differ even when pinned, so every check would look guilty");
+    skip_all_but(CheckId::kRepeat, "runs differ even when nothing is varied, so every check would fail");
     CheckResult& check = find_or_add(CheckId::kRepeat);
     if (check.failed_runs == 0) check = {.id = CheckId::kRepeat};
     check.status = Status::kFail;

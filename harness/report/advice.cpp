@@ -6,62 +6,59 @@ Advice advice_on(CheckId check) {
   switch (check) {
     case CheckId::kShow:
       return {.why =
-                  "a getter that rounds, sorts, drains or fills in a value makes the game depend on how "
-                  "often it is looked at, and a player's machine does not look as often as a test",
+                  "if reading the state also rounds, sorts or fills in a value, the game depends on how "
+                  "often it is read, and a test reads it more often than a player's machine",
               .help = "let the show hook only read, and work on a copy of whatever it must change"};
     case CheckId::kRepeat:
-      return {
-          .why = "something that differs between processes reaches the state, and no other check isolated it",
-          .help = "look at what the system reads besides the state and the inputs"};
+      return {.why = "two ordinary runs differ, and none of the other checks could tell why",
+              .help = "look at what the system reads besides the state and the inputs"};
     case CheckId::kOrder:
       return {.why =
-                  "without a constraint the order is an accident of registration, which a refactoring or "
-                  "another build changes",
+                  "they run in the order in which they happen to be registered, which a refactoring or "
+                  "another build can change",
               .help = "declare which of the two runs first"};
     case CheckId::kPacing:
-      return {.what = "how the ticks fall into frames",
+      return {.what = "the frame rate",
               .why =
-                  "a frame holds no tick, one or several, so whatever is done once a frame, or by the "
-                  "frame's time, differs with the frame rate",
+                  "a frame can hold no tick, one or several, so work that is done once a frame, or that uses "
+                  "the frame's duration, differs with the frame rate",
               .help =
-                  "change synced state only in the fixed step, from the step's dt and from inputs latched "
-                  "for each tick"};
+                  "change the game's state only in the fixed step, using the step's dt and inputs that are "
+                  "sampled once for each tick"};
     case CheckId::kThreads:
       return {.what = "which job runs first, or on how the work is split among workers",
               .why =
                   "machines differ in their number of cores, and jobs finish in another order on every run; "
                   "even a sum of floats changes with its order",
               .help =
-                  "let each job write only its own slots and read nothing that other jobs write, then wait "
-                  "for all, and combine the results in the order of the jobs, not of the workers"};
+                  "give each job its own output, let it read nothing that other jobs write, and combine the "
+                  "outputs in the order of the jobs once all have ended"};
     case CheckId::kPresentation:
       return {.what = "whether frames are drawn, or for whom",
               .why =
-                  "each machine draws its own view, or none, so whatever drawing writes or takes from a "
-                  "random stream differs between them",
+                  "each player's machine draws another view, and a server draws none, so anything that "
+                  "drawing changes differs between them",
               .help =
-                  "let presentation only read the simulation, with state and random streams of its own, and "
-                  "let no rule ask who is watching"};
+                  "let drawing only read the game's state, give it a random generator of its own, and keep "
+                  "the local player and camera out of the rules"};
     case CheckId::kRestore:
-      return {
-          .what = "something that is neither shown as state nor brought back by the load",
-          .why =
-              "a save easily misses a cache, a solver's last result, a system's own member or the order of a "
-              "container, so a player who joins late or loads a game goes another way",
-          .help =
-              "save it too, or derive it from saved state in the same way whether or not a load came before"};
-    case CheckId::kRollback:
-      return {.what = "something that the ticks run ahead changed, and the load left as it was",
+      return {.what = "a value that saving and loading does not bring back",
               .why =
-                  "a load that is right in a fresh process can still fail to undo: it merges into what is "
-                  "there, or leaves out flags, queues and caches that start empty",
-              .help = "put it in the saved state, or reset it on every load"};
+                  "saves often miss a cache, a solver's last result, a system's own member or the order of a "
+                  "container; a player who joins late or loads a game then desyncs",
+              .help = "save that value too, or always compute it from saved state"};
+    case CheckId::kRollback:
+      return {.what = "a value that changed during predicted ticks, and that the rollback did not undo",
+              .why =
+                  "a load can work in a fresh process and still fail in a running game, if it merges into "
+                  "the old state or skips flags, queues and caches that start empty",
+              .help = "save that value too, or reset it on every load"};
     case CheckId::kReuse:
       return {.what = "something that the earlier match left behind",
               .why =
                   "a static, a global or a pool outlives the match, so a player who has played before starts "
                   "from other state",
-              .help = "keep it in the match's own state, or reset it in set-up"};
+              .help = "keep that value in the match's own state, or reset it in set-up"};
     case CheckId::kMemory:
       return {.why =
                   "memory that was never written, or was freed, holds whatever was there before, and that "
@@ -116,8 +113,7 @@ Advice advice_on(CheckId check) {
               "C and C++ leave things to the compiler, the library and the CPU: the order in which arguments "
               "are evaluated, random distributions, ties in a sort, the sign of char, fused multiply-adds "
               "and maths functions",
-          .help =
-              "spell out in that system what the language leaves open, and compile with -ffp-contract=off"};
+          .help = "look for one of those in the system that is named, and compile with -ffp-contract=off"};
     case CheckId::kExpect:
     case CheckId::kSchedule:
     case CheckId::kGolden:
@@ -140,18 +136,18 @@ Advice advice_on(Cause::Kind cause) {
                   "the network, or the timing of threads of its own",
               .help = "look at what the system reads besides the state and the inputs"};
     case Kind::kMissingStamp:
-      return {.what = "state changed without its page being stamped as changed",
+      return {.what = "the state changed, but the engine did not mark it as changed",
               .why =
-                  "a write through a pointer or reference kept from earlier is not seen by change tracking, "
-                  "so digests, saves and deltas that rely on it go stale",
+                  "change tracking misses a write through a pointer or reference that was kept from earlier, "
+                  "so the recorder and incremental saves keep the old value",
               .help = "get the component again each time that it is written, and keep no pointer to it"};
     case Kind::kShowChangesState:
       return {.what = "the show hook changes the simulation, or what it will show next"};
     case Kind::kSaveChangesState:
       return {.what = "the save hook changes the simulation",
               .why =
-                  "a save that drains a queue, sorts a list or takes an id sends the host who saves another "
-                  "way than the players who do not",
+                  "if saving drains a queue, sorts a list or takes an id, the machine that saves desyncs "
+                  "from those that do not",
               .help = "let the save only read, and work on a copy of whatever it must change"};
     case Kind::kLoadLosesState:
       return {.what = "the load did not bring back the state that was saved"};
@@ -228,8 +224,8 @@ Advice advice_on(Cause::Kind cause) {
       return {.what = "the simulation computes in whatever flush-to-zero mode it finds"};
     case Kind::kBuildsDifferInSchema:
       return {.why =
-                  "a digest covers every synced field, so builds that show different fields never have the "
-                  "same one"};
+                  "a digest covers every field of the state, so builds with different fields never have the "
+                  "same digest"};
     case Kind::kBehaviourChanged:
       return {.what = "the simulation behaves differently than when its golden was made"};
     case Kind::kEntityIdsMoved:

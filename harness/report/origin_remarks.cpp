@@ -31,7 +31,7 @@ std::string proof_by_copying(const Origin& origin) {
   std::vector<std::string> company;
   if (origin.others > 0) company.push_back(fmt::format("{} more like it", origin.others));
   if (origin.together > 0) company.push_back(counted(origin.together, "other variable"));
-  return fmt::format("; copying it across{} removes the divergence",
+  return fmt::format("; copying it to the other run{} removes the divergence",
                      company.empty() ? "" : ", with " + in_words(company) + ",");
 }
 
@@ -97,8 +97,7 @@ std::string help_for_variable(const Origin& origin, const Trial& trial) {
   const std::string name = fmt::format("`{}`", origin.variable);
   if (origin.variable.ends_with("() state")) {
     return "the C library has one generator for the whole process, which no save holds; give the rules a "
-           "generator "
-           "of their own, inside the saved state";
+           "generator of their own, inside the saved state";
   }
   if (origin.reordered)
     return "visit the elements of " + name + " in an order that follows from the state, such as sorted by id";
@@ -111,7 +110,7 @@ std::string help_for_variable(const Origin& origin, const Trial& trial) {
   if (!variation.rollback_ticks.empty()) return "save and load " + name + " too, or reset it on every load";
   if (!variation.save_ticks.empty()) return "let the save hook leave " + name + " as it is";
   if (!trial.start && variation.reload_ticks.empty()) return {};
-  return "save " + name + " too, or work it out from saved state in the same way with and without a load";
+  return "save " + name + " too, or always compute it from saved state";
 }
 
 }  // namespace
@@ -144,9 +143,8 @@ std::string help_for_origin(const Finding& finding) {
       return origin.reordered ? "sort " + name +
                                     " once all the jobs have ended, or give each job a list of its own and "
                                     "join those in order"
-                              : "let no job read or add to what another writes: give each its own slot or a "
-                                "copy from before the "
-                                "batch, and combine the results in the order of the jobs";
+                              : "do not share it between jobs: give each job its own, or a copy from before "
+                                "the batch, and combine their results in the order of the jobs";
     case Kind::kUnset:
       if (origin.variable.starts_with("a byte ")) return "check the index, and the size that is allocated";
       if (origin.variable.starts_with("the padding "))
@@ -154,8 +152,7 @@ std::string help_for_origin(const Finding& finding) {
       return "give " + name + " an initial value (`bool alert = false;`, `Hit hit{};`, `new T{}`, calloc)";
     case Kind::kFreed:
       return "refer to that object by id instead of by pointer, or free it after its last use; a pointer "
-             "into a "
-             "vector is stale once the vector grows";
+             "into a vector is stale once the vector grows";
     case Kind::kAddresses:
       return origin.variable.empty()
                  ? ""

@@ -138,8 +138,9 @@ std::string trial_in_words(CheckId check, const Trial& trial, const std::vector<
     case CheckId::kShow:
       return showing(trial);
     case CheckId::kRepeat:
-      return variation.pinned ? "the digest relied on change stamps, as `record` and the flight recorder do"
-                              : "nothing: a fresh process, with nothing pinned";
+      return variation.pinned ? "only the data that the engine marked as changed was hashed, as in `record` "
+                                "and the flight recorder"
+                              : "nothing: an ordinary run, with the real clock, memory and randomness";
     case CheckId::kOrder:
       if (!trial.swapped_phases) return "unordered systems ran in the opposite order";
       return fmt::format("{} ran before {}", phases.at(trial.swapped_phases->second).name,

@@ -104,8 +104,9 @@ void word_unordered_systems(const std::vector<Phase>& phases, Finding& finding) 
 std::string dependence_in_words(const char* dependence, const Divergence& divergence) {
   if (divergence.hook == Hook::kLoad) return advice_on(Cause::Kind::kLoadLosesState).what;
   if (divergence.hook == Hook::kPresent || divergence.hook == Hook::kSave)
-    return fmt::format("the {} hook changes synced state", hook_name(divergence.hook));
-  if (divergence.hook == Hook::kFrame) return "the frame hook changes synced state outside the fixed step";
+    return fmt::format("the {} hook changes the game's state", hook_name(divergence.hook));
+  if (divergence.hook == Hook::kFrame)
+    return "the frame hook changes the game's state outside the fixed step";
   const char* whole = divergence.tick == 0 ? "set-up" : "the simulation";
   return fmt::format("{} depends on {}", divergence.system.empty() ? whole : divergence.system, dependence);
 }
@@ -118,8 +119,8 @@ void word_named_cause(const std::vector<Phase>& phases, Finding& finding) {
     case Cause::Kind::kUnorderedSystems:
       return word_unordered_systems(phases, finding);
     case Cause::Kind::kFrameSystemWrites:
-      cause =
-          fmt::format("{} writes synced state, but runs {}", names.at(0), frame_timing(finding.diagnosis));
+      cause = fmt::format("{} writes the game's state, but runs {}", names.at(0),
+                          frame_timing(finding.diagnosis));
       return;
     case Cause::Kind::kReadsFrameSystem:
       cause = frame_read(names, finding.diagnosis);
@@ -189,7 +190,7 @@ void put_into_words(ScenarioResult& result) {
     if (diagnosis.cause.kind != Cause::Kind::kUnexplained) continue;
     const std::vector<std::string>& why_not_pinned = diagnosis.cause.names;
     finding.wording.varied = why_not_pinned.empty()
-                                 ? "nothing: both runs were pinned"
+                                 ? "nothing: both runs had the same clock, memory and randomness"
                                  : "nothing, but clock, entropy, memory and addresses were not held still";
     finding.notes.insert(finding.notes.end(), why_not_pinned.begin(), why_not_pinned.end());
   }

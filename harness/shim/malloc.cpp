@@ -48,10 +48,18 @@ bool find_allocator() {
   return true;
 }
 
-bool uses_own_heap() {
-  if (next_allocator.is_foreign || !is_acting()) return false;
-  return !settings.is_hasty || (settings.fresh_fill | settings.freed_fill | settings.heap_order) != 0 ||
-         settings.reuse_at_once;
+bool leaves_heap_alone() {
+  return settings.is_hasty && !settings.reuse_at_once &&
+         (settings.fresh_fill | settings.freed_fill | settings.heap_order) == 0;
+}
+
+bool uses_own_heap() { return !next_allocator.is_foreign && is_acting() && !leaves_heap_alone(); }
+
+// Most runs of a passing `verify` fill nothing, and the C library's allocator calls no hook. Its caller then
+// pays only for this test.
+[[gnu::always_inline]] inline bool passes_straight_on() {
+  return leaves_heap_alone() && settings.stack_fill == 0 && next_allocator.free != nullptr &&
+         !next_allocator.is_foreign;
 }
 
 // Filling what another allocator gives out still shows most reads of memory that was never written.
@@ -115,7 +123,10 @@ std::size_t total_bytes(std::size_t count, std::size_t size) {
 
 }  // namespace
 
-SHIM_HOOK(void*, malloc, std::size_t size) { return fill_stack(kShortCallBytes, allocate(size)); }
+SHIM_HOOK(void*, malloc, std::size_t size) {
+  if (passes_straight_on() && size < kHugePageBytes) return next_allocator.malloc(size);
+  return fill_stack(kShortCallBytes, allocate(size));
+}
 
 SHIM_HOOK(void*, calloc, std::size_t count, std::size_t size) {
   return fill_stack(kShortCallBytes, allocate(total_bytes(count, size), true));
@@ -126,6 +137,7 @@ SHIM_HOOK(void*, realloc, void* block, std::size_t size) {
 }
 
 SHIM_HOOK(void, free, void* block) {
+  if (passes_straight_on() && !heap_owns(block)) return next_allocator.free(block);
   release(block);
   fill_stack(kShortCallBytes);
 }

@@ -65,6 +65,10 @@ SAMETICK_TAG(Plain);
 #include "sametick/ecs.hpp"
 void set_up(sametick::World& world) { world.spawn(Plain{1}); }
 
+#elif defined(NAMELESS_SERVICE)
+#include "sametick/ecs.hpp"
+void set_up(sametick::World& world) { world.provide(Plain{1}); }
+
 #elif defined(SYSTEM_WITH_RESULT)
 #include "sametick/ecs.hpp"
 void set_up(sametick::World& world) {

@@ -431,7 +431,11 @@ inline constexpr Shape kRowShape =
 template <class T, Kind K>
 constexpr Type make_type() {
   using Element = typename BufferTraits<T>::Element;
-  if constexpr (K == Kind::Service) {
+  if constexpr (K == Kind::Service && !requires { T::kName; }) {
+    static_assert(K != Kind::Service,
+                  "a service needs a name: static constexpr const char* kName = \"Sites\";");
+    return {.name = "", .key = 0, .kind = K};
+  } else if constexpr (K == Kind::Service) {
     return {.name = T::kName, .key = type_key(T::kName, K), .kind = K, .identity = identity_of<T>(sizeof(T))};
   } else if constexpr (Described<Element> || ((BufferTraits<T>::value || K == Kind::Grid) &&
                                               kShape<Element>.supported && *kShape<Element>.name != 0)) {

@@ -7,6 +7,8 @@ namespace {
 
 bool lacks_prerequisite(CheckId check, const Lab& lab) {
   const auto lacks = [&](const std::vector<Hook>& hooks) { return !missing_hook(lab, hooks).empty(); };
+  // The bindings for other languages offer neither the reorder hook nor set_workers.
+  const bool is_native = !lab.description().runtime.is_registered();
   switch (check) {
     case CheckId::kExpect:
       return lab.scenario().expectations.empty();
@@ -14,11 +16,11 @@ bool lacks_prerequisite(CheckId check, const Lab& lab) {
       return !lab.scenario().golden;
     case CheckId::kSchedule:
     case CheckId::kOrder:
-      return lacks({Hook::kReorder});
+      return is_native && lacks({Hook::kReorder});
     case CheckId::kPacing:
       return lacks({Hook::kFrame});
     case CheckId::kThreads:
-      return lacks({Hook::kSetWorkers});
+      return is_native && lacks({Hook::kSetWorkers});
     case CheckId::kPresentation:
       return lacks({Hook::kPresent});
     case CheckId::kRestore:

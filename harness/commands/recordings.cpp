@@ -26,7 +26,7 @@ void compare_with_recording(const Lab& lab, ScenarioResult& result) {
     result.warnings.push_back("only a part of the recording was run: " + recording->ending().message);
   if (!comparison.divergence) return;
   result.warnings.push_back(fmt::format(
-      "the recording parts from this build's pinned run at tick {}{}; `replay` shows how",
+      "the recording first differs from this build's baseline at tick {}{}; `replay` shows how",
       comparison.divergence->tick,
       result.status == Status::kPass ? ", and no check here explains that, so suspect its build or machine"
                                      : ""));

@@ -129,7 +129,7 @@ ComparisonResult replay(const std::vector<std::string>& paths, const Launcher& l
       result.finding.leads = one.finding.leads;
     }
     if (!one.finding.divergence || &one == &earliest) continue;
-    result.finding.notes.push_back(fmt::format("{} parts from {} too, at tick {}", one.paths.front(),
+    result.finding.notes.push_back(fmt::format("{} differs from {} too, at tick {}", one.paths.front(),
                                                one.finding.name_b, one.finding.divergence->tick));
   }
   if (agreeing.empty() && errors.empty())

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <span>
 
 #include "origins/paused_run.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kCandidatesMax = 20'000;
 constexpr std::size_t kGroupMax = 1000;  // More changes than this might not all be listed.
+constexpr std::size_t kFieldsTriedMax = 4;
 constexpr int kFlipsMax = 300;
 constexpr std::uint64_t kScannedBytes = 64 << 10;
 constexpr std::uint64_t kShowCpuMs = 5000;
@@ -52,8 +54,8 @@ std::vector<MemoryRange> games_memory(const PausedProcess& process) {
 
 class FieldFinder {
  public:
-  FieldFinder(const Search& search, PausedRun& run)
-      : search_(search), run_(run), field_(search.finding.divergence->state.first.front()) {}
+  FieldFinder(const Search& search, PausedRun& run, const FieldDifference& field)
+      : search_(search), run_(run), field_(field) {}
 
   std::optional<MemoryRange> find(const std::string& form) {
     const std::vector<std::uint64_t> candidates = places_of(form);
@@ -106,42 +108,94 @@ class FieldFinder {
   int flips_ = 0;
 };
 
+// Whether the listed values are of the tick of the divergence, and one system of that tick is blamed.
+bool has_guilty_system(const Divergence& divergence) {
+  return !divergence.values_tick && !divergence.system.empty() && divergence.system != "script";
+}
+
 // Where a run has the values that the finding lists.
 std::vector<Inspection> pauses_for(const Divergence& divergence) {
   if (divergence.values_tick) return {{.tick = *divergence.values_tick, .is_after = true}};
   std::vector<Inspection> pauses = {{.tick = divergence.tick, .is_after = true}};
-  if (!divergence.system.empty() && divergence.system != "script")
+  if (has_guilty_system(divergence))
     pauses.insert(pauses.begin(), {.tick = divergence.tick, .system = divergence.system, .is_after = true});
   if (divergence.hook != Hook::kNone && divergence.hook != Hook::kTick && divergence.tick > 0)
     pauses.insert(pauses.begin(), {.tick = divergence.tick});
   return pauses;
 }
 
-}  // namespace
+struct FieldWrite {
+  const FieldDifference* field = nullptr;
+  InspectAnswer write;
+  bool is_by_guilty_system = false;
+};
 
-void find_last_writer(const Search& search, const Plan& plan, const Cell& value) {
+// The write by which the guilty system changed these bytes, if it did.
+std::optional<InspectAnswer> write_by_guilty_system(const Search& search, const Plan& plan,
+                                                    MemoryRange place) {
   const Divergence& divergence = search.finding.divergence.value();
-  const FieldDifference& field = divergence.state.first.front();
+  if (!has_guilty_system(divergence)) return std::nullopt;
+  try {
+    PausedRun before(search.source.launcher, plan, {.tick = divergence.tick, .system = divergence.system});
+    PausedRun after(search.source.launcher, plan,
+                    {.tick = divergence.tick, .system = divergence.system, .is_after = true});
+    if (before.bytes(place.address, place.size) == after.bytes(place.address, place.size))
+      return std::nullopt;
+    return after.last_write_to({place});
+  } catch (const NeverPaused&) {  // The system may be one that only the other run has.
+    return std::nullopt;
+  }
+}
+
+std::optional<FieldWrite> find_write(const Search& search, const Plan& plan, const FieldDifference& field,
+                                     const Cell& value) {
   const std::vector<std::string> forms = forms_of(value);
-  for (const Inspection& pause : forms.empty() ? std::vector<Inspection>() : pauses_for(divergence)) {
+  if (forms.empty()) return std::nullopt;
+  for (const Inspection& pause : pauses_for(search.finding.divergence.value())) {
     try {
       PausedRun run(search.source.launcher, plan, pause);
       for (const std::string& form : forms) {
-        const std::optional<MemoryRange> place = FieldFinder(search, run).find(form);
+        const std::optional<MemoryRange> place = FieldFinder(search, run, field).find(form);
         if (!place) continue;
-        const InspectAnswer write = run.last_write_to({*place});
-        Origin origin{.variable = field.name(),
-                      .a = field.a.text,
-                      .b = field.b.text,
-                      .kind = Origin::Kind::kLastWriter,
-                      .entity = field.entity_text};
-        if (could_watch(search, write)) add_place(origin, place_of(write.access, Role::kWritten));
-        if (!origin.places.empty()) search.finding.origins.push_back(std::move(origin));
-        return;
+        if (std::optional<InspectAnswer> write = write_by_guilty_system(search, plan, *place))
+          return FieldWrite{.field = &field, .write = std::move(*write), .is_by_guilty_system = true};
+        return FieldWrite{.field = &field, .write = run.last_write_to({*place})};
       }
     } catch (const NeverPaused&) {  // NOLINT(bugprone-empty-catch): the next pause may be reached.
     }
   }
+  return std::nullopt;
+}
+
+// A golden has state only at the end of a tick. So the first field that differs may be one that a later
+// system computed from the guilty system's result, and its writer would be a false lead.
+std::optional<FieldWrite> best_write(const Search& search, const Plan& plan, Cell FieldDifference::* value) {
+  const Divergence& divergence = search.finding.divergence.value();
+  const std::size_t fields_max = has_guilty_system(divergence) ? kFieldsTriedMax : 1;
+  std::set<std::string> tried;
+  std::optional<FieldWrite> first;
+  for (const FieldDifference& field : divergence.state.first) {
+    if (tried.size() == fields_max) break;
+    if (!tried.insert(field.name()).second) continue;
+    std::optional<FieldWrite> found = find_write(search, plan, field, field.*value);
+    if (found && found->is_by_guilty_system) return found;
+    if (!first) first = std::move(found);
+  }
+  return first;
+}
+
+}  // namespace
+
+void find_last_writer(const Search& search, const Plan& plan, Cell FieldDifference::* value) {
+  const std::optional<FieldWrite> found = best_write(search, plan, value);
+  if (!found) return;
+  Origin origin{.variable = found->field->name(),
+                .a = found->field->a.text,
+                .b = found->field->b.text,
+                .kind = Origin::Kind::kLastWriter,
+                .entity = found->field->entity_text};
+  if (could_watch(search, found->write)) add_place(origin, place_of(found->write.access, Role::kWritten));
+  if (!origin.places.empty()) search.finding.origins.push_back(std::move(origin));
 }
 
 }  // namespace sametick::harness

@@ -7,8 +7,8 @@
 
 namespace sametick::harness {
 
-// `value` is the finding's first difference, as the run of this plan has it. Throws a RunError if a run
-// fails, or the time is up.
-void find_last_writer(const Search& search, const Plan& plan, const Cell& value);
+// `value` picks the side of the finding's differences that the run of this plan has. Throws a RunError if a
+// run fails, or the time is up.
+void find_last_writer(const Search& search, const Plan& plan, Cell FieldDifference::* value);
 
 }  // namespace sametick::harness

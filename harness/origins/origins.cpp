@@ -106,10 +106,8 @@ void search_for_origins(Runs runs, const OriginOptions& options, Finding& findin
     const bool is_racing = own.variation.workers > 1 && own.variation.job_order_seed == 0;
     if (finding.origins.empty() && runs.source.can_pause && has_field && !is_racing) {
       // With a missing stamp, the digest has a stale value, and the memory has the baseline's.
-      const FieldDifference& field = finding.divergence->state.first.front();
-      find_last_writer(
-          search, own,
-          !runs.b || finding.diagnosis.cause.kind == Cause::Kind::kMissingStamp ? field.a : field.b);
+      const bool has_a = !runs.b || finding.diagnosis.cause.kind == Cause::Kind::kMissingStamp;
+      find_last_writer(search, own, has_a ? &FieldDifference::a : &FieldDifference::b);
     }
   } catch (const RunError& error) {
     give_up(error.what());

@@ -92,6 +92,22 @@ std::string place_in_words(const OriginPlace& place) {
   return place.run.empty() ? text : fmt::format("{} ({})", text, place.run);
 }
 
+// One line that wrote at one moment in both runs is given once.
+std::vector<OriginPlace> distinct_places(const Origin& origin) {
+  std::vector<OriginPlace> places;
+  for (const OriginPlace& place : origin.places) {
+    OriginPlace in_last_run = place;
+    if (!places.empty()) in_last_run.run = places.back().run;
+    if (!place.run.empty() && !places.empty() &&
+        place_in_words(in_last_run) == place_in_words(places.back())) {
+      places.back().run = "both runs";
+    } else {
+      places.push_back(place);
+    }
+  }
+  return places;
+}
+
 std::string help_for_variable(const Origin& origin, const Trial& trial) {
   const Variation& variation = trial.variation;
   const std::string name = fmt::format("`{}`", origin.variable);
@@ -121,7 +137,7 @@ std::vector<Remark> origin_remarks(const Finding& finding) {
     if (origin.kind != Kind::kCall)
       remarks.push_back({origin.kind == Kind::kSuspect ? "suspect" : "origin",
                          printable(origin_in_words(origin, finding))});
-    for (const OriginPlace& place : origin.places) {
+    for (const OriginPlace& place : distinct_places(origin)) {
       // A call has a remark of its own already, so it is repeated only to quote its line.
       if (origin.kind == Kind::kCall && place.source.empty()) continue;
       remarks.push_back({"", printable(place_in_words(place))});

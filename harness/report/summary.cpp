@@ -70,7 +70,8 @@ std::string largest_gap(const Tally& tally) {
       if (!is_skipped(check)) continue;
       Gap& gap = gaps[check.turned_on_by.empty() ? check.reason : check.turned_on_by];
       gap.example = &check;
-      if (!contains(gap.checks, check.name)) gap.checks.push_back(check.name);
+      const std::string name = fmt::format("`{}`", check.name);
+      if (!contains(gap.checks, name)) gap.checks.push_back(name);
       ++gap.skips;
       if (largest == nullptr || rank(gap) >= rank(*largest)) largest = &gap;
     }

@@ -48,11 +48,12 @@ std::string note_in_words(const Note& note, const Diagnosis& diagnosis) {
           names.at(0), note.tick);
     case Note::Kind::kSystemInferred:
       return fmt::format(
-          "{} holds no system digests, so the place is inferred: it is the first to write what differs{}",
+          "{} does not say what each system did, so the place is inferred: in this build, it is the first "
+          "to write what differs{}",
           names.at(0),
           names.size() > 1 ? "; " + names_from(names, 1) + " may write it too, but did not here" : "");
     case Note::Kind::kSystemNotSingledOut:
-      return names.at(0) + " holds no system digests" +
+      return names.at(0) + " does not say what each system did" +
              (names.size() > 1 ? "; what differs is written by " + names_from(names, 1)
                                : ", and no system writes what differs: look outside the systems");
     case Note::Kind::kReadsFrameSystem:

@@ -57,10 +57,10 @@ void atomic_tickets(World& world, Setup& setup) {
   const auto counter = std::make_shared<Counter>();
   world.system("Open",
                [counter](const Time& time) { counter->next_ticket = static_cast<std::uint32_t>(time.tick); });
-  auto queue =
-      world.system("Queue", [counter](Shopper& shopper) { shopper.ticket = counter->next_ticket++; });
-  queue.after("Open");
-  if (!setup.param("fixed", false)) queue.parallel();
+  const auto queue = [counter, fixed = setup.param("fixed", false)](Entity entity, Shopper& shopper) {
+    shopper.ticket = fixed ? counter->next_ticket + entity.index : counter->next_ticket++;
+  };
+  world.system("Queue", queue).after("Open").parallel();
   for (int shopper = 0; shopper < 6; ++shopper) world.spawn(Shopper{});
 }
 

@@ -1,4 +1,7 @@
-"""Prints the ratios in a JSON result of sametick-bench as a Markdown table, each beside its target."""
+"""Prints the ratios in a JSON result of sametick-bench as a Markdown table, each beside its target.
+
+The manual gets the same tables without the targets, which are for those who tune the code.
+"""
 
 import argparse
 import json
@@ -110,9 +113,8 @@ def drift_rows() -> Iterator[Row]:
     yield Row("tick: cost over arrays", cost("tick"), at_most=1.15)
     yield Row("tick: speed-up over an EnTT group", speedup("tick", "entt_group"), at_least=2.5)
     yield Row("tick: speed-up over an EnTT view", speedup("tick"))
-    verified = ratio("tick_digest/sametick", "tick/arrays")
-    yield Row("tick and digest: cost over the arrays' bare tick", verified, at_most=2)
-    yield Row("the same, against the looser of its two targets", verified, at_most=2.5)
+    yield Row("tick and digest: cost over the arrays' bare tick", ratio("tick_digest/sametick", "tick/arrays"),
+              at_most=2)
     yield Row("tick and digest: cost over the arrays' tick and XXH3", cost("tick_digest"))
     yield Row("tick and digest: speed-up over an EnTT group's bare tick",
               ratio("tick/entt_group", "tick_digest/sametick"), at_least=1)
@@ -165,8 +167,8 @@ def other_rows() -> Iterator[Row]:
                   counter(f"box2d_tick/{shown}/200", "added_percent"), at_most=limit)
 
 
-def table(figure_titles: list[str], rows: list[list[str]]) -> str:
-    lines = [["Work", *figure_titles, "Target", "Result"], *rows]
+def table(figure_titles: list[str], rows: list[list[str]], has_targets: bool) -> str:
+    lines = [line if has_targets else line[:-2] for line in (["Work", *figure_titles, "Target", "Result"], *rows)]
     widths = [max(map(len, column)) for column in zip(*lines)]
     right = [0 < column <= len(figure_titles) for column in range(len(widths))]
     lines.insert(1, ["-" * (width - 1) + (":" if flush else "-") for width, flush in zip(widths, right)])
@@ -175,27 +177,28 @@ def table(figure_titles: list[str], rows: list[list[str]]) -> str:
                           for cell, width, flush in zip(line, widths, right)) + " |\n" for line in lines)
 
 
-def report(results: Results) -> str:
+def report(results: Results, has_targets: bool) -> str:
     context = results.context
-    load = context["load_avg"][0] if context.get("load_avg") else 0
     sized = [row.cells(results, SIZES) for row in (*drift_rows(), *world_rows())]
     others = [row.cells(results, (TARGET_SIZE,)) for row in other_rows()]
+    load = context["load_avg"][0] if context.get("load_avg") else 0
+    for_tuning = f" Load average: {load:.1f}. Targets apply at {TARGET_SIZE:,} entities." if has_targets else ""
     return "\n".join([
-        f"Measured on {context.get('cpu', 'an unknown CPU')}, {context['num_cpus']} cores, at a load average of "
-        f"{load:.1f}.\nCompiler: {context['compiler']}. XXH3: {context['hash']}. "
-        f"EnTT: {context.get('entt', 'absent')}. Targets apply at {TARGET_SIZE:,} entities.\n",
-        table([f"{entities:,}" for entities in SIZES], sized), table(["Figure"], others)])
+        f"Measured on {context.get('cpu', 'an unknown CPU')}, {context['num_cpus']} cores. "
+        f"Compiler: {context['compiler']}. XXH3: {context['hash']}. "
+        f"EnTT: {context.get('entt', 'absent')}.{for_tuning}\n",
+        table([f"{entities:,}" for entities in SIZES], sized, has_targets), table(["Figure"], others, has_targets)])
 
 
-def replace_in(page: Path, text: str) -> None:
+def replace_in(page: Path, results: Results) -> None:
     before, _, rest = page.read_text(encoding="utf-8").partition(BEGIN)
     _, found, after = rest.partition(END)
     if not found:
         sys.exit(f"{page}: it lacks the lines {BEGIN.strip()} and {END.strip()}")
-    if "| not run" in text:
+    if "| not run" in report(results, has_targets=True):
         sys.exit(f"{page}: left as it was, because some cases did not run")
     draft = page.with_suffix(".new")
-    draft.write_text(f"{before}{BEGIN}\n{text}\n{END}{after}", encoding="utf-8")
+    draft.write_text(f"{before}{BEGIN}\n{report(results, has_targets=False)}\n{END}{after}", encoding="utf-8")
     os.replace(draft, page)
 
 
@@ -204,10 +207,10 @@ def main() -> None:
     parser.add_argument("result")
     parser.add_argument("--into", type=Path, help="a page whose tables to replace")
     arguments = parser.parse_args()
-    text = report(Results(arguments.result))
-    print(text, end="")
+    results = Results(arguments.result)
+    print(report(results, has_targets=True), end="")
     if arguments.into:
-        replace_in(arguments.into, text)
+        replace_in(arguments.into, results)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,8 @@ class Ratios(unittest.TestCase):
         self.assertEqual(self.page.read_text(), original)
         whole = self.ratios(runs, "--into", str(self.page))
         self.assertEqual(whole.returncode, 0, whole.stdout + whole.stderr)
-        self.assertIn(whole.stdout, self.page.read_text())
+        self.assertRegex(self.page.read_text(), r"tick: cost over arrays +(\| +1\.00 ){3}\|\n")
+        self.assertNotIn("MISSED", self.page.read_text())
         self.assertTrue(self.page.read_text().endswith(original.partition("<!-- to here -->")[2]))
 
     def test_the_smallest_cases_run(self) -> None:

@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 import pytest
-from support import SAMETICK, SEEDS, finding, lines, only, passes, run
+from support import SAMETICK, SEEDS, check_named, finding, lines, only, passes, run, scenarios
 
 # The check, a part of the cause or its reason, then the origin: its variable, and a place's role and source.
 FAULTS = {
@@ -56,6 +56,12 @@ def test_the_commands_of_a_finding_work() -> None:
     stopped = run(*shlex.split(found["debug"]), input="p 'last:', self.last_ticket\ncontinue\n")
     assert "-> Ticket.issued += 1" in stopped.stdout
     assert "('last:', 0)" in stopped.stdout
+
+
+def test_no_advice_names_a_hook_that_python_lacks() -> None:
+    (scenario,) = scenarios(*command_for("faults.py:SetOrder"), "--set", "fixed=true")
+    assert check_named("restore", scenario)["help"] == "add save and load hooks"
+    assert ["help" in check_named(name, scenario) for name in ("schedule", "order", "threads")] == [False] * 3
 
 
 def test_the_example_passes_every_check() -> None:

@@ -11,6 +11,8 @@ add_test(NAME Docs.GitBisectRecipe COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/git_
 set_tests_properties(Docs.Checker Docs.GitBisectRecipe PROPERTIES LABELS docs TIMEOUT 300)
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+# These two need Gymnasium and .NET, so scripts/test-runtimes checks them.
+list(REMOVE_ITEM pages docs/gymnasium.md docs/csharp.md)
 foreach(page IN LISTS pages)
   add_test(NAME Docs.${page} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/docs.py ${page} ${PROJECT_BINARY_DIR})
   set_tests_properties(Docs.${page} PROPERTIES LABELS docs TIMEOUT 300)

@@ -40,6 +40,20 @@ def is_output(block: str, printed: str, measured: bool = False) -> bool:
     return has_lines(printed, [None if line == "..." else pattern(line) for line in filled_lines(block)])
 
 
+def anchors(page: str) -> set[str]:
+    """The names by which a link can lead to each heading, as GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", page, flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def hunks(diff: str) -> Iterator[tuple[str, str]]:
+    """The text that each part of a diff replaces, and the text that it puts there."""
+    for hunk in re.split(r"^ ?\.\.\.\n", diff, flags=re.MULTILINE):
+        lines = hunk.splitlines()
+        yield ("".join(f"{line[1:]}\n" for line in lines if not line.startswith("+")),
+               "".join(f"{line[1:]}\n" for line in lines if not line.startswith("-")))
+
+
 def code_lines(source: str) -> list[str]:
     """A script or test without its comments and docstrings, with adjacent string literals joined."""
     source = re.sub(r'^\s*(?:""".*?"""|/\*.*?\*/)', "", source, flags=re.MULTILINE | re.DOTALL)

@@ -1,7 +1,10 @@
 """Holds one page of the docs to the product: docs.py PAGE BUILD.
 
-Links must lead somewhere. A fenced block is checked as its first line says, by the rules in doc_rules.py:
-  sh [exit=N[,N]]      runs in a scratch copy of the examples, with the built programs on PATH
+Links must lead to a file, and to a heading in it. A fenced block is checked as its first line says, by the rules in
+doc_rules.py:
+  sh [exit=N[,N]]      runs in a scratch copy of the examples, set up as the README says. A page's blocks share their
+                       folder and their exported variables, as in one terminal
+  sh checkout=N        is one `verify` that exits with N. It runs in the checkout, so that it can quote source lines
   sh tested-by=PATH    is not run here; the test or script PATH must run each of its commands
   sh slow              takes too long for any test; each command must be one of our scripts, with flags that it has
   text                 must be an excerpt of what the last sh block printed. A line of "..." skips any lines, "..."
@@ -10,6 +13,8 @@ Links must lead somewhere. A fenced block is checked as its first line says, by 
   text tested-by=PATH  is a message that the test PATH must spell out
   text figure          is a diagram or a formula, and no output
   LANGUAGE from=PATH   must be an excerpt of that file, where a line of "..." skips any lines
+  LANGUAGE save=PATH   is a file that the reader saves, for a later command
+  diff edit=PATH       is a change that the reader makes to such a file, where a line of "..." ends a hunk
 """
 import os
 import re
@@ -43,20 +48,25 @@ class PageChecker:
         self.root = root
         self.scratch = scratch
         self.environment = {name: value for name, value in os.environ.items() if name != "CI"}
-        self.environment["PATH"] = f"{build}/bin:{self.environment['PATH']}"
+        self.environment |= {"PATH": f"{build}/bin:{Path(sys.executable).parent}:{os.environ['PATH']}",
+                             "PWD": str(scratch), "SAMETICK_CHECKOUT": str(scratch)}
         self.printed: str | None = None  # By the last sh block, if it was run.
+        self.unused_file: str | None = None  # Saved or edited since the last sh block that was run.
 
     def problems(self, page: Path) -> Iterator[str]:
         text = page.read_text()
-        for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", FENCE.sub("", text)):
-            if not (page.parent / target).exists():
-                yield f"the link to {target} leads nowhere"
+        for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", FENCE.sub("", text)):
+            target = page.parent / (file or page.name)
+            if not target.exists() or (anchor and anchor not in rules.anchors(FENCE.sub("", target.read_text()))):
+                yield f"the link to {file}#{anchor} leads nowhere"
         for language, option, block in FENCE.findall(text):
             name, _, value = option.strip().partition("=")
             if name in ("from", "tested-by") and not (self.root / value).is_file():
                 yield f"there is no {value}"
             else:
                 yield from self.block_problems(language, name, value, block)
+        if self.unused_file:
+            yield f"no command is run on {self.unused_file}"
 
     def block_problems(self, language: str, option: str, value: str, block: str) -> Iterator[str]:
         if language == "sh":
@@ -65,8 +75,17 @@ class PageChecker:
             case _, "from":
                 if not rules.is_excerpt(block, (self.root / value).read_text()):
                     yield f"this is not in {value}:\n{block}"
+            case _, "save":
+                self.unused_file = value
+                Path(self.environment["PWD"], value).write_text(block)
+            case "diff", "edit":
+                self.unused_file = value
+                yield from self.edit(Path(self.environment["PWD"], value), block)
             case "sh", "" | "exit":
                 yield from self.run(block, value or "0")
+            case "sh", "checkout":
+                artifacts = shlex.quote(str(self.scratch / "sametick-artifacts"))
+                yield from self.run(f"(cd {shlex.quote(str(self.root))}; {block.strip()} --artifacts {artifacts})", value)
             case "sh", "tested-by":
                 for command in rules.commands(block):
                     if not rules.is_run_by(command, (self.root / value).read_text()):
@@ -87,12 +106,23 @@ class PageChecker:
                 yield f"nothing tests this block:\n{block}"
 
     def run(self, block: str, exit_codes: str) -> Iterator[str]:
-        result = subprocess.run(["bash", "-e", "-c", block], cwd=self.scratch, env=self.environment,
-                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                                errors="replace", check=False)
-        self.printed = result.stdout
+        with tempfile.NamedTemporaryFile("r") as exported:
+            script = f"trap 'env -0 >{exported.name}' EXIT\n{block}"
+            result = subprocess.run(["bash", "-e", "-c", script], cwd=self.environment["PWD"], env=self.environment,
+                                    stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                    errors="replace", check=False)
+            self.environment = dict(entry.split("=", 1) for entry in exported.read().split("\0") if entry)
+        self.printed, self.unused_file = result.stdout, None
         if str(result.returncode) not in exit_codes.split(","):
             yield f"exit code {result.returncode}, not {exit_codes}, from\n{block}{result.stdout}"
+
+    @staticmethod
+    def edit(file: Path, block: str) -> Iterator[str]:
+        for before, after in rules.hunks(block):
+            text = file.read_text()
+            if text.count(before) != 1:
+                yield f"{file.name} does not have this exactly once:\n{before}"
+            file.write_text(text.replace(before, after))
 
     def script_problems(self, block: str) -> Iterator[str]:
         for command in rules.commands(block):

@@ -75,8 +75,21 @@ class Checker(unittest.TestCase):
         self.assertEqual(self.problems(block("c from=a.c", "a", "// ...", "d")), "")
         self.assertIn("not in a.c", self.problems(block("c from=a.c", "a", "d")))
 
+    def test_the_readers_folder_variables_and_files_carry_over(self) -> None:
+        start = block("sh", "mkdir game && cd game", "export SPEED=3") + block("c save=a.c", "a", "b", "c", "d")
+        change = block("diff edit=a.c", " a", "-b", "+x", "...", " d", "+y")
+        show = block("sh", "echo $SPEED $(cat ../game/a.c)")
+        self.assertEqual(self.problems(start, change, show, block("text", "3 a x c d y")), "")
+
+    def test_an_edit_must_fit_its_file_and_be_used(self) -> None:
+        saved = block("c save=a.c", "a", "b", "a")
+        self.assertIn("exactly once", self.problems(saved, block("diff edit=a.c", "-c"), block("sh", "true")))
+        self.assertIn("exactly once", self.problems(saved, block("diff edit=a.c", "-a"), block("sh", "true")))
+        self.assertIn("no command is run on a.c", self.problems(saved))
+
     def test_nothing_goes_unchecked(self) -> None:
-        self.assertEqual(self.problems("[here](page.md#top)\n", block("text figure", "a -> b")), "")
+        self.assertEqual(self.problems("# On `top`\n[here](page.md#on-top)\n", block("text figure", "a -> b")), "")
+        self.assertIn("leads nowhere", self.problems("# Top\n[there](#bottom)"))
         self.assertIn("leads nowhere", self.problems("[there](gone.md)"))
         for first_line in ("cpp", "", "sh tested_by=x", "text output"):
             self.assertIn("nothing tests", self.problems(block(first_line, "true")), first_line)

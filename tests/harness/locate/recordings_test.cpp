@@ -33,7 +33,7 @@ TEST_F(Recordings, ASoundDumpPassesEveryCheckFromItsCheckpoint) {
   ASSERT_EQ(passed.exit_code, 0) << passed.all();
   for (const char* name : {"show", "repeat", "presentation", "restore", "rollback", "reuse", "memory"})
     EXPECT_EQ(passed.check(name).at("status"), "pass") << name;
-  EXPECT_THAT(passed.all(), Not(HasSubstr("parts from")));
+  EXPECT_THAT(passed.all(), Not(HasSubstr("first differs from")));
   // What happened before the checkpoint is not run again.
   must("FLEET_CRASH_TICK=1000 fleet verify dump.trace --checks repeat,restore,rollback");
   EXPECT_THAT(sh("FLEET_LOAD_LOSES_DICE=1 fleet verify dump.trace --checks restore"),
@@ -43,7 +43,7 @@ TEST_F(Recordings, ASoundDumpPassesEveryCheckFromItsCheckpoint) {
 TEST_F(Recordings, APassSaysSoIfTheDumpDoesNotReplayHere) {
   play("dump.trace", "FLEET_GLITCH_TICK=2990");
   EXPECT_THAT(sh("fleet verify dump.trace --checks repeat"),
-              ExitsSaying(0, "parts from this build's pinned run at tick 2990, and no check here explains"));
+              ExitsSaying(0, "differs from this build's baseline at tick 2990, and no check here explains"));
 }
 
 TEST_F(Recordings, TwoPlayersDumpsMayHaveOneName) {

@@ -62,7 +62,7 @@ TEST_F(Replay, SaysWhichPlayersThisMachineAgreesWith) {
   const Answer answer = ask("fleet replay 0.trace 1.trace 2.trace 3.trace");
   EXPECT_EQ(answer.json.at("agrees_with"), Json({"1.trace", "3.trace"}));
   EXPECT_THAT(place(answer), testing::StartsWith("2950 "));
-  EXPECT_THAT(answer, ExitsSaying(1, "0.trace parts from this build too, at tick 2990"));
+  EXPECT_THAT(answer, ExitsSaying(1, "0.trace differs from this build too, at tick 2990"));
   EXPECT_THAT(sh("fleet replay 1.trace 3.trace"),
               ExitsSaying(0, "this machine agrees with 1.trace and 3.trace"));
   EXPECT_THAT(sh("fleet replay 0.trace 2.trace"), ExitsSaying(1, "agrees with none"));

@@ -108,6 +108,16 @@ TEST_F(Quarry, TheWriterOfAChangedFieldIsNamedByEveryCommandAndIsNotCalledProved
               ElementsAre(marked("written", "writes stone")));
 }
 
+TEST_F(Quarry, TheWriterThatIsNamedIsInTheGuiltySystem) {
+  const std::string goldens = " --golden-dir " + path("golden");
+  write_scenario("bank", "");
+  ASSERT_EQ(call("accept", "--force --checks repeat" + goldens).exit_code, 0);
+  write_scenario("bank", "[params]\nbonus = 77\n");
+  const json origin = first_origin("review", goldens);
+  EXPECT_EQ(origin.value("variable", ""), "Account.ore");
+  EXPECT_THAT(lines_of(origin), ElementsAre(marked("written", "deposits ore")));
+}
+
 TEST_F(Quarry, BisectOfTheKeptTracesFindsTheOriginAgain) {
   static_cast<void>(first_origin("verify", "--checks memory --set fault=passing"));
   const Output output =

@@ -97,7 +97,7 @@ TEST(Text, FoldsTheSkipsIntoOneLineThatSaysWhatWouldTurnOnTheMost) {
   checks.push_back(skipped(CheckId::kBuild, "no other build", "name another build"));
   EXPECT_THAT(text_of(list.suite()),
               HasSubstr("\nskipped: presentation, restore, rollback, build (--verbose says why). To turn on "
-                        "restore and rollback, add save and load hooks\nwaived:"));
+                        "`restore` and `rollback`, add save and load hooks\nwaived:"));
   StringSink verbose;
   write_text(list.suite(), {.verbose = true}, verbose);
   EXPECT_THAT(verbose.bytes,
@@ -106,7 +106,7 @@ TEST(Text, FoldsTheSkipsIntoOneLineThatSaysWhatWouldTurnOnTheMost) {
   for (const CheckId id : {CheckId::kMemory, CheckId::kAddress, CheckId::kClock})
     checks.push_back(skipped(id, "the shim cannot be loaded", ""));
   EXPECT_THAT(text_of(list.suite()),
-              HasSubstr(". For memory, address and clock: the shim cannot be loaded\n"));
+              HasSubstr(". For `memory`, `address` and `clock`: the shim cannot be loaded\n"));
 }
 
 TEST(Text, GroupsASweepsFailuresByCauseAndFirstField) {

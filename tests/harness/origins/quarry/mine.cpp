@@ -30,6 +30,21 @@ void mine(World& world, Setup& setup) {
   });
 }
 
+struct Account {
+  std::int32_t coins, ore;
+};
+SAMETICK_COMPONENT(Account, coins, ore);
+
+// The first field is computed from the second, by a later system.
+void bank(World& world, Setup& setup) {
+  world.spawn(Account{});
+  world.system("Deposit", [bonus = setup.param("bonus", 0)](Account& account) {
+    account.ore += 1000 + bonus;  // deposits ore
+  });
+  world.system("Sell", [](Account& account) { account.coins = 3 * account.ore; }).after("Deposit");
+}
+
+const Registration kBank("bank", "a bank that pays for ore", bank);
 const Registration kMine("mine", "a mine with a choice of faults", mine);
 
 }  // namespace

@@ -109,7 +109,8 @@ ComparisonResult bisect(ComparedRun& a, ComparedRun& b, Workspace& workspace) {
   }
   a.source.can_run = first.evidence.came_back;
   b.source.can_run = second.evidence.came_back;
-  find_origins(a, b, workspace.origins, finding);
+  // Other inputs explain a divergence by themselves, and no variable is to blame for it.
+  if (!result.inputs_tick) find_origins(a, b, workspace.origins, finding);
   keep_fleeting_runs(first, second, workspace, finding);
   add_debugger_commands(first, second, workspace, finding);
   return result;

@@ -60,7 +60,8 @@ std::string largest_gap(const Tally& tally) {
   };
   std::map<std::string, Gap> gaps;
   const Gap* largest = nullptr;
-  // Of equals the later wins, as saves matter more than the order of systems.
+  // Of equal remedies the later wins, as saves matter more than the order of systems. Of equal reasons the
+  // earlier does, as the last checks are those that a scenario turns off on purpose.
   const auto rank = [](const Gap& gap) {
     const bool has_remedy = !gap.example->turned_on_by.empty();
     return std::tuple(has_remedy || gap.checks.size() > 1, gap.skips, has_remedy);
@@ -73,7 +74,9 @@ std::string largest_gap(const Tally& tally) {
       const std::string name = fmt::format("`{}`", check.name);
       if (!contains(gap.checks, name)) gap.checks.push_back(name);
       ++gap.skips;
-      if (largest == nullptr || rank(gap) >= rank(*largest)) largest = &gap;
+      const bool wins_ties = !check.turned_on_by.empty();
+      if (largest == nullptr || rank(gap) > rank(*largest) || (wins_ties && rank(gap) == rank(*largest)))
+        largest = &gap;
     }
   }
   SAMETICK_ASSERT(largest != nullptr);

@@ -13,7 +13,9 @@ set_tests_properties(Docs.Checker Docs.GitBisectRecipe PROPERTIES LABELS docs TI
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 # These two need Gymnasium and .NET, so scripts/test-runtimes checks them.
 list(REMOVE_ITEM pages docs/gymnasium.md docs/csharp.md)
+# The pages' commands get the Python that runs the checker, and Debian's has pytest.
+find_program(SAMETICK_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 foreach(page IN LISTS pages)
-  add_test(NAME Docs.${page} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/docs.py ${page} ${PROJECT_BINARY_DIR})
+  add_test(NAME Docs.${page} COMMAND ${SAMETICK_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/docs.py ${page} ${PROJECT_BINARY_DIR})
   set_tests_properties(Docs.${page} PROPERTIES LABELS docs TIMEOUT 300)
 endforeach()

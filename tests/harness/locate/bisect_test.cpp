@@ -61,6 +61,15 @@ TEST_F(Bisect, NamesOneUlpThatAScriptChangedInTheEcs) {
   }
 }
 
+TEST_F(Bisect, BlamesNoVariableForOtherInputs) {
+  const std::string head = "simulation = 'fleet'\nticks = 9\n[[input]]\ntick = 5\nname = 'key'\n";
+  replace_file(path("a.toml"), head + "value = 3\n");
+  replace_file(path("b.toml"), head + "value = 7\n");
+  const Answer answer = ask("fleet bisect a.toml b.toml");
+  EXPECT_EQ(answer.json.at("causes"), Json({"inputs"}));
+  EXPECT_FALSE(answer.json.contains("origins") || answer.json.contains("unread")) << answer.out;
+}
+
 TEST_F(Bisect, ComparesRandomDraws) {
   EXPECT_THAT(sh("fleet bisect voyage.toml --exec-b 'env FLEET_EXTRA_DRAW_TICK=9 fleet'"),
               ExitsSaying(1, "Steer drew 64 times from the random stream wind vs 65 times"));

@@ -6,17 +6,26 @@
 
 #include "base/error.hpp"
 
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
 namespace sametick::harness {
 namespace {
 
 std::atomic<bool> interrupted;
-#ifndef _WIN32
+
 // Unlike a second Ctrl-C, this never ends the process: the same Ctrl-C may also have reached us directly.
-void note_relayed_interrupt(int /*signal*/) { interrupted = true; }
+void note_relayed_interrupt(int /*signal*/) {
+  interrupted = true;
+#ifndef _WIN32
+  // A signal ends only a wait that has begun. One that begins just afterwards is ended by the next alarm.
+  alarm(1);
 #endif
+}
 
 void note_interrupt(int signal) {
-  interrupted = true;
+  note_relayed_interrupt(signal);
   std::signal(signal, SIG_DFL);
 }
 
@@ -42,17 +51,17 @@ struct CaughtSignals::Before {
 
 CaughtSignals::CaughtSignals() : before_(std::make_unique<Before>()) {
   interrupted = false;
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGPIPE}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGALRM, SIGPIPE}) {
     // Unlike std::signal, this ends a read that is waiting for the user.
     struct sigaction action{};
-    action.sa_handler = signal == SIGPIPE   ? SIG_IGN
-                        : signal == SIGUSR1 ? note_relayed_interrupt
-                                            : note_interrupt;
+    const bool is_from_user = signal == SIGINT || signal == SIGTERM;
+    action.sa_handler = signal == SIGPIPE ? SIG_IGN : is_from_user ? note_interrupt : note_relayed_interrupt;
     sigaction(signal, &action, &before_->actions[signal]);
   }
 }
 
 CaughtSignals::~CaughtSignals() {
+  if (interrupted) alarm(0);
   for (const auto& [signal, action] : before_->actions) sigaction(signal, &action, nullptr);
 }
 #endif

@@ -73,6 +73,11 @@ bool explains(const Explanation& explanation, const Finding& cause, const CheckR
   }
   const std::optional<Divergence> x = first_sign(cause);
   const std::optional<Divergence> y = first_sign(effect);
+  // Real threads leave other values on the stack and the heap, so an unset one may show at any time.
+  const std::optional<Trial>& trial = effect.diagnosis.trial;
+  if (explanation.cause == CheckId::kMemory && trial && trial->variation.workers > 1 && x && y &&
+      share_a_field(x->state, y->state))
+    return true;
   return contains(explanation.at_same_tick, check.id) && is_same_fault(cause, effect) &&
          (!x || !y || x->tick == y->tick);
 }

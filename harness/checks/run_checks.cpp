@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/text.hpp"
 #include "checks/causes.hpp"
 #include "checks/frame_writers.hpp"
 #include "checks/shared_runs.hpp"
@@ -81,7 +82,7 @@ class CheckRunner {
                       [&](std::size_t index) { guarded(checks_[index], &CheckRunner::plan); });
     run_trials();
     const auto has_failed = [](const CheckInProgress& each) { return each.first_failed != SIZE_MAX; };
-    if (std::ranges::none_of(checks_, has_failed)) blame_combination();
+    for (auto& [index, failed] : failed_together_) blame_combination(failed.first, failed.second);
     if (!is_unstable_ && std::ranges::any_of(checks_, has_failed)) confirm_baseline();
     workers_.for_each(checks_.size(),
                       [&](std::size_t index) { guarded(checks_[index], &CheckRunner::conclude); });
@@ -194,7 +195,7 @@ class CheckRunner {
       record(each, planned.index, lab_.run_quickly(*planned.trial));
   }
 
-  void run_together(const SharedRun& shared) {
+  void run_together(std::size_t index, const SharedRun& shared) {
     const RecordedRun run = lab_.run_quickly(combined_trial(shared));
     // A setting that had no effect is only its own check's concern.
     if (run.agrees() && run.reply.shim.ineffective.empty()) {
@@ -203,7 +204,7 @@ class CheckRunner {
     }
     for (const PlannedTrial& planned : shared) run_alone(planned);
     const std::scoped_lock lock(recording_);
-    if (!run.agrees() && !run.has_hung() && !failed_together_) failed_together_ = {shared, run};
+    if (!run.agrees() && !run.has_hung()) failed_together_.emplace(index, std::pair(shared, run));
   }
 
   void run_trials() {
@@ -220,15 +221,17 @@ class CheckRunner {
       for (const PlannedTrial& planned : all) runs.push_back({planned});
     }
     workers_.for_each(runs.size(), [&](std::size_t index) {
-      runs[index].size() == 1 ? run_alone(runs[index].front()) : run_together(runs[index]);
+      runs[index].size() == 1 ? run_alone(runs[index].front()) : run_together(index, runs[index]);
       if (lab_.options().on_progress) lab_.options().on_progress(1.0 / static_cast<double>(runs.size()));
     });
   }
 
-  // Each of its trials has agreed alone. The first check that the failure needs gets it as one more trial.
-  void blame_combination() {
-    if (!failed_together_ || is_unstable_) return;
-    auto& [shared, run] = *failed_together_;
+  // If none of its checks has failed alone, the first that the failure needs gets it as one more trial.
+  void blame_combination(SharedRun& shared, RecordedRun& run) {
+    const auto has_failed = [&](const PlannedTrial& planned) {
+      return check_of(planned).first_failed != SIZE_MAX;
+    };
+    if (is_unstable_ || std::ranges::any_of(shared, has_failed)) return;
     if (!comes_back(combined_trial(shared))) return note_instability(combined_trial(shared), run);
     for (std::size_t index = shared.size(); index-- > 0 && shared.size() > 2;) {
       SharedRun fewer = shared;
@@ -370,7 +373,11 @@ class CheckRunner {
     }
     if (!lab_.explain_divergence(run, finding)[0].came_back) return note_instability(trial, run);
     blame_frame_writers(lab_.description(), trial.variation, finding);
-    if (!trial.command.empty()) compare_builds(trial, finding);
+    if (!trial.command.empty()) return compare_builds(trial, finding);
+    // A binding chooses its fields from the values that set-up leaves, so a fault there can change them.
+    const std::vector<std::string> changes =
+        schema_changes(lab_.description().schema, open_trace(run.trace_path)->header().schema);
+    if (!changes.empty()) finding.notes.push_back("in the varied run, " + in_words(changes));
   }
 
   void compare_builds(const Trial& trial, Finding& finding) {
@@ -389,7 +396,7 @@ class CheckRunner {
   Workers& workers_;
   std::vector<CheckInProgress> checks_;
   std::mutex recording_;
-  std::optional<std::pair<SharedRun, RecordedRun>> failed_together_;
+  std::map<std::size_t, std::pair<SharedRun, RecordedRun>> failed_together_;  // In the order of the plan.
   std::atomic<bool> is_unstable_ = false;
   std::optional<Finding> unstable_;
 };

@@ -29,7 +29,7 @@ void skip(CheckResult& check, std::string reason) {
 // `libm` runs unless a scenario opts out, as one binary already differs between CPUs. `fpenv` is opt-in.
 std::string why_not_portable_enough(const Check& check, std::optional<bool> portable) {
   if (!check.portable_only || portable == true) return {};
-  if (portable == false) return "the scenario says portable = false";
+  if (portable == false) return "only one kind of machine has to agree (portable = false)";
   return check.id == CheckId::kLibm ? "" : "the scenario is not marked portable";
 }
 

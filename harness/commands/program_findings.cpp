@@ -131,6 +131,12 @@ class Restater {
   const bool has_varied_clock_;
 };
 
+bool is_python_import(const Origin& origin) {
+  const OriginPlace& place = origin.places.front();
+  return place.location.file.ends_with(".py") &&
+         (place.source.starts_with("import ") || place.source.starts_with("from "));
+}
+
 void advise_on_cause(CheckId check, Finding& finding) {
   std::vector<GuiltyCall>& calls = finding.diagnosis.calls;
   if (check == CheckId::kLibm && finding.diagnosis.trial) {
@@ -139,13 +145,17 @@ void advise_on_cause(CheckId check, Finding& finding) {
         "machine, "
         "with the same CPU and libraries, leave this check out";
   }
+  if (check == CheckId::kEntropy && std::ranges::any_of(finding.origins, is_python_import)) {
+    finding.help =
+        "a module that this line imports seeds its generator from the system; give it a seed of your own, as "
+        "with random.seed(SEED)";
+  }
   if (std::erase_if(calls, [](const GuiltyCall& call) { return call.function == kPythonsHashSeed; }) == 0)
     return;
   // Origins are only the user's own lines, and no line of a script makes this call.
   std::erase_if(finding.origins,
                 [](const Origin& origin) { return origin.places.front().location.line == 0; });
-  finding.notes.emplace_back(
-      "Python seeds its hashes of strings at random, and they decide the order of a set");
+  finding.diagnosis.cause.kind = Cause::Kind::kHashSeed;
   finding.help =
       "sort a set before going through it, or use a dict; or begin the command with PYTHONHASHSEED=0";
   if (environment_variable("PYTHONHASHSEED")) finding.help += ", as your environment's is not passed on";

@@ -83,6 +83,7 @@ std::optional<Outcome> outcome_of(const ScenarioResult& result) {
 
 ScenarioSize size_of(const Scenario& scenario) {
   ScenarioSize size{scenario.ticks - scenario.first_tick(), scenario.inputs.size(), scenario.edits.size()};
+  size.first_tick = scenario.first_tick();
   for (const Edit& edit : scenario.edits) size.spawned += edit.kind == EditKind::kSpawn ? edit.count : 0;
   return size;
 }
@@ -215,6 +216,7 @@ class Shrinker {
 
 std::string ScenarioSize::in_words() const {
   std::vector<std::string> parts = {counted(ticks, "tick"), counted(inputs, "input"), counted(edits, "edit")};
+  if (first_tick > 0) parts.front() += fmt::format(" after the save at tick {}", first_tick);
   if (spawned > 0) parts.back() += fmt::format(" ({} spawned)", spawned);
   return harness::in_words(parts);
 }

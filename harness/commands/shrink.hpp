@@ -14,6 +14,7 @@ struct ScenarioSize {
   std::uint64_t inputs = 0;
   std::uint64_t edits = 0;
   std::uint64_t spawned = 0;
+  Tick first_tick = 0;  // Above 0 if it starts from a checkpoint.
   [[nodiscard]] std::string in_words() const;
 };
 

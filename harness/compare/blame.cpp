@@ -242,7 +242,10 @@ void compare_draws(TickOfTrace a, TickOfTrace b, Divergence& divergence) {
   divergence.draws = std::move(draws);
 }
 
-bool is_probe(const TickRecord& record) {
+// Whether the record has the state after each of its steps. One with no steps, such as a golden's of a game
+// without phases, accounts for the whole tick only if nothing changed in it.
+bool is_probe(const TickRecord& record, const Before* before) {
+  if (record.steps.empty() && before != nullptr) return record.digest == before->digest;
   return std::all_of(record.steps.begin(), record.steps.end(),
                      [](const Step& step) { return step.state.has_value(); });
 }
@@ -270,7 +273,7 @@ bool conflict(const Phase& a, const Phase& b) {
 void blame(TickOfTrace a, TickOfTrace b, const Before* before, Divergence& divergence) {
   const auto has_detail = [](const TickRecord& record) { return !record.component_digests.empty(); };
   if (!has_detail(a.record) || !has_detail(b.record)) return;
-  if (is_probe(a.record) && is_probe(b.record)) {
+  if (is_probe(a.record, before) && is_probe(b.record, before)) {
     blame_by_states(a, b, before, divergence);
   } else {
     blame_by_digests(a, b, divergence);

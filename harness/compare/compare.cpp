@@ -76,12 +76,23 @@ void add_components(const StateDiff& diff, Divergence& divergence) {
   }
 }
 
+// Whether it has something synced that the other schema lacks, and that is not ignored.
+bool has_unshared_fields(const Schema& schema, const Schema& other, const std::vector<std::string>& ignored) {
+  IgnoreFilter filter(ignored);
+  const std::vector<std::string> local = local_names(schema);
+  return std::ranges::any_of(local_names(restricted_to(schema, other)), [&](const std::string& name) {
+    return !contains(local, name) && !filter.covers(name);
+  });
+}
+
 class Comparer {
  public:
   Comparer(TickSource& a, TickSource& b, const CompareOptions& options)
       : a_(a), b_(b), schema_a_(a.header().schema), schema_b_(b.header().schema), options_(options) {
     result_.schema_changes = schema_changes(schema_a_, schema_b_);
     digests_compare_ = result_.schema_changes.empty();
+    result_.has_each_unshared_fields = has_unshared_fields(schema_a_, schema_b_, options.ignore) &&
+                                       has_unshared_fields(schema_b_, schema_a_, options.ignore);
     if (!options.ignore.empty()) leave_out_ignored();
     inputs_align_ = schema_a_.inputs == schema_b_.inputs;
     for (std::uint32_t index = 0; index < schema_a_.components.size(); ++index) {

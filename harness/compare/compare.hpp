@@ -38,6 +38,7 @@ struct Comparison {
   bool has_inputs = false;          // On some tick up to the divergence.
   std::string inputs_text;          // "input fire of player 0 is true in one and false in the other"
   std::vector<std::string> schema_changes;  // If any, only what both have was compared.
+  bool has_each_unshared_fields = false;    // So that neither was compared whole. Ignored ones do not count.
   std::vector<std::string> ignore_notes;
   // With --ignore, the first tick whose digests differ, with no state to show whether that matters.
   std::optional<Tick> undecided_tick;

@@ -56,6 +56,7 @@ struct Cause {
     kClockReading,
     kElapsedTime,
     kEntropy,
+    kHashSeed,  // Python's, in a program that has no binding.
     kLocale,
     kTimeZone,
     kListingOrder,

@@ -108,7 +108,16 @@ ComparisonResult diff_pair(const std::vector<std::string>& paths, const CompareO
   if (!a.is_trace() || !b.is_trace()) return diff_logs(std::move(a), std::move(b), options);
   const auto trace_a = open_trace_file(std::move(a));
   const auto trace_b = open_trace_file(std::move(b));
-  return judge(compare(*trace_a, *trace_b, options), *trace_a, *trace_b);
+  const Comparison comparison = compare(*trace_a, *trace_b, options);
+  ComparisonResult result = judge(comparison, *trace_a, *trace_b);
+  if (result.status == Status::kPass && comparison.has_each_unshared_fields) {
+    result.status = Status::kBadInput;
+    result.error = fmt::format(
+        "{} and {} agree on the fields that both have, but each has fields that the other lacks; --ignore "
+        "leaves those out",
+        paths[0], paths[1]);
+  }
+  return result;
 }
 
 using Verdicts = std::vector<std::vector<Status>>;  // Of each pair of files.

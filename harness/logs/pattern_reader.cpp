@@ -23,8 +23,9 @@ class PatternReader final : public RowReader {
     }
     if (!has_tick) throw InputError("--pattern", R"(none has the group `tick`, as in 'frame (?P<tick>\d+)')");
     if (numbers_.empty() && !has_entities)
-      throw InputError("--pattern",
-                       R"(none has a group to compare, such as (?P<hash>\w+); add one, or add --lines)");
+      throw InputError(
+          "--pattern",
+          R"(no pattern captures a value to compare, such as (?P<hash>\w+); add one, or add --lines)");
   }
   void resume(std::uint32_t /*context*/, Moment tick) override {
     rows.tick = tick;

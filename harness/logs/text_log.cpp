@@ -115,8 +115,8 @@ std::vector<std::string> TextLog::notes(const std::vector<LogMatch>& matches) co
     notes.push_back(counted(survey_.rows_without_hash, "row has", "rows have") + " no hash");
   if (survey_.other_lines > 0) {
     notes.push_back(
-        fmt::format("{} passed over, the first at line {}",
-                    counted(survey_.other_lines, "line that is no row was", "lines that are no rows were"),
+        fmt::format("{} not compared, the first at line {}",
+                    counted(survey_.other_lines, "line of other text was", "lines of other text were"),
                     survey_.other_line.line));
   }
   return notes;

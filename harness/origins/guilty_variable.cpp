@@ -90,9 +90,11 @@ class Describer {
     const InspectAnswer read = pair_.bad().try_tick(std::move(trial));
     if (!could_watch(search_, read)) return;
     add_place(origin, place_of_read(read.access, origin.variable));
-    const auto last_write = [](PausedRun& run, std::vector<MemoryRange> ranges, const std::string& name) {
-      std::optional<OriginPlace> place =
-          place_of(run.last_write_to(std::move(ranges)).access, Role::kWritten);
+    bool has_write_without_line = false;
+    const auto last_write = [&](PausedRun& run, std::vector<MemoryRange> ranges, const std::string& name) {
+      const std::optional<RunPoint> write = run.last_write_to(std::move(ranges)).access;
+      std::optional<OriginPlace> place = place_of(write, Role::kWritten);
+      has_write_without_line |= write && !place && write->hook == Hook::kTick;
       if (place) place->run = name;
       return place;
     };
@@ -104,6 +106,13 @@ class Describer {
       return place.hook == Hook::kSetup && place.pass == Pass::kKept;
     };
     if (good && bad && is_initial(*good) != is_initial(*bad)) (is_initial(*good) ? good : bad).reset();
+    if (has_write_without_line) {
+      search_.note_unread(
+          "the line that writes it, which the optimiser merged into a library's code; try -O0");
+      for (std::optional<OriginPlace>* place : {&good, &bad}) {
+        if (*place && is_initial(**place)) place->reset();
+      }
+    }
     if (good && bad && good->location == bad->location && good->tick == bad->tick &&
         good->pass == bad->pass) {
       good.reset();

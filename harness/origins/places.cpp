@@ -19,10 +19,13 @@ std::optional<OriginPlace> place_of(const std::optional<RunPoint>& point, Role r
   }
   const std::vector<SourceLocation> frames = users_lines(stack);
   if (frames.empty()) return std::nullopt;
+  // An earlier match does not say when its frame hook is inside a tick, and nearly all its writes are.
+  const bool is_in_tick =
+      point->hook == Hook::kTick || (point->hook == Hook::kFrame && point->pass == Pass::kEarlierMatch);
   return OriginPlace{.role = role,
                      .location = frames.front(),
                      .tick = point->tick,
-                     .hook = point->hook == Hook::kTick ? Hook::kNone : point->hook,
+                     .hook = is_in_tick ? Hook::kNone : point->hook,
                      .pass = point->pass};
 }
 

@@ -97,7 +97,7 @@ Advice advice_on(CheckId check) {
                   "no standard fixes the last bits of sin, exp, pow and the like, so they differ between "
                   "systems, library versions and even processors",
               .help =
-                  "compile your own versions into the game, such as those of <sametick/ecs.hpp>, or use "
+                  "compile your own versions into the game, such as sametick::math in C++, or use "
                   "tables; sqrt and + - * / are the same everywhere. If you need only one kind of machine, "
                   "with the same CPU and libraries, say `portable = false` in the scenario"};
     case CheckId::kFpenv:
@@ -168,7 +168,7 @@ Advice advice_on(Cause::Kind cause) {
       return {
           .what = "the simulation reads heap memory that it never wrote",
           .help =
-              "give every member an initial value (`bool alert = false;`, `new T{}`, calloc), and clear what "
+              "give every member an initial value (with `= 0`, `new T{}` or calloc), and clear what "
               "realloc adds; or an index may be past the end. Valgrind or MemorySanitizer can name the line"};
     case Kind::kReadAfterFree:
       return {.what = "the simulation reads an object after it was freed", .help = kFreedHelp};
@@ -182,13 +182,22 @@ Advice advice_on(Cause::Kind cause) {
     case Kind::kHeapAddresses:
       return {.what = "the simulation depends on the addresses of its heap objects"};
     case Kind::kOtherAddresses:
-      return {.what = "the simulation depends on where its objects, variables or functions lie in memory"};
+      return {.what = "the simulation depends on where its objects, variables or functions lie in memory",
+              .help =
+                  "key maps and sets by id instead of by pointer, and let no address reach the state. If the "
+                  "values look like pieces of a pointer, a local variable may be unset: a build with -O0 "
+                  "names it"};
     case Kind::kClockReading:
       return {.what = "a reading of the clock reaches the simulation's state"};
     case Kind::kElapsedTime:
       return {.what = "the simulation depends on how much real time passes"};
     case Kind::kEntropy:
       return {.what = "a random number from the system reaches the simulation's state"};
+    case Kind::kHashSeed:
+      return {
+          .what = "the order of a set, or the hash() of a string, reaches the program's output",
+          .why =
+              "Python hashes strings differently in each process, and a set is in the order of its hashes"};
     case Kind::kLocale:
       return {.what = "the simulation depends on the user's locale",
               .help =
@@ -268,7 +277,7 @@ const char* how_to_turn_on(const CheckResult& check) {
     case CheckId::kFpenv:
       return "say `portable = true` in the scenario";
     case CheckId::kBuild:
-      return "name another build with --against";
+      return "give --against CMD, the command of another build";
     default:
       return "";
   }

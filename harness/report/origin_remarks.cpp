@@ -67,7 +67,7 @@ std::string origin_in_words(const Origin& origin, const Finding& finding) {
     case Kind::kSuspect:
       return !origin.places.empty() && origin.places[0].role == Role::kCalled
                  ? "a call that can cause this; no experiment has singled it out"
-                 : "the first line that goes otherwise in the two runs, which may be harmless";
+                 : "the first line at which the two runs behave differently, which may be harmless";
     case Kind::kCall:
       break;
   }
@@ -118,7 +118,7 @@ std::string help_for_variable(const Origin& origin, const Trial& trial) {
   if (origin.reordered)
     return "visit the elements of " + name + " in an order that follows from the state, such as sorted by id";
   if (variation.presented_player > 0)
-    return "let drawing work on a copy of " + name + ", or keep the rules from reading it";
+    return "keep the rules from reading " + name + ", or let drawing work on a copy of it";
   if (variation.frame_rate > 0)
     return "change " + name + " only in the fixed step, or keep the rules from reading it";
   if (variation.abandoned_ticks > 0)
@@ -165,7 +165,7 @@ std::string help_for_origin(const Finding& finding) {
       if (origin.variable.starts_with("a byte ")) return "check the index, and the size that is allocated";
       if (origin.variable.starts_with("the padding "))
         return "hash and compare member by member, not the bytes of the struct";
-      return "give " + name + " an initial value (`bool alert = false;`, `Hit hit{};`, `new T{}`, calloc)";
+      return "give " + name + " an initial value where it is declared or allocated";
     case Kind::kFreed:
       return "refer to that object by id instead of by pointer, or free it after its last use; a pointer "
              "into a vector is stale once the vector grows";

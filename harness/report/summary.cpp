@@ -127,7 +127,7 @@ void add_waivers(const ScenarioTally& scenario, std::vector<Remark>& remarks) {
 }
 
 std::string left_out_text(const ScenarioTally& scenario) {
-  return fmt::format("{} {} not in the digest", in_words(scenario.left_out),
+  return fmt::format("{} {} not compared", in_words(scenario.left_out),
                      scenario.left_out.size() == 1 ? "is" : "are");
 }
 

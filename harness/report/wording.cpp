@@ -37,7 +37,7 @@ std::string note_in_words(const Note& note, const Diagnosis& diagnosis) {
     case Note::Kind::kComesAndGoes:
       return "this does not show in every run";
     case Note::Kind::kSecondRunDiffered:
-      return "a second run did not diverge in the same way, so this is what the first one kept";
+      return "it did not happen again in the same way, so these values are from the first run";
     case Note::Kind::kTraceDidNotReplay:
       return fmt::format("running the inputs of {} did not give its digests, so this is what the trace holds",
                          names.at(0));
@@ -48,12 +48,12 @@ std::string note_in_words(const Note& note, const Diagnosis& diagnosis) {
           names.at(0), note.tick);
     case Note::Kind::kSystemInferred:
       return fmt::format(
-          "{} does not say what each system did, so the place is inferred: in this build, it is the first "
-          "to write what differs{}",
+          "the place is inferred, as `{}` has no record of each system: it is the first to write what "
+          "differs{}",
           names.at(0),
           names.size() > 1 ? "; " + names_from(names, 1) + " may write it too, but did not here" : "");
     case Note::Kind::kSystemNotSingledOut:
-      return names.at(0) + " does not say what each system did" +
+      return "`" + names.at(0) + "` has no record of each system" +
              (names.size() > 1 ? "; what differs is written by " + names_from(names, 1)
                                : ", and no system writes what differs: look outside the systems");
     case Note::Kind::kReadsFrameSystem:

@@ -56,6 +56,7 @@ def test_the_commands_of_a_finding_work() -> None:
     stopped = run(*shlex.split(found["debug"]), input="p 'last:', self.last_ticket\ncontinue\n")
     assert "-> Ticket.issued += 1" in stopped.stdout
     assert "('last:', 0)" in stopped.stdout
+    assert "Traceback" not in run(*shlex.split(found["debug"]), input="quit\n", exit_code=130).stderr
 
 
 def test_no_advice_names_a_hook_that_python_lacks() -> None:

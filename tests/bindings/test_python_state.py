@@ -155,6 +155,19 @@ def test_fields_have_the_attributes_names() -> None:
     assert (divergence["tick"], found) == (1, {("shots", "health"), ("World", "heat[5]")})
 
 
+def test_traces_with_fields_of_their_own_do_not_agree() -> None:
+    class Bag:
+        def __init__(self, **items: int) -> None:
+            vars(self).update(size=1, **items)
+
+    for name, items in {"a": {"gold": 1}, "b": {"gems": 1}, "both": {"gold": 1, "gems": 1}}.items():
+        with sametick.Recorder(Bag(**items), f"{name}.trace") as recorder:
+            recorder.record(0)
+    assert "each has fields" in run(*SAMETICK, "diff", "a.trace", "b.trace", "--json", exit_code=2).stdout
+    run(*SAMETICK, "diff", "a.trace", "b.trace", "--ignore", "Bag.g*")
+    run(*SAMETICK, "diff", "a.trace", "both.trace")
+
+
 def test_a_tick_that_cannot_be_shown_is_not_recorded() -> None:
     world = World()
     with pytest.raises(sametick.Error, match="tick"), sametick.Recorder(world, "a.trace") as recorder:

@@ -33,6 +33,19 @@ TEST(Causes, AnUninitialisedReadExplainsOnlyWhatFailsAtItsTick) {
               ElementsAre(kMemory, kClock));
 }
 
+TEST(Causes, AnUninitialisedReadExplainsWhatRealThreadsDoToItsField) {
+  const auto with_workers = [](CheckResult check, std::uint32_t workers) {
+    check.finding.diagnosis.trial.emplace().variation.workers = workers;
+    return check;
+  };
+  const CheckResult memory = failure(kMemory, 5);
+  EXPECT_THAT(causes_of({memory, with_workers(failure(kThreads, 9, "Wear"), 7)}), ElementsAre(kMemory));
+  EXPECT_THAT(causes_of({memory, with_workers(failure(kThreads, 9, "Wear"), 1)}),
+              ElementsAre(kMemory, kThreads));
+  EXPECT_THAT(causes_of({memory, with_workers(failure(kThreads, 9, "Wear", "hp"), 7)}),
+              ElementsAre(kMemory, kThreads));
+}
+
 TEST(Causes, AtAnotherTickTheSystemAndAFieldMustBeShared) {
   EXPECT_THAT(causes_of({failure(kRestore, 85), failure(kRollback, 33)}), ElementsAre(kRestore));
   EXPECT_THAT(causes_of({failure(kRestore, 85), failure(kRollback, 33, "Wear")}),

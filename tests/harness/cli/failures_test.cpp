@@ -1,4 +1,8 @@
 // Runs that crash, hang or talk nonsense, and parents that are stopped.
+#include <csignal>
+
+#include "base/error.hpp"
+#include "base/signals.hpp"
 #include "project.hpp"
 
 namespace sametick::harness::test {
@@ -131,6 +135,20 @@ TEST_F(Failures, CtrlCEndsAWaitForAPipe) {
     EXPECT_THAT(output, ExitsSaying(130, "error: interrupted")) << writer;
     EXPECT_EQ(Json::parse(output.out).at("exit_code"), 130);
   }
+}
+
+TEST_F(Failures, CtrlCJustBeforeAWaitEndsItToo) {
+  ASSERT_EQ(sh("mkfifo pipe").exit_code, 0);
+  const auto wait = [&] {
+    const CaughtSignals caught;
+    std::raise(SIGINT);
+    try {
+      const InputFile pipe(path("pipe"));
+    } catch (const Interrupted&) {
+      std::_Exit(7);
+    }
+  };
+  EXPECT_EXIT(wait(), testing::ExitedWithCode(7), "");
 }
 
 TEST_F(Failures, AKilledParentLeavesNoChild) {

@@ -253,6 +253,15 @@ with multiprocessing.Pool(2) as pool: print(pool.map(abs, range(-3, 3))))",
             "[]");
 }
 
+TEST_F(Programs, AnUnseededModuleAndTheOrderOfASetGetAdviceOfTheirOwn) {
+  const auto finding = [&](const std::string& code) {
+    replace_file(path("sim.py"), code);
+    return ask(verify("/usr/bin/python3 -S sim.py", "--checks entropy")).check("entropy");
+  };
+  EXPECT_THAT(finding("import random\nprint(random.random())").value("help", ""), HasSubstr("random.seed"));
+  EXPECT_THAT(finding("print(set('abcdefgh'))").value("explanation", ""), HasSubstr("the order of a set"));
+}
+
 TEST_F(Programs, APythonFindingNamesTheScriptsLine) {
   replace_file(path("sim.py"), R"(import random, time
 def step():

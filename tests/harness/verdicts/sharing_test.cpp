@@ -20,6 +20,10 @@ TEST_F(Sharing, WhatAddsUpOverSeveralMatchesIsFound) {
   EXPECT_THAT(verdict.check("reuse").value("notes", nlohmann::json()).dump(), HasSubstr("several in a row"));
 }
 
+TEST_F(Sharing, AnotherChecksFailureDoesNotHideIt) {
+  EXPECT_THAT(verify("tires takes-sine", "--checks reuse,libm").causes(), ElementsAre("reuse", "libm"));
+}
+
 TEST_F(Sharing, AFaultThatTakesTwoVariationsNamesBoth) {
   EXPECT_EQ(verify("needs-two", "--checks clock").output.exit_code, 0);
   const Verdict verdict = verify("needs-two", "--checks clock,host");

@@ -143,6 +143,9 @@ def _guarded(hook: Callable[..., None]) -> Callable[..., None]:
             if _thread_errors:
                 raise _thread_errors[0]
         except BaseException as error:
+            if type(error).__name__ == "BdbQuit":  # The user has left the debugger that --break started.
+                sys.stdout.flush()
+                os._exit(_INTERRUPTED)
             message = f"{type(error).__name__}, which cannot be printed"
             with contextlib.suppress(BaseException):
                 message = describe_exception(error)

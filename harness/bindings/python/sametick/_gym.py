@@ -84,6 +84,16 @@ def _sample_of(space: Any, seed: int) -> Any:
     return space.sample()
 
 
+def _zeroed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _zeroed(item) for key, item in value.items()}
+    if type(value) is tuple:
+        return tuple(map(_zeroed, value))
+    if isinstance(value, numpy().number):
+        return type(value)(0)
+    return numpy().zeros_like(value) if isinstance(value, numpy().ndarray) else value
+
+
 class Environment:
     """A Gymnasium environment, on random actions"""
 
@@ -113,7 +123,8 @@ class Environment:
         self._seed = run.seed
         # Sampling from the environment's own spaces would move generators that it may use.
         self._actions = copy.deepcopy(self.env.action_space)
-        observation = _sample_of(copy.deepcopy(self.env.observation_space), 0)
+        # There is no observation before the first reset. This one only gives the fields their shape.
+        observation = _zeroed(_sample_of(copy.deepcopy(self.env.observation_space), 0))
         self._step = (Step if info else _StepWithoutInfo)(_sample_of(self._actions, 0), observation)
 
     @staticmethod

@@ -69,7 +69,7 @@ _TOPICS = {
     "reuse": dict(
         why="a module's variable, a class's attribute, a default argument or what reset() leaves alone outlives the "
         "match, so the next one starts from other state",
-        help="set it afresh in the constructor; in a Gymnasium environment, in reset()",
+        help="set it afresh for each match: in reset() for a Gymnasium environment, or else in the constructor",
     ),
     "libm": dict(
         help="math.sin, math.exp, ** and their kin call the platform's library: use tables, or + - * / and math.sqrt. "

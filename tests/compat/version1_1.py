@@ -17,7 +17,8 @@ class Version1Point1(Frozen):
     version = "v1.1"
 
     def command(self, program: str) -> list[str | Path]:
-        scripted: dict[str, list[str | Path]] = {"hive": ["/usr/bin/python3", "hive.py"], "vault": ["mono", "Vault.exe"]}
+        scripted: dict[str, list[str | Path]] = {"hive": ["/usr/bin/python3", "hive.py"],
+                                                 "vault": ["mono", "Vault.exe"]}
         return scripted.get(program, [BIN / f"compat-{program}"])
 
     def output(self, *words: str | Path) -> str:
@@ -62,7 +63,8 @@ class Version1Point1(Frozen):
         old = self.stored("result.json")
         del old["scenarios"][0]["phases"]  # Only `merge` reads it, to draw the page.
         self.assert_keeps(old["scenarios"], self.ask("mine", "merge result.json", 1)["scenarios"])
-        new = self.ask("mine", "verify scenarios/mine.toml --set leak=true --checks restore --explain 60 --shard 1/1", 1)
+        new = self.ask("mine", "verify scenarios/mine.toml --set leak=true --checks restore --explain 60 --shard 1/1",
+                       exit_code=1)
         # The other places need watchpoints, and a line is quoted only from the folder in which it was compiled.
         places = old["scenarios"][0]["checks"][0]["origins"][0]["places"]
         del places[1:], places[0]["source"]

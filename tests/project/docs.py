@@ -85,7 +85,8 @@ class PageChecker:
                 yield from self.run(block, value or "0")
             case "sh", "checkout":
                 artifacts = shlex.quote(str(self.scratch / "sametick-artifacts"))
-                yield from self.run(f"(cd {shlex.quote(str(self.root))}; {block.strip()} --artifacts {artifacts})", value)
+                checkout = shlex.quote(str(self.root))
+                yield from self.run(f"(cd {checkout}; {block.strip()} --artifacts {artifacts})", value)
             case "sh", "tested-by":
                 for command in rules.commands(block):
                     if not rules.is_run_by(command, (self.root / value).read_text()):

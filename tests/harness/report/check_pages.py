@@ -109,7 +109,8 @@ def check_real(tab: Chromium) -> None:
     assert tab.text("#timeline .count") == "2" and "absent" in tab.text("#differences tbody")
     # The second entity is the furthest to the right.
     tab.evaluate("""{ const canvas = document.querySelector("canvas"), box = canvas.getBoundingClientRect();
-        canvas.dispatchEvent(new MouseEvent("click", {clientX: box.right - 22, clientY: box.top + box.height / 2})) }""")
+        canvas.dispatchEvent(new MouseEvent("click", {clientX: box.right - 22, clientY: box.top + box.height / 2}))
+        }""")
     assert tab.on("#search", "value") == "entity 2" and tab.count(ROWS) == tab.count(ROWS + ".chosen") > 0
 
 

@@ -88,7 +88,7 @@ TEST_F(Traces, OtherSchemasAreComparedOnWhatTheyShare) {
   record("b", "--detail state", "PUPPET_ADD_FIELD=1");
   EXPECT_THAT(sh("puppet diff a b"), ExitsSaying(0, "Body.age was added"));
   record("b", "", "PUPPET_ADD_FIELD=1");
-  EXPECT_THAT(sh("puppet diff a b"), ExitsSaying(2, "nothing to compare"));
+  EXPECT_THAT(sh("puppet diff a b"), ExitsSaying(2, "nothing to compare: their digests cover other schemas"));
 }
 
 TEST_F(Traces, InspectExportsOneTickAndEndsQuietlyInAPipe) {

@@ -18,7 +18,11 @@ namespace {
 // of ten, whatever we pin, would be blamed on whichever checks it happened to hit.
 constexpr int kConfirmations = 3;
 // Before a failure that comes and goes is blamed on a check, so many more baselines must agree.
-constexpr int kSteadyBaselines = 30;
+constexpr std::uint32_t kSteadyBaselines = 30;
+// For a rare failure, they are as many as would show it this often at the rate that was counted, up to a
+// limit.
+constexpr std::uint32_t kExpectedShowings = 14;
+constexpr std::uint32_t kSteadyBaselinesMax = 300;
 
 // No check is to blame for this.
 struct BaselineFailure : RunFailure {
@@ -82,10 +86,11 @@ class CheckRunner {
                       [&](std::size_t index) { guarded(checks_[index], &CheckRunner::plan); });
     run_trials();
     const auto has_failed = [](const CheckInProgress& each) { return each.first_failed != SIZE_MAX; };
-    for (auto& [index, failed] : failed_together_) blame_combination(failed.first, failed.second);
     if (!is_unstable_ && std::ranges::any_of(checks_, has_failed)) confirm_baseline();
     workers_.for_each(checks_.size(),
                       [&](std::size_t index) { guarded(checks_[index], &CheckRunner::conclude); });
+    // Only now, as a run that failed alone is better evidence of a fault that comes by chance.
+    for (auto& [index, failed] : failed_together_) blame_combination(failed.first, failed.second);
     for (CheckInProgress& each : checks_) guarded(each, &CheckRunner::look_closer);
     for (CheckInProgress& each : checks_) defer_to_overlap(each);
     judge_odd_hasty_run();
@@ -106,8 +111,20 @@ class CheckRunner {
     if (again.diverged) note_instability(lab_.baseline_trial(), again);
   }
 
-  void note_instability(const Trial& trial, const RecordedRun& run) {
+  // A run that loaded a save, or that failed, may not show where chance came in. A second baseline does.
+  RecordedRun clearest_odd_run(const Trial& trial, const RecordedRun& run) {
+    if (run.diverged && !trial.start && trial.variation.reload_ticks.empty()) return run;
+    for (std::uint32_t tries = 0; tries < kSteadyBaselines + lab_.runs_wanted(); ++tries) {
+      RecordedRun again = lab_.run(lab_.baseline_trial());
+      if (again.diverged) return again;
+      if (again.failure) break;
+    }
+    return run;
+  }
+
+  void note_instability(const Trial& trial, const RecordedRun& odd) {
     if (is_unstable_.exchange(true)) return;
+    const RecordedRun run = clearest_odd_run(trial, odd);
     Finding finding{.name_a = "one run", .name_b = "another"};
     if (run.diverged) {
       // The trial's variation has been cleared of blame, so the run counts as a second baseline.
@@ -229,7 +246,7 @@ class CheckRunner {
   // If none of its checks has failed alone, the first that the failure needs gets it as one more trial.
   void blame_combination(SharedRun& shared, RecordedRun& run) {
     const auto has_failed = [&](const PlannedTrial& planned) {
-      return check_of(planned).first_failed != SIZE_MAX;
+      return check_of(planned).result.status > Status::kSkipped;
     };
     if (is_unstable_ || std::ranges::any_of(shared, has_failed)) return;
     if (!comes_back(combined_trial(shared))) return note_instability(combined_trial(shared), run);
@@ -247,6 +264,9 @@ class CheckRunner {
     each.trials.list.push_back(std::move(trial));
     each.runs.emplace_back();
     record(each, each.runs.size() - 1, std::move(run));
+    each.result = {.id = each.result.id};
+    confirm_baseline();
+    guarded(each, &CheckRunner::conclude);
   }
 
   // If no check explains it, runs differ for a reason that only the C library's heap or a dirty stack brings
@@ -302,8 +322,13 @@ class CheckRunner {
 
   // Returns whether the failure is due to this trial, and is not one that any run may have.
   bool confirm_chance(CheckInProgress& each, const Trial& trial) {
-    if (!trial.command.empty() || comes_back(trial)) return true;
-    for (int again = 0; again < kSteadyBaselines && !is_unstable_; ++again) confirm_baseline();
+    const CheckResult& result = each.result;
+    const bool is_rare = result.failed_runs > 0 && 2 * result.failed_runs < result.runs;
+    if (!trial.command.empty() || (!is_rare && comes_back(trial))) return true;
+    const std::uint32_t baselines =
+        std::clamp(is_rare ? kExpectedShowings * result.runs / result.failed_runs : 0, kSteadyBaselines,
+                   kSteadyBaselinesMax);
+    for (std::uint32_t again = 0; again < baselines && !is_unstable_; ++again) confirm_baseline();
     if (!each.check->counts_every_run) {
       each.result.finding.diagnosis.notes.push_back({Note::Kind::kComesAndGoes});
       each.result.failed_runs = 1;

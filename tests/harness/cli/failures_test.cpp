@@ -126,11 +126,11 @@ TEST_F(Failures, CtrlCBeforeADocumentLeavesOnlyTheError) {
   EXPECT_EQ(Json::parse(output.out).at("exit_code"), 130);
 }
 
-// The signal comes only once the program sleeps: first in opening the pipe, and then in reading it.
+// The signal comes only once the program's tool sleeps: first in opening the pipe, and then in reading it.
 TEST_F(Failures, CtrlCEndsAWaitForAPipe) {
   for (const std::string writer : {"", "exec 3>pipe"}) {
     const Output output = sh("rm -f pipe; mkfifo pipe; puppet inspect pipe --json &\n" + writer + R"sh(
-      until grep -qs '^[0-9]* (puppet) S' /proc/$!/stat; do sleep 0.02; done
+      until grep -qs "^[0-9]* (sametick-tool) S $! " /proc/[0-9]*/stat; do sleep 0.02; done
       kill -INT $!; wait $!)sh");
     EXPECT_THAT(output, ExitsSaying(130, "error: interrupted")) << writer;
     EXPECT_EQ(Json::parse(output.out).at("exit_code"), 130);
